@@ -1,5 +1,6 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Eigen3 3.4 CONFIG REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
@@ -24,6 +25,7 @@ target_include_directories(exactmdp
 target_link_libraries(exactmdp
   PUBLIC Boost::headers PkgConfig::exactmdp_numbers fmt::fmt rapidcheck
   PRIVATE OpenMP::OpenMP_CXX ${EXACTMDP_FLINT} ${EXACTMDP_CSV}
+          LibArchive::LibArchive
           $<BUILD_INTERFACE:Eigen3::Eigen>
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_precompile_headers(exactmdp PRIVATE ${EXACTMDP_HEAVY_HEADERS})

@@ -1,6 +1,7 @@
 # Defines exactmdp::exactmdp and exactmdp::testing.
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74 CONFIG)
+find_dependency(LibArchive)
 find_dependency(OpenMP COMPONENTS CXX)
 find_dependency(fmt CONFIG)
 find_dependency(rapidcheck CONFIG)

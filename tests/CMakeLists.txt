@@ -47,6 +47,7 @@ set_tests_properties(cli_tests PROPERTIES ENVIRONMENT EXACTMDP=$<TARGET_FILE:exa
 exactmdp_add_test_program(proofs_tests proofs)
 target_link_libraries(proofs_tests PRIVATE symbolic_support)
 
+target_include_directories(formats_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(testing_tests PRIVATE exactmdp::testing)
 
 add_dependencies(audit_tests exactmdp_cli)

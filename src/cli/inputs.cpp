@@ -1,6 +1,5 @@
 #include "cli/inputs.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <iostream>
 
@@ -19,7 +18,7 @@ Rational number_option(const std::string& option, const std::string& text) {
 
 void ModelArguments::declare(Arguments& arguments) {
   arguments.positional("MODEL", path, "The model's file, or - for standard input");
-  arguments.choice("--format", model_format_names, format, "Its format (default: by extension)");
+  arguments.choice("--format", model_format_names(), format, "Its format (default: by extension)");
   arguments.option("--discount", "G", discount, "The discount, from 0 to 1, such as 0.99 or 2/3");
   arguments.choice("--objective", {"max", "min"}, objective, "Whether more is better, or less");
   arguments.repeated("--terminal", "STATE", terminal,
@@ -38,12 +37,7 @@ ModelFile ModelArguments::read(bool needs_discount) const {
                       .needs_discount = needs_discount};
   if (discount) options.discount = number_option("--discount", *discount);
   if (objective) options.objective = *objective == "max" ? Objective::max : Objective::min;
-  std::optional<ModelFormat> chosen;
-  if (format) {
-    chosen = static_cast<ModelFormat>(std::ranges::find(model_format_names, *format) -
-                                      model_format_names.begin());
-  }
-  ModelFile file = read_model_file(path, options, chosen);
+  ModelFile file = read_model_file(path, options, format);
   print_notes(file.notes);
   return file;
 }

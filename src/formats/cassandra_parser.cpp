@@ -3,18 +3,25 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/formats/cassandra.hpp"
 #include "formats/cassandra_tokens.hpp"
+#include "formats/foreign_files.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp::cassandra {
 namespace {
 
-bool starts_like_number(std::string_view token) {
-  return token.find_first_of("0123456789+-.") == 0;
+[[noreturn]] void refuse_unknown(std::string_view token) {
+  if (starts_like_number(token)) throw InputError(quote(token) + " is one number too many");
+  // Programs in PRISM's language are sometimes named .mdp or .pomdp too.
+  const bool is_prism = token.starts_with("//") || token == "mdp" || token == "pomdp" ||
+                        token == "dtmc" || token == "module" || token == "const";
+  throw InputError(fmt::format("{} is not a keyword such as states, T or R{}{}", quote(token),
+                               is_prism ? "; " : "", is_prism ? prism_language_advice : ""));
 }
 
 [[noreturn]] void refuse_keyword(std::string_view keyword) {
@@ -37,16 +44,10 @@ class Parser {
   void parse_statement() {
     const bool known = tokens_.at_keyword();
     const std::string keyword = tokens_.take();
-    if (!known) {
-      throw InputError(quote(keyword) + (starts_like_number(keyword)
-                                             ? " is one number too many"
-                                             : " is not a keyword such as states, T or R"));
-    }
+    if (!known) refuse_unknown(keyword);
     const std::string_view next = tokens_.peek();
     if (next != ":" && (keyword != "start" || (next != "include" && next != "exclude")))
       refuse_keyword(keyword);
-    if (keyword.size() > 1 && !seen_.insert(keyword).second)
-      throw InputError(quote(keyword) + " comes twice");
     if (keyword == "start") return parse_start();
     tokens_.expect_colon();
     if (keyword.size() > 1) return parse_preamble(keyword);
@@ -64,6 +65,7 @@ class Parser {
     }
   }
 
+  /// If a line of the preamble is repeated, the last one holds.
   void parse_preamble(const std::string& keyword) {
     if (keyword == "discount") {
       file_.discount = number()->value;
@@ -75,6 +77,8 @@ class Parser {
       file_.objective = kind.starts_with("cost") ? Objective::min : Objective::max;
     } else {
       if (has_entries_) throw InputError(quote(keyword) + " must come before the entries");
+      if (has_start_ && keyword == "states")
+        throw InputError("the states must come before the start");
       parse_dimension(keyword == "states"    ? file_.states
                       : keyword == "actions" ? file_.actions
                                              : file_.observations);
@@ -84,6 +88,7 @@ class Parser {
   }
 
   void parse_dimension(Dimension& dimension) {
+    dimension.names = {};
     std::uint64_t size = 0;
     if (starts_like_number(tokens_.peek())) {
       size = parse_count(tokens_.take(), "the count");
@@ -125,7 +130,7 @@ class Parser {
 
   const WrittenNumber* number() {
     if (tokens_.at_keyword()) throw InputError("the entry has too few numbers");
-    return number_of(tokens_.take());
+    return number_of(tokens_.take_with_sign());
   }
 
   const WrittenNumber* share_of(std::size_t count) { return number_of(fmt::format("1/{}", count)); }
@@ -133,12 +138,13 @@ class Parser {
   void parse_start() {
     require_dimensions();
     if (has_entries_) throw InputError("the start must come before the entries");
+    if (std::exchange(has_start_, true)) throw InputError("the start comes twice");
     const bool exclude = tokens_.accept("exclude");
     const bool is_list = exclude || tokens_.accept("include");
     tokens_.expect_colon();
     if (!is_list && tokens_.accept("uniform")) return;
     std::vector<std::string> words;
-    while (!tokens_.at_keyword()) words.push_back(tokens_.take());
+    while (!tokens_.at_keyword()) words.push_back(tokens_.take_with_sign());
     if (words.empty()) throw InputError("the start is empty");
 
     const bool is_index = words.size() == 1 && (file_.states.size > 1 || words[0] == "0");
@@ -224,7 +230,7 @@ class Parser {
   Tokens tokens_;
   Document& file_;
   std::unordered_map<std::string, const WrittenNumber*> numbers_;
-  std::set<std::string> seen_;  // The keywords that may come only once.
+  bool has_start_ = false;
   bool has_entries_ = false;
 };
 

@@ -1,5 +1,5 @@
 /// \file
-/// The tokens of Cassandra's files: colons, and words between them and white space.
+/// The tokens of Cassandra's files: colons, wildcards, numbers and words.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,23 @@
 #include "formats/text_lines.hpp"
 
 namespace exactmdp::cassandra {
+
+inline bool starts_like_number(std::string_view token) {
+  return token.substr(0, 1).find_first_of("0123456789+-.") == 0;
+}
+
+/// The length of a word's first token. No space need come before a colon, between a wildcard and a
+/// number, or between a number and the sign of the next.
+inline std::size_t token_length(std::string_view word) {
+  if (word.starts_with(':') || (word.starts_with('*') && starts_like_number(word.substr(1))))
+    return 1;
+  const std::size_t length = std::min(word.size(), word.find(':'));
+  if (!starts_like_number(word)) return length;
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((word[i] == '-' || word[i] == '+') && word[i - 1] != 'e' && word[i - 1] != 'E') return i;
+  }
+  return length;
+}
 
 /// Reads one token ahead. Line ends mean nothing, and `#` starts a comment.
 class Tokens {
@@ -26,7 +43,7 @@ class Tokens {
       if (!lines_.next()) return {};
       rest_ = lines_.text().substr(0, lines_.text().find('#'));
     }
-    return word_.substr(0, std::max<std::size_t>(1, word_.find(':')));
+    return word_.substr(0, token_length(word_));
   }
 
   std::string take() {
@@ -34,6 +51,12 @@ class Tokens {
     word_.remove_prefix(token.size());
     line_ = lines_.number();
     return token;
+  }
+
+  /// Takes a token, and the one after it too if it is only a sign.
+  std::string take_with_sign() {
+    const std::string token = take();
+    return token == "-" || token == "+" ? token + take() : token;
   }
 
   /// Takes the next token if it is this one.

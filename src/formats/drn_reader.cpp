@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 #include "exactmdp/formats/drn.hpp"
@@ -17,7 +18,7 @@ namespace {
 /// What comes before `@model`.
 struct DrnHeader {
   std::string type;
-  std::vector<std::string> rewards;
+  std::string reward_line;  ///< With its blanks.
   std::optional<std::uint64_t> states;
   std::optional<std::uint64_t> choices;
   std::map<std::string, WrittenNumber, std::less<>> placeholders;
@@ -26,10 +27,7 @@ struct DrnHeader {
 /// Reads one line of a section: the rest of its first line, or a later one.
 void read_section_line(DrnHeader& header, std::string_view section, std::string_view text) {
   if (section == "@type") {
-    if (text != "MDP" && text != "DTMC") {
-      throw InputError(
-          fmt::format("the model's type is {}; only MDP and DTMC are read", quote(text)));
-    }
+    require_mdp_or_chain(text);
     header.type = text;
   } else if (section == "@value_type") {
     if (text == "double" || text == "rational") return;
@@ -38,7 +36,7 @@ void read_section_line(DrnHeader& header, std::string_view section, std::string_
   } else if (section == "@parameters") {
     throw InputError("the model is parametric; only models with numbers are read");
   } else if (section == "@reward_models") {
-    while (!text.empty()) header.rewards.emplace_back(take_word(text));
+    header.reward_line = text;
   } else if (section == "@nr_states") {
     header.states = parse_count(text, "the number of states");
   } else if (section == "@nr_choices") {
@@ -66,6 +64,8 @@ DrnHeader read_drn_header(TextLines& lines) {
       text = trimmed(text.substr(section.size()));
       if (text.starts_with(':')) text = trimmed(text.substr(1));
       if (text.empty()) continue;
+    } else if (section == "@reward_models") {
+      text = lines.untrimmed();
     }
     at_line(lines.number(), [&] { read_section_line(header, section, text); });
     if (section != "@placeholders") section.clear();
@@ -76,27 +76,54 @@ DrnHeader read_drn_header(TextLines& lines) {
   return header;
 }
 
+/// How many rewards a line's `[r1, r2, ...]` holds.
+std::size_t count_rewards(std::string_view line) {
+  const std::size_t open = line.find('[');
+  if (open == std::string_view::npos) return 0;
+  return std::ranges::count(line.substr(open, line.find(']') - open), ',') + 1;
+}
+
+/// Storm ends each name with a blank, so that an extra blank is a reward without a name. Blanks
+/// count for that only if the first state has more rewards than there are words.
+std::vector<std::string> name_rewards(std::string_view line, std::size_t first_state_count) {
+  std::vector<std::string> words;
+  for (std::string_view rest = trimmed(line); !rest.empty();) words.emplace_back(take_word(rest));
+  if (first_state_count <= words.size()) return words;
+  std::vector<std::string> names;
+  boost::split(names, line, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
+  while (names.size() > first_state_count && names.back().empty()) names.pop_back();
+  return names.size() == first_state_count ? names : words;
+}
+
+/// The text before a `//` that starts a word.
+std::string_view without_comment(std::string_view text) {
+  return trimmed(text.substr(0, std::min(text.find(" //"), text.find("\t//"))));
+}
+
 class DrnReader {
  public:
   DrnReader(std::istream& in, const ReadOptions& options)
       : lines_(in, "//"), header_(read_drn_header(lines_)), rows_(source_.builder) {
+    lines_.next();
     source_.labels.emplace();
-    source_.reward_names = header_.rewards;
-    if (!header_.rewards.empty()) {
-      chosen_reward_ = choose_reward(header_.rewards, options);
+    source_.reward_names =
+        name_rewards(header_.reward_line, count_rewards(without_comment(lines_.text())));
+    if (!source_.reward_names.empty()) {
+      chosen_reward_ = choose_reward(source_.reward_names, options);
     } else if (options.reward || !options.target) {
       chosen_reward_ = 0;  // A blank list names one reward "", if any line has one.
     }
   }
 
   ModelSource read() && {
-    while (lines_.next()) {
+    for (; !lines_.text().empty(); lines_.next()) {
       std::string_view rest = lines_.text();
       const std::string_view keyword = take_word(rest);
       if (keyword == "state") end_state();
       at_line(lines_.number(), [&] {
         if (keyword == "state") return read_state(rest);
-        keyword == "action" ? read_action(rest) : read_successor(lines_.text());
+        if (keyword == "action") return read_action(without_comment(rest));
+        read_successor(without_comment(lines_.text()));
       });
     }
     end_state();
@@ -121,19 +148,21 @@ class DrnReader {
   }
 
   /// Takes `[r1, r2, ...]` off the text if it starts so, and adds the chosen reward.
+  /// As in Storm, those that a short list leaves out are 0.
   void take_rewards(std::string_view& text, Rational& reward) {
     if (!text.starts_with('[')) return;
     const std::size_t close = text.find(']');
     if (close == std::string_view::npos) throw InputError("the list of rewards has no ]");
     std::string_view list = text.substr(1, close - 1);
     text = trimmed(text.substr(close + 1));
+    if (trimmed(list).empty()) return;
     if (source_.reward_names.empty()) source_.reward_names.emplace_back();
     const std::size_t count = static_cast<std::size_t>(std::ranges::count(list, ',')) + 1;
-    if (count != source_.reward_names.size()) {
+    if (count > source_.reward_names.size()) {
       throw InputError(fmt::format("there are {} rewards, and @reward_models names {}", count,
                                    source_.reward_names.size()));
     }
-    if (!chosen_reward_) return;
+    if (!chosen_reward_ || *chosen_reward_ >= count) return;
     for (std::size_t i = 0; i < *chosen_reward_; ++i) list.remove_prefix(list.find(',') + 1);
     reward += number(trimmed(list.substr(0, list.find(',')))).value;
   }
@@ -172,8 +201,9 @@ class DrnReader {
     text = trimmed(text.substr(name.size()));
     step_reward_ = state_reward_;
     take_rewards(text, step_reward_);
-    if (!text.empty()) throw InputError(quote(text) + " follows the action's rewards");
-    rows_.start_choice(name == "__NOLABEL__" ? "" : name);
+    // What follows are the choice's labels, which Storm does not read either.
+    if (text.starts_with('[')) throw InputError("the action has two lists of rewards");
+    rows_.start_choice(name == "__NOLABEL__" ? "" : name, step_reward_);
     ++choices_;
   }
 
@@ -183,9 +213,10 @@ class DrnReader {
       throw InputError(quote(text) +
                        R"( is neither a state, an action nor "successor : probability")");
     }
+    if (rows_.choices() == 0 && header_.type == "DTMC") read_action("");
     if (rows_.choices() == 0) throw InputError("a successor comes before any action");
     rows_.add(parse_index(trimmed(text.substr(0, colon)), "the successor", *header_.states),
-              number(trimmed(text.substr(colon + 1))), step_reward_, lines_.number());
+              number(trimmed(text.substr(colon + 1))), lines_.number());
   }
 
   TextLines lines_;

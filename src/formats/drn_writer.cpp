@@ -22,15 +22,8 @@ bool is_drn_word(std::string_view name) {
 
 /// Each state's labels as they are written, each after a space.
 std::vector<std::string> drn_labels(const ModelFile& file, std::vector<std::string>& notes) {
-  Labels labels = file.labels;
-  if (labels["init"].empty()) labels["init"] = {0};
-  if (!labels.contains("terminal")) {
-    for (const State state : file.model.states()) {
-      if (file.model.is_terminal(state)) labels["terminal"].push_back(state);
-    }
-  }
   std::vector<std::string> written(file.model.state_count());
-  for (const auto& [label, states] : labels) {
+  for (const auto& [label, states] : labels_with_start_and_ends(file)) {
     const bool quotable = label.find_first_of("\"\r\n") == std::string::npos;
     if (states.empty() || !quotable) {
       notes.push_back(fmt::format("DRN cannot hold the label {}{}", quote(label),
@@ -43,44 +36,22 @@ std::vector<std::string> drn_labels(const ModelFile& file, std::vector<std::stri
   return written;
 }
 
-void note_lost_names(const Model& model, std::vector<std::string>& notes) {
-  const ModelTable& table = model.table();
-  if (!table.state_names.empty()) {
-    notes.emplace_back(
-        "DRN cannot hold the states' names: they are numbered from 0 in their order");
-  }
-  if (std::find(table.terminal.begin(), table.terminal.end(), true) != table.terminal.end()) {
-    notes.push_back(fmt::format(
-        "DRN cannot hold terminal states: they become absorbing states that pay 0{}",
-        table.has_end_state
-            ? fmt::format(", and ended episodes go to a new one, {}", model.visible_state_count())
-            : ""));
-  }
-  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
-    if (is_drn_word(model.action_name(choice)) || model.is_terminal(model.state_of(choice)))
-      continue;
-    notes.push_back(
-        fmt::format("DRN cannot hold an action name such as {}: its index stands for it",
-                    quote(model.action_name(choice))));
-    break;
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& file) {
   const Model& model = file.model;
   std::vector<std::string> notes;
   note_lost_question(file, "DRN", notes);
-  note_lost_names(model, notes);
+  note_lost_names(model, "DRN", is_drn_word, notes);
   const std::vector<std::string> labels = drn_labels(file, notes);
   const std::string reward_name = is_drn_word(file.reward_name) ? file.reward_name : "reward";
   if (reward_name != file.reward_name) notes.emplace_back(R"(the reward is now called "reward")");
   std::vector<std::string> numbers;
   for (const Rational& number : model.table().numbers) numbers.push_back(to_fraction(number));
 
+  // There is no @value_type: Storm up to 1.11 rejects it, and later versions do without.
   out << fmt::format(
-      "@type: MDP\n@value_type: rational\n@parameters\n\n@reward_models\n{}\n"
+      "@type: MDP\n@parameters\n\n@reward_models\n{}\n"
       "@nr_states\n{}\n@nr_choices\n{}\n@model\n",
       reward_name, model.state_count(), model.choice_count());
   for (const State state : model.states()) {

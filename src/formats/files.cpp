@@ -1,14 +1,17 @@
 #include "exactmdp/formats/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <iostream>
-#include <map>
-#include <stdexcept>
+#include <set>
+#include <sstream>
 #include <system_error>
+#include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/cassandra.hpp"
@@ -17,49 +20,28 @@
 #include "exactmdp/formats/gym.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/prism.hpp"
+#include "exactmdp/formats/umb.hpp"
 #include "exactmdp/wording.hpp"
+#include "formats/archive.hpp"
+#include "formats/foreign_files.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
 
-ModelFile read_in_format(ModelFormat format, std::istream& in, const ReadOptions& options,
-                         const std::filesystem::path& path) {
-  switch (format) {
-    case ModelFormat::json:
-      return read_json_model(in, options);
-    case ModelFormat::csv:
-      return read_csv_model(in, options);
-    case ModelFormat::gym:
-      return read_gym_model(in, options);
-    case ModelFormat::drn:
-      return read_drn_model(in, options);
-    case ModelFormat::prism:
-      return read_prism_model(in, options, path == "-" ? "" : path);
-    case ModelFormat::cassandra:
-      return read_cassandra_model(in, options);
-  }
-  throw std::logic_error("unknown format");
+namespace fs = std::filesystem;
+
+std::string inner_extension(const fs::path& path) {
+  return boost::to_lower_copy(unpacked_name(path).extension().string());
 }
 
-}  // namespace
-
-std::optional<ModelFormat> format_by_extension(const std::filesystem::path& path) {
-  static const std::map<std::string, ModelFormat> formats{
-      {".json", ModelFormat::json},      {".csv", ModelFormat::csv},
-      {".tsv", ModelFormat::csv},        {".drn", ModelFormat::drn},
-      {".tra", ModelFormat::prism},      {".mdp", ModelFormat::cassandra},
-      {".pomdp", ModelFormat::cassandra}};
-  const auto place = formats.find(boost::to_lower_copy(path.extension().string()));
-  return place == formats.end() ? std::nullopt : std::optional(place->second);
-}
-
-void read_file(const std::filesystem::path& path, const std::function<void(std::istream&)>& read) {
+/// read_file() without the unpacking.
+void read_stored_bytes(const fs::path& path, const std::function<void(std::istream&)>& read) {
   const auto name = [&] { return path == "-" ? "standard input" : printable(path.string()); };
   const auto open_and_read = [&] {
     if (path == "-") return read(std::cin);
     std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) throw InputError("this is a folder");
+    if (fs::is_directory(path, ignored)) throw InputError("this is a folder");
     std::ifstream in(path, std::ios::binary);
     if (!in) throw InputError("cannot be opened: " + std::generic_category().message(errno));
     read(in);
@@ -71,24 +53,120 @@ void read_file(const std::filesystem::path& path, const std::function<void(std::
   }
 }
 
-ModelFile read_model_file(const std::filesystem::path& path, const ReadOptions& options,
-                          std::optional<ModelFormat> format) {
-  if (!format) format = path == "-" ? ModelFormat::json : format_by_extension(path);
+/// Makes a reader of paths from a reader of streams.
+auto opened_by(decltype(&read_file) open, ModelFile (*read)(std::istream&, const ReadOptions&)) {
+  return [=](const fs::path& path, const ReadOptions& options) {
+    std::optional<ModelFile> file;
+    open(path, [&](std::istream& in) { file = read(in, options); });
+    return *std::move(file);
+  };
+}
+
+ModelFile read_prism_files(const fs::path& path, const ReadOptions& options) {
   std::optional<ModelFile> file;
   read_file(path, [&](std::istream& in) {
-    if (!format) {
-      throw InputError(fmt::format("the extension does not tell the format: give --format {}",
-                                   fmt::join(model_format_names, "|")));
-    }
-    file = read_in_format(*format, in, options, path);
+    file = read_prism_model(in, options, path == "-" ? "" : path);
   });
   return *std::move(file);
+}
+
+auto table_writer(char delimiter) {
+  return [=](std::ostream& out, const ModelFile& file) {
+    return write_csv_model(out, file, delimiter);
+  };
+}
+
+/// Says what the file seems to be, unless it cannot even be opened.
+void refuse_unknown_format(const fs::path& path) {
+  read_stored_bytes(path, [&](std::istream&) {
+    const std::string_view advice = advice_on_extension(inner_extension(path));
+    if (!advice.empty()) throw InputError(std::string(advice));
+    throw InputError(fmt::format("the extension does not tell the format: give --format {}",
+                                 fmt::join(model_format_names(), "|")));
+  });
+}
+
+}  // namespace
+
+std::span<const ModelFormat> model_formats() {
+  static const std::vector<ModelFormat> formats{
+      {"json",
+       {".json"},
+       opened_by(read_file, read_json_model),
+       [](std::ostream& out, const ModelFile& file) { return write_json_model(out, file); }},
+      {"csv", {".csv"}, opened_by(read_file, read_csv_model), table_writer(',')},
+      {"tsv", {".tsv"}, opened_by(read_file, read_csv_model), table_writer('\t')},
+      {"gym", {}, opened_by(read_file, read_gym_model), nullptr},
+      {"drn", {".drn"}, opened_by(read_file, read_drn_model), write_drn_model},
+      {"umb", {".umb"}, opened_by(read_stored_bytes, read_umb_model), write_umb_model},
+      {"prism", {".tra"}, read_prism_files, nullptr},
+      {"cassandra", {".mdp", ".pomdp"}, opened_by(read_file, read_cassandra_model), nullptr},
+  };
+  return formats;
+}
+
+std::vector<std::string> model_format_names() {
+  std::vector<std::string> names;
+  for (const ModelFormat& format : model_formats()) names.push_back(format.name);
+  return names;
+}
+
+const ModelFormat& format_named(std::string_view name) {
+  for (const ModelFormat& format : model_formats()) {
+    if (format.name == name) return format;
+  }
+  throw InputError(fmt::format("unknown format {}; the formats are {}", quote(name),
+                               fmt::join(model_format_names(), ", ")));
+}
+
+fs::path unpacked_name(fs::path path) {
+  // The last three are not unpacked. They are here so that such a file is refused, not overlooked.
+  static const std::set<std::string> packed{".gz",  ".xz",  ".tar", ".tgz",
+                                            ".txz", ".bz2", ".zip", ".zst"};
+  while (packed.contains(boost::to_lower_copy(path.extension().string()))) path.replace_extension();
+  return path;
+}
+
+const ModelFormat* format_by_extension(const fs::path& path) {
+  const std::string extension = inner_extension(path);
+  for (const ModelFormat& format : model_formats()) {
+    if (std::ranges::count(format.extensions, extension) > 0) return &format;
+  }
+  return nullptr;
+}
+
+void read_file(const fs::path& path, const std::function<void(std::istream&)>& read) {
+  read_stored_bytes(path, [&](std::istream& stored) {
+    bool was_read = false;
+    for_each_member(stored, [&](const std::string& name, std::istream& contents) {
+      if (name == "index.json") throw InputError("this seems to be UMB: give --format umb");
+      if (std::exchange(was_read, true))
+        throw InputError("the archive holds more than one file: unpack it first");
+      read(contents);
+    });
+    std::istringstream nothing;
+    if (!was_read) read(nothing);
+  });
+}
+
+ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
+                          const std::optional<std::string>& format) {
+  const ModelFormat* chosen = path == "-" ? &model_formats().front() : format_by_extension(path);
+  if (format) chosen = &format_named(*format);
+  if (chosen == nullptr) refuse_unknown_format(path);
+  try {
+    return chosen->read(path, options);
+  } catch (const InputError& error) {
+    const std::string_view advice = advice_on_extension(inner_extension(path));
+    if (advice.empty() || std::string_view(error.what()).ends_with(advice)) throw;
+    throw InputError(fmt::format("{}; {}", error.what(), advice));
+  }
 }
 
 Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file,
                         AnswerParts parts) {
   const std::vector<bool> ends = file.target ? file.target->states : std::vector<bool>{};
-  const bool is_csv = format_by_extension(path) == ModelFormat::csv;
+  const bool is_csv = inner_extension(path) == ".csv" || inner_extension(path) == ".tsv";
   Answer answer;
   read_file(path, [&](std::istream& in) {
     answer = only_parts(is_csv ? read_csv_answer(in, file.model, ends)

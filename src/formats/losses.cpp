@@ -1,7 +1,10 @@
 #include "formats/losses.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/wording.hpp"
 
@@ -17,6 +20,40 @@ void note_lost_question(const ModelFile& file, std::string_view format,
     notes.push_back(
         fmt::format("{} cannot hold the objective: read it with --objective min", format));
   }
+}
+
+void note_lost_names(const Model& model, std::string_view format,
+                     bool (*holds_action_name)(std::string_view), std::vector<std::string>& notes) {
+  const ModelTable& table = model.table();
+  if (!table.state_names.empty()) {
+    notes.push_back(fmt::format(
+        "{} cannot hold the states' names: they are numbered from 0 in their order", format));
+  }
+  if (std::find(table.terminal.begin(), table.terminal.end(), true) != table.terminal.end()) {
+    notes.push_back(fmt::format(
+        "{} cannot hold terminal states: they become absorbing states that pay 0{}", format,
+        table.has_end_state
+            ? fmt::format(", and ended episodes go to a new one, {}", model.visible_state_count())
+            : ""));
+  }
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    if (holds_action_name(model.action_name(choice)) || model.is_terminal(model.state_of(choice)))
+      continue;
+    notes.push_back(fmt::format("{} cannot hold an action name such as {}: its index stands for it",
+                                format, quote(model.action_name(choice))));
+    break;
+  }
+}
+
+Labels labels_with_start_and_ends(const ModelFile& file) {
+  Labels labels = file.labels;
+  if (labels["init"].empty()) labels["init"] = {0};
+  if (!labels.contains("terminal")) {
+    for (const State state : file.model.states()) {
+      if (file.model.is_terminal(state)) labels["terminal"].push_back(state);
+    }
+  }
+  return labels;
 }
 
 void note_lost_labels(const ModelFile& file, std::string_view format,

@@ -14,6 +14,13 @@ namespace exactmdp {
 void note_lost_question(const ModelFile& file, std::string_view format,
                         std::vector<std::string>& notes);
 
+/// Adds notes for a format that numbers its states and has no terminal ones.
+void note_lost_names(const Model& model, std::string_view format,
+                     bool (*holds_action_name)(std::string_view), std::vector<std::string>& notes);
+
+/// The labels for such a format: the file's, with `init` and `terminal` if it lacks them.
+Labels labels_with_start_and_ends(const ModelFile& file);
+
 /// Adds a note on the labels, if there are any.
 void note_lost_labels(const ModelFile& file, std::string_view format,
                       std::vector<std::string>& notes);

@@ -16,17 +16,28 @@ std::vector<std::string> in_sorted_order(std::vector<std::string> names) {
 
 }  // namespace
 
-void PositionalRows::start_choice(std::string_view name) {
+void require_mdp_or_chain(std::string_view type) {
+  if (type == "MDP" || type == "DTMC") return;
+  throw InputError(fmt::format("the model's type is {}; only MDP and DTMC are read", quote(type)));
+}
+
+void sort_and_merge(std::vector<State>& states) {
+  std::ranges::sort(states);
+  states.erase(std::ranges::unique(states).begin(), states.end());
+}
+
+void PositionalRows::start_choice(std::string_view name, const Rational& reward) {
+  choice_reward_ = reward;
   names_.push_back(name.empty() ? std::to_string(names_.size()) : std::string(name));
 }
 
-void PositionalRows::add(std::uint64_t next, const WrittenNumber& probability,
-                         const Rational& reward, Place line) {
+void PositionalRows::add(std::uint64_t next, const WrittenNumber& probability, Place line,
+                         const Rational& branch_reward) {
   if (choice_of_.size() == outcomes_.size()) outcomes_.emplace_back();
   Outcome& outcome = outcomes_[choice_of_.size()];
   outcome.next = std::to_string(next);
   outcome.probability = probability;
-  outcome.reward = reward;
+  outcome.reward = branch_reward + choice_reward_;
   outcome.place = line;
   choice_of_.push_back(names_.size() - 1);
 }
@@ -35,8 +46,10 @@ void PositionalRows::end_state(Place line) {
   const std::string name = std::to_string(state_++);
   for (std::size_t choice = 0; choice < names_.size(); ++choice) {
     if (std::ranges::binary_search(choice_of_, choice)) continue;
-    refuse_line(line, fmt::format("state {}, action {}: there is no successor", quote(name),
-                                  quote(names_[choice])));
+    const std::string cause = fmt::format("state {}, action {}: there is no successor", quote(name),
+                                          quote(names_[choice]));
+    if (line == 0) throw InputError(cause);
+    refuse_line(line, cause);
   }
   if (names_.size() > 1) make_names_distinct();
   builder_.declare_state(name, line);

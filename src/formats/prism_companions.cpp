@@ -1,12 +1,15 @@
 #include "formats/prism_companions.hpp"
 
 #include <algorithm>
+#include <map>
 #include <system_error>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/wording.hpp"
+#include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
 
@@ -14,11 +17,6 @@ namespace exactmdp {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool file_exists(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
 
 /// Reads `0="init" 1="deadlock"`, and gives the list of states for each number.
 std::map<std::uint64_t, std::vector<State>*> declare_labels(std::string_view text, Labels& labels) {
@@ -56,44 +54,59 @@ std::string stated_reward_name(const fs::path& path) {
   return name;
 }
 
-/// Whether a file such as `m12.srew` belongs to `m1.tra` or `m12.tra`, and so not to `m.tra`.
-bool belongs_to_longer_name(const fs::path& tra, std::string_view digits) {
-  fs::path other = fs::path(tra).replace_extension();
-  return std::ranges::any_of(digits, [&](char digit) {
-    other += digit;
-    return file_exists(fs::path(other) += tra.extension());
-  });
+/// The files in one folder whose names start alike, by their names once unpacked. Of several forms
+/// of one file, the plain one comes first.
+using Neighbours = std::map<std::string, std::vector<fs::path>>;
+
+Neighbours neighbours_of(const fs::path& tra, const std::string& stem) {
+  Neighbours neighbours;
+  std::error_code failure;
+  for (const auto& entry :
+       fs::directory_iterator(tra.has_parent_path() ? tra.parent_path() : ".", failure)) {
+    const fs::path name = entry.path().filename();
+    if (name.string().starts_with(stem))
+      neighbours[unpacked_name(name).string()].push_back(fs::path(tra).replace_filename(name));
+  }
+  if (failure)
+    throw InputError("its folder cannot be searched for labels and rewards: " + failure.message());
+  for (auto& [name, forms] : neighbours) std::ranges::sort(forms);
+  return neighbours;
 }
 
-/// Reads a reward file's counts, then calls `read_entry` on each line.
-void read_reward_entries(const fs::path& path, const PrismCounts& expected,
-                         const auto& read_entry) {
-  if (path.empty()) return;
-  read_file(path, [&](std::istream& in) {
-    TextLines lines(in, "#");
-    if (!lines.next()) throw InputError("there is no line of counts");
-    const PrismCounts counts =
-        at_line(lines.number(), [&] { return parse_prism_counts(lines.text()); });
-    if (counts.states != expected.states || counts.choices != expected.choices) {
-      refuse_line(lines.number(),
-                  "these counts are not the model's, so the file is another model's");
-    }
-    std::uint64_t entries = 0;
-    for (; lines.next(); ++entries) {
-      at_line(lines.number(), [&] {
-        if (!read_entry(lines.text(), lines.number()))
-          throw InputError("this reward is given twice");
-      });
-    }
-    require_claimed("the count of rewards", counts.entries, entries);
-  });
+/// Which reward structure of the model a file such as `m12.srew` is for: 0 if it has no number, and
+/// nothing if it is not for `m.tra`, as when there is an `m1.tra` or an `m12.tra`.
+std::optional<std::uint64_t> structure_number(const fs::path& name, const fs::path& model_name,
+                                              const Neighbours& neighbours) {
+  if (name.extension() != ".srew" && name.extension() != ".trew") return std::nullopt;
+  std::string stem = model_name.stem().string();
+  if (!name.stem().string().starts_with(stem)) return std::nullopt;
+  const std::string digits = name.stem().string().substr(stem.size());
+  if (digits.starts_with('0')) return std::nullopt;
+  for (const char digit : digits) {
+    stem += digit;
+    if (neighbours.contains(stem + model_name.extension().string())) return std::nullopt;
+  }
+  return digits.empty() ? 0 : as_count(digits);
+}
+
+void add_reward_file(PrismRewardFiles& files, const fs::path& path) {
+  (unpacked_name(path).extension() == ".srew" ? files.of_states : files.of_transitions) = path;
+  const std::string stated = stated_reward_name(path);
+  if (stated.empty()) return;
+  if (!files.name.empty() && stated != files.name) {
+    throw InputError(fmt::format("{} and {} name different reward structures",
+                                 printable(files.of_states.string()),
+                                 printable(files.of_transitions.string())));
+  }
+  files.name = stated;
 }
 
 }  // namespace
 
 PrismCounts parse_prism_counts(std::string_view text) {
   std::vector<std::uint64_t> counts;
-  if (text == "mdp" || text == "dtmc" || text == "ctmc" || text == "ma") {
+  const std::string word = boost::to_lower_copy(std::string(text));
+  if (word == "mdp" || word == "dtmc" || word == "ctmc" || word == "ma") {
     throw InputError(
         "this is Storm's dialect of .tra, which is not read: export DRN from Storm instead");
   }
@@ -110,9 +123,7 @@ PrismMove take_prism_move(std::string_view& text, const PrismCounts& counts) {
   return {state, choice, parse_index(take_word(text), "the successor", counts.states)};
 }
 
-Labels read_prism_labels(const fs::path& tra, const PrismCounts& counts) {
-  const fs::path path = fs::path(tra).replace_extension(".lab");
-  if (tra.empty() || !file_exists(path)) return {{"init", {0}}};
+Labels read_prism_labels(const fs::path& path, const PrismCounts& counts) {
   Labels labels;
   read_file(path, [&](std::istream& in) {
     TextLines lines(in, "#");
@@ -135,62 +146,35 @@ Labels read_prism_labels(const fs::path& tra, const PrismCounts& counts) {
       });
     }
   });
-  for (auto& [name, states] : labels) {
-    std::ranges::sort(states);
-    states.erase(std::ranges::unique(states).begin(), states.end());
-  }
+  for (auto& [name, states] : labels) sort_and_merge(states);
   return labels;
 }
 
-std::vector<PrismRewardFiles> find_prism_rewards(const fs::path& tra) {
+PrismCompanions find_prism_companions(const fs::path& tra) {
   if (tra.empty()) return {};
-  const std::string stem = tra.stem().string();
-  std::map<std::uint64_t, PrismRewardFiles> by_number;  // 0 is a structure without a number.
-  std::error_code failure;
-  for (const auto& entry :
-       fs::directory_iterator(tra.has_parent_path() ? tra.parent_path() : ".", failure)) {
-    const fs::path path = fs::path(tra).replace_filename(entry.path().filename());
-    const std::string name = path.stem().string();
-    if ((path.extension() != ".srew" && path.extension() != ".trew") || !name.starts_with(stem))
+  const fs::path model_name = unpacked_name(tra.filename());
+  const std::string stem = model_name.stem().string();
+  const Neighbours neighbours = neighbours_of(tra, stem);
+  PrismCompanions companions;
+  std::map<std::uint64_t, PrismRewardFiles> by_number;
+  for (const auto& [name, forms] : neighbours) {
+    if (name == stem + ".lab") {
+      companions.labels = forms[0];
+    } else if (const auto number = structure_number(name, model_name, neighbours)) {
+      add_reward_file(by_number[*number], forms[0]);
+    } else {
       continue;
-    const std::string digits = name.substr(stem.size());
-    const auto number = digits.empty() ? 0 : as_count(digits);
-    if (!number || digits.starts_with('0') || belongs_to_longer_name(tra, digits)) continue;
-
-    PrismRewardFiles& files = by_number[*number];
-    (path.extension() == ".srew" ? files.of_states : files.of_transitions) = path;
-    const std::string stated = stated_reward_name(path);
-    if (!stated.empty() && !files.name.empty() && stated != files.name) {
-      throw InputError(fmt::format("{} and {} name different reward structures",
-                                   printable(files.of_states.string()),
-                                   printable(files.of_transitions.string())));
     }
-    if (!stated.empty()) files.name = stated;
+    for (std::size_t i = 1; i < forms.size(); ++i) {
+      companions.notes.push_back(fmt::format("{} is read, and not {}", printable(forms[0].string()),
+                                             printable(forms[i].string())));
+    }
   }
-  if (failure) throw InputError("its folder cannot be searched for rewards: " + failure.message());
-  std::vector<PrismRewardFiles> structures;
   for (auto& [number, files] : by_number) {
     if (files.name.empty()) files.name = std::to_string(std::max<std::uint64_t>(number, 1));
-    structures.push_back(files);
+    companions.rewards.push_back(files);
   }
-  return structures;
-}
-
-PrismRewards read_prism_rewards(const PrismRewardFiles& files, const PrismCounts& counts) {
-  PrismRewards rewards;
-  NumberCache numbers;
-  read_reward_entries(
-      files.of_states, {.states = counts.states}, [&](std::string_view text, Place) {
-        const std::uint64_t state = parse_index(take_word(text), "the state", counts.states);
-        return rewards.of_states.emplace(state, numbers.parse(text).value).second;
-      });
-  read_reward_entries(files.of_transitions, counts, [&](std::string_view text, Place line) {
-    const PrismMove move = take_prism_move(text, counts);
-    return rewards.of_transitions
-        .emplace(move, PrismRewards::OfTransition{numbers.parse(text).value, line})
-        .second;
-  });
-  return rewards;
+  return companions;
 }
 
 }  // namespace exactmdp

@@ -1,11 +1,10 @@
 /// \file
-/// The label and reward files that stand beside a PRISM `.tra` file.
+/// Finding the files that stand beside a PRISM `.tra` file, and reading the one with the labels.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,8 +31,8 @@ using PrismMove = std::array<std::uint64_t, 3>;
 /// Takes `s k t` or, in a Markov chain, `s t` off a line.
 PrismMove take_prism_move(std::string_view& text, const PrismCounts& counts);
 
-/// The labels in the `.lab` file. Without one, state 0 is initial.
-Labels read_prism_labels(const std::filesystem::path& tra, const PrismCounts& counts);
+/// The labels in a `.lab` file.
+Labels read_prism_labels(const std::filesystem::path& path, const PrismCounts& counts);
 
 /// The files of one reward structure. Either path may be empty.
 struct PrismRewardFiles {
@@ -42,21 +41,15 @@ struct PrismRewardFiles {
   std::filesystem::path of_transitions;
 };
 
-/// The reward structures of `m.tra`: `m.srew` and `m.trew`, or `m1.srew`, `m2.trew` and so on.
-std::vector<PrismRewardFiles> find_prism_rewards(const std::filesystem::path& tra);
-
-/// The rewards that one structure lists. All others are 0.
-struct PrismRewards {
-  struct OfTransition {
-    Rational reward;
-    Place line = 0;
-    bool used = false;
-  };
-  std::map<std::uint64_t, Rational> of_states;
-  std::map<PrismMove, OfTransition> of_transitions;
+/// The files beside `m.tra`, each of which may be compressed.
+struct PrismCompanions {
+  std::filesystem::path labels;  ///< `m.lab`, or empty.
+  /// `m.srew` and `m.trew`, or `m1.srew`, `m2.trew` and so on.
+  std::vector<PrismRewardFiles> rewards;
+  std::vector<std::string> notes;
 };
 
-/// Throws InputError if the files are for a model of other counts.
-PrismRewards read_prism_rewards(const PrismRewardFiles& files, const PrismCounts& counts);
+/// Looks for them. An empty path has none.
+PrismCompanions find_prism_companions(const std::filesystem::path& tra);
 
 }  // namespace exactmdp

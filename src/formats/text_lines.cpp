@@ -60,11 +60,16 @@ std::uint64_t parse_count(std::string_view word, std::string_view role) {
   throw InputError(fmt::format("{} must be a whole number below 2^64, not {}", role, quote(word)));
 }
 
-std::uint64_t parse_index(std::string_view word, std::string_view role, std::uint64_t count) {
-  const std::uint64_t index = parse_count(word, role);
-  if (index < count) return index;
+void require_index(std::uint64_t index, std::string_view role, std::uint64_t count) {
+  if (index < count) return;
   throw InputError(
       fmt::format("{} is {}, but there are only {}, numbered from 0", role, index, count));
+}
+
+std::uint64_t parse_index(std::string_view word, std::string_view role, std::uint64_t count) {
+  const std::uint64_t index = parse_count(word, role);
+  require_index(index, role, count);
+  return index;
 }
 
 }  // namespace exactmdp

@@ -23,6 +23,8 @@ class TextLines {
   bool next();
 
   [[nodiscard]] std::string_view text() const { return text_; }
+  /// The line with its spaces.
+  [[nodiscard]] std::string_view untrimmed() const { return buffer_; }
   [[nodiscard]] Place number() const { return number_; }
   [[nodiscard]] bool is_comment() const { return text_.starts_with(comment_); }
 
@@ -43,7 +45,10 @@ std::string_view take_word(std::string_view& text);
 /// The whole number that a word stands for. Throws InputError, which calls it `role`.
 std::uint64_t parse_count(std::string_view word, std::string_view role);
 
-/// The same for an index, which must be below `count`.
+/// Throws InputError, which calls the index `role`, unless it is below `count`.
+void require_index(std::uint64_t index, std::string_view role, std::uint64_t count);
+
+/// parse_count() for an index, which must be below `count`.
 std::uint64_t parse_index(std::string_view word, std::string_view role, std::uint64_t count);
 
 }  // namespace exactmdp

@@ -90,15 +90,8 @@ PosedModel from_file(const std::string& path, const std::optional<std::string>& 
   ReadOptions options{.terminal = terminal, .strict = strict};
   if (!discount.is_none()) options.discount = discount_from_python(discount);
   if (objective) options.objective = objective_named(*objective);
-  std::optional<ModelFormat> format;
-  if (format_name) {
-    const auto found = std::ranges::find(model_format_names, *format_name);
-    if (found == model_format_names.end())
-      throw InputError("unknown format " + quote(*format_name));
-    format = static_cast<ModelFormat>(found - model_format_names.begin());
-  }
   const py::gil_scoped_release released;
-  return {read_model_file(path, options, format).model};
+  return {read_model_file(path, options, format_name).model};
 }
 
 /// The model's table in floats, with the hidden end and the choices of terminal states.

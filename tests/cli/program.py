@@ -1,8 +1,10 @@
 """What the end-to-end tests share. CTest names the program in EXACTMDP."""
 
+import io
 import json
 import os
 import subprocess
+import tarfile
 import tempfile
 import unittest
 from pathlib import Path
@@ -22,6 +24,17 @@ def model_of(*rows, **members):
     keys = ("state", "action", "next", "probability", "reward")
     transitions = [dict(zip(keys, row, strict=True)) for row in rows]
     return {"discount": "1/2", **members, "transitions": transitions}
+
+
+def tar_of(members):
+    """A plain tar archive of the bytes by name."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as tar:
+        for name, data in members.items():
+            header = tarfile.TarInfo(name)
+            header.size = len(data)
+            tar.addfile(header, io.BytesIO(data))
+    return packed.getvalue()
 
 
 class ProgramTest(unittest.TestCase):

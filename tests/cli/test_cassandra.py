@@ -102,6 +102,13 @@ class Cassandra(ProgramTest):
         ]:
             self.assertEqual(self.values(self.file("m.mdp", text.format(start)))["a"], value)
 
+    def test_signs_are_tokens_and_the_preamble_may_repeat(self):
+        head = "discount: 0.9 states: x y z discount: 5e-1 states: a-1 b actions: 1 T: * identity "
+        for rewards in ("R: * : * : * - 1", "R:*:*:*-1", "R:0:*-1-1", "R:0:a-1:0-10e-1 R:*:b:*+ 0"):
+            self.assertEqual(self.values(self.file("m.mdp", head + rewards))["a-1"], "-2")
+        late = self.file("m.mdp", "states: 3 actions: 1 start: 2 states: 2")
+        self.assert_refused(["solve", late], "the states must come before the start")
+
     def test_errors_name_the_line_and_the_cause(self):
         edits = [
             ("0.25 0.75", "0.25", "line 11: the entry has too few numbers"),

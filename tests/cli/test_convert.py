@@ -1,8 +1,10 @@
 """convert: what it keeps, what it says, and what a failure leaves."""
 
 import resource
+import signal
+import subprocess
 
-from program import BRIDGE, FERRY, MACHINE, MACHINE_VALUES, ProgramTest, model_of
+from program import BRIDGE, FERRY, MACHINE, MACHINE_VALUES, PROGRAM, ProgramTest, model_of
 
 
 class Convert(ProgramTest):
@@ -37,6 +39,7 @@ class Convert(ProgramTest):
         self.call("convert", FERRY, self.folder / "m.drn", "--reward", "time")
         question = ["--target", "island", "--reward", "time", "--objective", "min"]
         self.assertEqual(self.values(self.folder / "m.drn", *question)["0"], "13/4")
+        self.assertNotIn("@value_type", (self.folder / "m.drn").read_text())
         run = self.call("convert", FERRY, "-", "--reward", "time")
         self.assertNotIn("discount", run.stdout)
         self.assertIn('labels "init", "island", "wreck"', run.stderr)
@@ -54,6 +57,25 @@ class Convert(ProgramTest):
         self.assertEqual(old.read_text(), "precious")
         self.assertEqual(set(self.folder.iterdir()), {nameless, old})
 
+    def test_an_interruption_leaves_no_temporary_file(self):
+        # The model is small, but its long numbers make 90 MB of output.
+        text = "discount: 0.5 states: 150 actions: 1 T: * uniform R:*:*:* 0." + "7" * 2000
+        model = self.file("m.mdp", text)
+        old = self.file("old.json", "precious")
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+
+            def restore_default(number=number):
+                signal.signal(number, signal.SIG_DFL)
+
+            command = [PROGRAM, "convert", model, old]
+            with subprocess.Popen(command, preexec_fn=restore_default) as process:
+                while process.poll() is None and len(list(self.folder.iterdir())) == 2:
+                    pass
+                process.send_signal(number)
+            self.assertEqual(process.returncode, -number)
+            self.assertEqual(set(self.folder.iterdir()), {model, old})
+            self.assertEqual(old.read_text(), "precious")
+
     def test_a_link_and_permissions_survive(self):
         old = self.file("old.json", "")
         old.chmod(0o640)
@@ -67,4 +89,5 @@ class Convert(ProgramTest):
         own = self.file("own.drn", FERRY.read_text())
         self.assert_refused(["convert", own, own, "--reward", "time"], "own file")
         self.assert_refused(["convert", MACHINE, self.folder / "m.tra"], "--to")
+        self.assert_refused(["convert", MACHINE, self.folder / "m.csv.gz"], "does not compress")
         self.assert_refused(["convert", MACHINE, self.folder / "no/m.csv"], "cannot be written")

@@ -35,3 +35,6 @@ class Manual(ProgramTest):
 
     def test_formats(self):
         self.run_page("formats.md")
+
+    def test_model_checker_formats(self):
+        self.run_page("model-checker-formats.md")

@@ -69,8 +69,29 @@ class Drn(ProgramTest):
             text.replace("] island", '] "far away" "island"'),
             text.replace("1/4", "$q").replace("@reward_m", "@placeholders\n$q : 0.25\n@reward_m"),
             text.replace("2 : 3/4", "2 : 1/2\n// more\n2 : 1/4"),
+            text.replace("[2, 4]", "[2, 4] brave // [sic]").replace("3/4", "3/4 // likely"),
+            text.replace("[2, 4]", "[2]").replace("wait [0, 0]", "wait // [free]"),
+            text.replace("time fuel", "  time  fuel"),
         ):
             self.assertEqual(self.values(self.file("m.drn", variant), *LEAST_TIME)["0"], "13/4")
+
+    def test_a_short_list_of_rewards_is_padded_with_zeros(self):
+        model = self.file("m.drn", FERRY.read_text().replace("[2, 4]", "[2]"))
+        question = ["--target", "island", "--reward", "fuel", "--objective", "min"]
+        self.assertEqual(self.values(model, *question)["0"], "1/4")
+
+    def test_an_extra_blank_is_a_reward_without_a_name(self):
+        for names, unnamed, named in [(" r ", "13/4", "17/4"), ("r  ", "17/4", "13/4")]:
+            model = self.file("m.drn", FERRY.read_text().replace("time fuel", names))
+            question = [model, "--target", "island", "--objective", "min", "--reward"]
+            got = [self.values(*question, name)["0"] for name in ("", "r")]
+            self.assertEqual(got, [unnamed, named])
+
+    def test_a_chain_needs_no_action_lines(self):
+        text = (
+            "@type: DTMC\n@nr_states\n2\n@model\nstate 0 [3]\n0 : 1/2\n1 : 1/2\nstate 1 end\n1 : 1"
+        )
+        self.assertEqual(self.values(self.file("m.drn", text), "--discount", "1")["0"], "6")
 
     def test_choices_are_positional(self):
         for names, expected in [
@@ -96,7 +117,8 @@ class Drn(ProgramTest):
             ("2 : 3/4", "4 : 3/4", "line 18: the successor is 4"),
             ("2 : 3/4", "2 : 1/2", 'line 17: state "0", action "sail"'),
             ("2 : 3/4", "2 : [0.5, 1]", "interval"),
-            ("[2, 4]", "[2]", "line 16: there are 1 rewards"),
+            ("[2, 4]", "[2, 4, 6]", "line 16: there are 3 rewards"),
+            ("[2, 4]", "[2] [4]", "line 16: the action has two lists"),
             ("\t\t0 : 1\n", "", 'action "wait": there is no successor'),
             ("@model", "", "line 13"),
         ]
@@ -116,6 +138,37 @@ class Prism(ProgramTest):
         self.file("c.trew", "2 1\n0 1 4\n")
         self.assertEqual(self.values(model, "--target", "deadlock", "--reward", "1")["0"], "10")
 
+    def test_a_repaired_deadlock_has_its_label(self):
+        model = self.file("c.tra", "3 2\n0 1 0.25\n0 2 0.75\n")
+        self.assertEqual(self.values(model, "--target", "deadlock", "--terminal", "2")["0"], "1/4")
+        self.file("c.lab", '0="init" 1="deadlock"\n0: 0\n')
+        self.assertEqual(self.values(model, "--target", "deadlock")["0"], "1")
+
+    def two_actions_to_one_successor(self, first, second, rewards):
+        lines = "".join(f"0 1 {reward}\n" for reward in rewards)
+        self.file("c.trew", f"2 {len(rewards)}\n{lines}")
+        return self.file("c.tra", f"2 3\n0 1 {first} a\n0 1 {second} b\n1 1 1\n"), "--discount=1"
+
+    def test_each_of_a_chains_rewards_is_paid_once(self):
+        for row, value in [((0.5, 0.5, [4]), "2"), ((0.25, 0.75, [4, 8]), "7")]:
+            self.assertEqual(self.values(*self.two_actions_to_one_successor(*row))["0"], value)
+        for rewards, phrase in [([4], "does not say which"), ([1, 2, 3], "line 4: this reward")]:
+            arguments = self.two_actions_to_one_successor(0.25, 0.75, rewards)
+            self.assert_refused(["solve", *arguments], "c.trew", phrase)
+
+    def test_a_choices_reward_is_paid_once(self):
+        model = self.file("c.tra", "2 2 4\n0 0 1 0.25\n0 0 0 0.5\n0 0 1 0.25\n1 0 1 1\n")
+        for rewards, value in [("2 2 2\n0 0 0 4\n0 0 1 4", "4"), ("2 2 1\n0 0 0 4", "2")]:
+            self.file("c.trew", rewards)
+            self.assertEqual(self.values(model, "--discount", "0")["0"], value)
+
+    def test_a_dash_gives_an_initial_state(self):
+        for text in ("2 2 2\n- - 1 -\n0 0 0 1\n1 0 1 1\n", "2 2\n0 0 1\n1 1 1\n- 1\n"):
+            model = self.file("c.tra", text)
+            self.assertEqual(self.values(model, "--target", "init"), {"0": "0", "1": "1"})
+        self.file("c.lab", '0="init"\n0: 0\n')
+        self.assert_refused(["solve", model, "--target", "init"], "different initial states")
+
     def test_rewards_of_a_longer_name_are_not_taken(self):
         self.file("ferry2.tra", "1 0\n")
         question = ["--target", "island", "--reward", "fuel"]
@@ -130,6 +183,8 @@ class Prism(ProgramTest):
             ("4 6 8", "4000000000 6 8", "far more than 8 transitions"),
             ("4 6 8\n0 0 0", "20000 6 8\n15000 0 0", "line 3: 15000 states are claimed"),
             ("0 0 0 1 wait", "0 1:0 wait", '"rows" variant'),
+            ("3 0 3 1 stay", '3 0 3 1 stay\n# Labels\n0="init"', "combined file (.pexp)"),
+            ("0 0 0 1 wait", "- 0 0 1", "line 3: an initial state's line"),
             ("1 1 2 1 tow", "1 2 2 1 tow", "line 8: a state's choices"),
             ("3 0 3", "0 0 3", "line 10: the states must come in rising order"),
             ("1/4 sail", "1/4 row", 'named both "sail" and "row"'),

@@ -15,6 +15,8 @@
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/prism.hpp"
 #include "exactmdp/formats/solution.hpp"
+#include "exactmdp/formats/umb.hpp"
+#include "formats/archive.hpp"
 #include "tests/support/notation.hpp"
 
 namespace exactmdp::test {
@@ -40,6 +42,26 @@ ModelFile read_prism_bundle(std::istream& in, const ReadOptions& options) {
   return read_prism_model(in, options, folder.path / "m.tra");
 }
 
+/// Form feeds divide the input into names and contents. Packing them here spares the fuzzer from
+/// guessing tar's checksums.
+ModelFile read_umb_bundle(std::istream& in, const ReadOptions& options) {
+  std::vector<ArchiveMember> members;
+  for (ArchiveMember member;
+       std::getline(in, member.name, '\f') && std::getline(in, member.bytes, '\f');) {
+    members.push_back(member);
+  }
+  std::stringstream tar;
+  write_tar(tar, members);
+  return read_umb_model(tar, options);
+}
+
+/// Reads each member as DRN. The limit is small, so that it is reached quickly.
+void read_packed(std::istream& in) {
+  for_each_member(
+      in, [](const std::string&, std::istream& text) { read_drn_model(text, {.target = "init"}); },
+      1 << 20);
+}
+
 /// Whether a count in a Cassandra file could be within the limit and yet take minutes to expand.
 bool has_middling_count(const std::string& text) {
   for (std::size_t end = 0, start = 0;
@@ -61,6 +83,8 @@ std::optional<ModelFile> read_any(char reader, const std::string& text) {
   if (reader == 't') return read_drn_model(in, {.target = "init"});
   if (reader == 'p') return read_prism_bundle(in, options);
   if (reader == 'm' && !has_middling_count(text)) return read_cassandra_model(in, options);
+  if (reader == 'u') return read_umb_bundle(in, options);
+  if (reader == 'z') read_packed(in);
   if (reader == 'a') read_json_answer(in, model);
   if (reader == 'v') read_csv_answer(in, model);
   if (reader == 's') read_json_solution(in, model);
@@ -70,10 +94,13 @@ std::optional<ModelFile> read_any(char reader, const std::string& text) {
 void require_survives_writing(const ModelFile& file) {
   std::stringstream json;
   std::stringstream drn;
+  std::stringstream umb;
+  write_umb_model(umb, file);
   write_json_model(json, file.model);
   write_drn_model(drn, file);
   if (read_json_model(json).model != file.model ||
-      read_drn_model(drn, {.discount = 1}).model.choice_count() != file.model.choice_count()) {
+      read_drn_model(drn, {.discount = 1}).model.choice_count() != file.model.choice_count() ||
+      read_umb_model(umb, {.discount = 1}).model.choice_count() != file.model.choice_count()) {
     throw std::logic_error("the model does not read back");
   }
 }

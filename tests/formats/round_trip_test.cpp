@@ -6,6 +6,7 @@
 #include "exactmdp/formats/drn.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
+#include "exactmdp/formats/umb.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -86,26 +87,35 @@ TEST(RoundTrip, CsvGivesTheSameModelOrSaysWhatChanges) {
   });
 }
 
-TEST(RoundTrip, DrnGivesTheSameRowsByPosition) {
-  check_property([] {
+/// For a format that numbers its states.
+void check_rows_by_position(const auto& write, const auto& read) {
+  check_property([&] {
     const Model model = draw_model_with_awkward_names();
     const ReadOptions options{
         .discount = model.discount(), .objective = model.objective(), .strict = true};
     std::stringstream text;
-    write_drn_model(text, {.model = model});
-    const ModelFile again = read_drn_model(text, options);
+    write(text, {.model = model});
+    const ModelFile again = read(text, options);
     RC_ASSERT(again.model.table().first_choice == model.table().first_choice);
     for (Choice choice = 0; choice < model.choice_count(); ++choice) {
       RC_ASSERT(again.model.reward(choice) == model.reward(choice));
       RC_ASSERT(action_of(again.model, choice).successors == action_of(model, choice).successors);
     }
-    // Now that it has nothing that DRN cannot hold, it comes back whole.
+    // Now that it has nothing that the format cannot hold, it comes back whole.
     std::stringstream second;
-    write_drn_model(second, again);
-    const ModelFile third = read_drn_model(second, options);
+    write(second, again);
+    const ModelFile third = read(second, options);
     RC_ASSERT(third.model == again.model);
     RC_ASSERT(third.labels == again.labels);
   });
+}
+
+TEST(RoundTrip, DrnGivesTheSameRowsByPosition) {
+  check_rows_by_position(write_drn_model, read_drn_model);
+}
+
+TEST(RoundTrip, UmbGivesTheSameRowsByPosition) {
+  check_rows_by_position(write_umb_model, read_umb_model);
 }
 
 TEST(RoundTrip, ASolutionComesBackAsASolutionAndAsAnAnswer) {

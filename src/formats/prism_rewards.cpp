@@ -1,0 +1,109 @@
+#include "formats/prism_rewards.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "exactmdp/formats/files.hpp"
+#include "exactmdp/wording.hpp"
+#include "formats/reading.hpp"
+#include "formats/text_lines.hpp"
+
+namespace exactmdp {
+namespace {
+
+constexpr std::string_view given_twice = "this reward is given twice";
+
+/// Reads a reward file's counts, then calls `read_entry` on each line.
+void read_reward_entries(const std::filesystem::path& path, const PrismCounts& expected,
+                         const auto& read_entry) {
+  if (path.empty()) return;
+  read_file(path, [&](std::istream& in) {
+    TextLines lines(in, "#");
+    if (!lines.next()) throw InputError("there is no line of counts");
+    const PrismCounts counts =
+        at_line(lines.number(), [&] { return parse_prism_counts(lines.text()); });
+    if (counts.states != expected.states || counts.choices != expected.choices) {
+      refuse_line(lines.number(),
+                  "these counts are not the model's, so the file is another model's");
+    }
+    std::uint64_t entries = 0;
+    for (; lines.next(); ++entries)
+      at_line(lines.number(), [&] { read_entry(lines.text(), lines.number()); });
+    require_claimed("the count of rewards", counts.entries, entries);
+  });
+}
+
+}  // namespace
+
+PrismRewards::PrismRewards(const PrismRewardFiles& files, const PrismCounts& counts)
+    : is_chain_(!counts.choices), transitions_path_(files.of_transitions) {
+  NumberCache numbers;
+  read_reward_entries(
+      files.of_states, {.states = counts.states}, [&](std::string_view text, Place) {
+        const std::uint64_t state = parse_index(take_word(text), "the state", counts.states);
+        if (!of_states_.emplace(state, numbers.parse(text).value).second)
+          throw InputError(std::string(given_twice));
+      });
+  read_reward_entries(files.of_transitions, counts, [&](std::string_view text, Place line) {
+    const PrismMove move = take_prism_move(text, counts);
+    unpaid_[move].push_back({numbers.parse(text).value, line});
+  });
+}
+
+Rational PrismRewards::pay(std::uint64_t state, std::uint64_t choice,
+                           std::span<PrismBranch> branches) {
+  std::map<std::uint64_t, std::vector<PrismBranch*>> by_successor;
+  for (PrismBranch& branch : branches) {
+    if (unpaid_.contains({state, choice, branch.next}))
+      by_successor[branch.next].push_back(&branch);
+  }
+  for (const auto& [next, twins] : by_successor)
+    pair_up(unpaid_.extract({state, choice, next}).mapped(), twins);
+
+  const auto of_state = of_states_.find(state);
+  Rational reward = of_state == of_states_.end() ? Rational() : of_state->second;
+  // An MDP's file repeats the reward of a choice for each of its successors.
+  const auto is_repeat = [&](const PrismBranch& other) {
+    return other.reward == branches[0].reward;
+  };
+  if (!is_chain_ && !by_successor.empty() && std::ranges::all_of(branches, is_repeat)) {
+    reward += branches[0].reward;
+    for (PrismBranch& branch : branches) branch.reward = 0;
+  }
+  return reward;
+}
+
+/// Twins are the branches of one choice to one successor. A chain has one for each action, and its
+/// file lists those of their rewards that are not 0, in order but without the actions.
+void PrismRewards::pair_up(std::span<const Listed> listed,
+                           std::span<PrismBranch* const> twins) const {
+  if (listed.size() > twins.size()) refuse(listed[twins.size()], given_twice);
+  if (!is_chain_ && listed.size() == 1) {
+    for (PrismBranch* twin : twins) twin->reward = listed[0].reward;
+    return;
+  }
+  // Moving a reward r to the next twin changes the pay by r times their difference in probability.
+  const auto is_as_likely = [&](const PrismBranch* twin) {
+    return twin->probability.value == twins[0]->probability.value;
+  };
+  const auto is_zero = [](const Listed& entry) { return entry.reward.is_zero(); };
+  if (listed.size() < twins.size() && !std::ranges::all_of(twins, is_as_likely) &&
+      !std::ranges::all_of(listed, is_zero)) {
+    refuse(listed[0], fmt::format("{} transitions join these states, and the file does not say "
+                                  "which of them pay: list a reward for each, or export UMB",
+                                  twins.size()));
+  }
+  for (std::size_t i = 0; i < listed.size(); ++i) twins[i]->reward = listed[i].reward;
+}
+
+void PrismRewards::require_all_paid() const {
+  if (!unpaid_.empty()) refuse(unpaid_.begin()->second[0], "the model has no such transition");
+}
+
+void PrismRewards::refuse(const Listed& listed, std::string_view cause) const {
+  throw InputError(
+      fmt::format("{}: line {}: {}", printable(transitions_path_.string()), listed.line, cause));
+}
+
+}  // namespace exactmdp
