@@ -39,8 +39,7 @@ std::string counterexample_as_json(const AuditReport& report, const Replay& repl
       written_by([&](std::ostream& out) { write_json_solution(out, model, found.solution); }));
   if (found.fault.verdict) {
     add("judgement", written_by([&](std::ostream& out) {
-          write_json_verdict(out, model, *found.fault.verdict,
-                             {.tolerance = report.options.tolerance});
+          write_json_verdict(out, model, *found.fault.verdict);
         }));
   }
   if (replay.files) {

@@ -27,6 +27,9 @@ void ModelArguments::declare(Arguments& arguments) {
   arguments.option("--reward", "NAME", reward,
                    "Use this reward; with --target, add it up until then");
   arguments.flag("--strict", strict, "Refuse rounded probabilities that do not sum to 1");
+  arguments.flag("--normalize", normalize, "Divide each row of probabilities by its sum");
+  arguments.flag("--drop-zero-rows", drop_zero_rows,
+                 "Take a row of zeros for an unavailable action");
 }
 
 ModelFile ModelArguments::read(bool needs_discount) const {
@@ -34,7 +37,9 @@ ModelFile ModelArguments::read(bool needs_discount) const {
                       .target = target,
                       .reward = reward,
                       .strict = strict,
-                      .needs_discount = needs_discount};
+                      .needs_discount = needs_discount,
+                      .normalize = normalize,
+                      .drop_zero_rows = drop_zero_rows};
   if (discount) options.discount = number_option("--discount", *discount);
   if (objective) options.objective = *objective == "max" ? Objective::max : Objective::min;
   ModelFile file = read_model_file(path, options, format);

@@ -26,6 +26,8 @@ struct ModelArguments {
   std::optional<std::string> target;
   std::optional<std::string> reward;
   bool strict = false;
+  bool normalize = false;
+  bool drop_zero_rows = false;
 
   void declare(Arguments& arguments);
   /// Reads the model, and puts the notes on it on standard error.

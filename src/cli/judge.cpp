@@ -7,7 +7,6 @@
 #include "cli/inputs.hpp"
 #include "cli/report.hpp"
 #include "exactmdp/formats/verdict.hpp"
-#include "exactmdp/reachability/solve.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -32,7 +31,7 @@ Exit run_judge(const JudgeArguments& given) {
   const Verdict verdict = file.target ? judge(file.model, *file.target, answer, options)
                                       : judge(file.model, answer, options);
   if (given.json) {
-    write_json_verdict(std::cout, file.model, verdict, options);
+    write_json_verdict(std::cout, file.model, verdict);
   } else {
     std::cout << describe(file.model, verdict, options) << describe_adjustments(file.model);
   }
@@ -46,7 +45,8 @@ std::function<Exit()> judge_command(Arguments& arguments) {
   given->model.declare(arguments);
   arguments.positional("ANSWER", given->answer, "A file with values, a policy or both");
   arguments.option("--tolerance", "EPS", given->tolerance,
-                   "The largest error that passes (default: 1e-6)");
+                   "The largest error that passes (default: 1e-6, less for small values, and "
+                   "relative with --target)");
   arguments.flag("--relative", given->relative, "Divide each error by the size of the right value");
   arguments.choice("--only", {"values", "policy"}, given->only, "Judge this part alone");
   given->oracle.declare(arguments);

@@ -1,4 +1,6 @@
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <new>
@@ -7,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/oracle/options.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -14,6 +17,11 @@ namespace {
 Exit report_failure(Exit status, const char* message) {
   std::cerr << "exactmdp: " << message << '\n';
   return status;
+}
+
+[[noreturn]] void end_without_memory() {
+  std::fputs("exactmdp: the memory ran out\n", stderr);
+  std::_Exit(static_cast<int>(Exit::limit));
 }
 
 Exit run_program(int argc, const char* const* argv) {
@@ -27,6 +35,7 @@ Exit run_program(int argc, const char* const* argv) {
       {"audit", "Try a whole solver on hostile models: audit [OPTIONS] -- COMMAND...",
        audit_command},
   };
+  on_memory_exhaustion(end_without_memory);
   try {
     const Exit status = run_command_line(commands, argc, argv);
     if (std::cout.flush()) return status;

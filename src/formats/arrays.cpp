@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -11,9 +10,9 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/adjustments.hpp"
+#include "exactmdp/model/pool.hpp"
 #include "exactmdp/model/row_builder.hpp"
-#include "formats/reading.hpp"
+#include "exactmdp/model/written.hpp"
 
 namespace exactmdp {
 namespace {
@@ -67,115 +66,61 @@ void require_consistent_arrays(const ModelArrays& arrays) {
   }
 }
 
-/// One run of model_from_arrays().
-class ArrayAssembly {
- public:
-  explicit ArrayAssembly(const ModelArrays& arrays)
-      : arrays_(arrays),
-        rows_(static_cast<State>(arrays.state_count)),
-        probability_ids_(arrays.probabilities.numbers.size()),
-        reward_ids_(arrays.rewards.numbers.size()) {
-    for (const WrittenNumber& probability : arrays.probabilities.numbers) {
-      const Rational units = probability.value * whole;
-      const bool is_short = denominator(units) == 1 && units >= 0 && units <= whole;
-      units_.push_back(is_short ? numerator(units).convert_to<std::uint64_t>() : whole + 1);
-    }
+/// The rows' positions, by state and then by action, without those that are to be dropped.
+std::vector<std::size_t> rows_in_order(const ModelArrays& arrays) {
+  const auto pair_of = [&](std::size_t row) {
+    return std::pair(arrays.states[row], arrays.actions[row]);
+  };
+  std::vector<std::size_t> order(arrays.states.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::ranges::is_sorted(order, {}, pair_of)) std::ranges::sort(order, {}, pair_of);
+  if (const auto twice = std::ranges::adjacent_find(order, {}, pair_of); twice != order.end()) {
+    throw InputError(fmt::format("state {}, action {}: the pair is listed twice",
+                                 arrays.states[*twice], arrays.actions[*twice]));
   }
+  const auto is_zero_row = [&](std::size_t row) {
+    return std::ranges::all_of(
+        std::views::iota(arrays.row_starts[row], arrays.row_starts[row + 1]),
+        [&](std::int64_t entry) { return arrays.probabilities[entry].value.is_zero(); });
+  };
+  if (arrays.drop_zero_rows) std::erase_if(order, is_zero_row);
+  return order;
+}
 
-  Model run(const OracleOptions& options) && {
-    const auto pair_of = [&](std::size_t row) {
-      return std::pair(arrays_.states[row], arrays_.actions[row]);
-    };
-    std::vector<std::size_t> order(arrays_.states.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (!std::ranges::is_sorted(order, {}, pair_of)) std::ranges::sort(order, {}, pair_of);
-
-    std::int64_t opened = 0;
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      report_array_progress(options, i, order.size());
-      const auto pair = pair_of(order[i]);
-      if (pair.first > opened) break;
-      if (pair.first == opened) {
-        rows_.add_state();
-        ++opened;
+WrittenModel written_model(const ModelArrays& arrays) {
+  WrittenModel written{.probabilities = arrays.probabilities.numbers,
+                       .rewards = arrays.rewards.numbers,
+                       .discount_binary = arrays.discount_binary};
+  const auto no_reward = static_cast<NumberId>(written.rewards.size());
+  written.rewards.emplace_back();
+  written.outcomes.reserve(arrays.successors.size());
+  Pool<std::int64_t> actions;
+  const std::vector<std::size_t> order = rows_in_order(arrays);
+  auto row = order.begin();
+  for (std::int64_t state = 0; state < arrays.state_count; ++state) {
+    if (row == order.end() || arrays.states[*row] != state) {
+      throw InputError(fmt::format("state {} has no action", state));
+    }
+    for (; row != order.end() && arrays.states[*row] == state; ++row) {
+      for (auto entry = arrays.row_starts[*row]; entry < arrays.row_starts[*row + 1]; ++entry) {
+        const std::int64_t next = arrays.successors[entry];
+        written.outcomes.push_back(
+            {.next = next < 0 ? end_of_episode : static_cast<State>(next),
+             .probability = arrays.probabilities.positions[entry],
+             .reward = arrays.rewards_by_entry ? arrays.rewards.positions[entry] : no_reward});
       }
-      const auto place = [&] {
-        return fmt::format("state {}, action {}", pair.first, pair.second);
-      };
-      with_context(place, [&] {
-        if (i > 0 && pair_of(order[i - 1]) == pair) throw InputError("the pair is listed twice");
-        add_row(order[i]);
-      });
+      written.choices.push_back(
+          {.action = actions.intern(arrays.actions[*row]),
+           .reward = arrays.rewards_by_entry ? no_reward : arrays.rewards.positions[*row],
+           .end = static_cast<std::uint32_t>(written.outcomes.size())});
     }
-    if (opened < arrays_.state_count)
-      throw InputError(fmt::format("state {} has no action", opened));
-    rows_.set_adjustments(adjustments_);
-    return std::move(rows_).build(arrays_.discount, arrays_.objective);
+    written.first_choice.push_back(static_cast<std::uint32_t>(written.choices.size()));
   }
-
- private:
-  static constexpr std::uint64_t whole = 1'000'000'000'000'000'000;
-  using IdCache = std::vector<std::optional<NumberId>>;
-
-  /// Settles most rows without rational arithmetic. If not, repair_row() decides.
-  [[nodiscard]] bool surely_sums_to_one(std::size_t first, std::size_t last) const {
-    std::uint64_t sum = 0;
-    for (std::size_t entry = first; entry < last && sum <= whole; ++entry) {
-      sum += units_[arrays_.probabilities.positions[entry]];
-    }
-    return sum == whole;
+  for (const std::int64_t action : actions.values()) {
+    written.action_names.push_back(std::to_string(action));
   }
-
-  NumberId id_of(const NumberColumn& column, IdCache& ids, std::size_t entry) {
-    std::optional<NumberId>& id = ids[column.positions[entry]];
-    if (!id) id = rows_.intern(column[entry].value);
-    return *id;
-  }
-
-  std::vector<Rational> repaired(std::size_t first, std::size_t last) {
-    std::vector<WrittenNumber> written;
-    written.reserve(last - first);
-    for (std::size_t entry = first; entry < last; ++entry) {
-      written.push_back(arrays_.probabilities[entry]);
-    }
-    std::vector<Rational> meant = repair_row(written, arrays_.repair);
-    record_adjustment(adjustments_, written, meant, [&](std::size_t i) {
-      return arrays_.rewards_by_entry ? arrays_.rewards[first + i].value : Rational(0);
-    });
-    return meant;
-  }
-
-  void add_row(std::size_t row) {
-    const auto first = static_cast<std::size_t>(arrays_.row_starts[row]);
-    const auto last = static_cast<std::size_t>(arrays_.row_starts[row + 1]);
-    const bool as_written = surely_sums_to_one(first, last);
-    const std::vector<Rational> meant =
-        as_written ? std::vector<Rational>() : repaired(first, last);
-    entries_.clear();
-    mean_reward_ = 0;
-    for (std::size_t entry = first; entry < last; ++entry) {
-      const std::int64_t next = arrays_.successors[entry];
-      const Rational& probability =
-          as_written ? arrays_.probabilities[entry].value : meant[entry - first];
-      entries_.push_back({next < 0 ? end_of_episode : static_cast<State>(next),
-                          as_written ? id_of(arrays_.probabilities, probability_ids_, entry)
-                                     : rows_.intern(probability)});
-      if (arrays_.rewards_by_entry) mean_reward_ += probability * arrays_.rewards[entry].value;
-    }
-    const NumberId reward = arrays_.rewards_by_entry ? rows_.intern(mean_reward_)
-                                                     : id_of(arrays_.rewards, reward_ids_, row);
-    rows_.add_interned_choice(std::to_string(arrays_.actions[row]), reward, entries_);
-  }
-
-  const ModelArrays& arrays_;
-  RowBuilder rows_;
-  std::vector<std::uint64_t> units_;  // Each probability times `whole`, or more than `whole`.
-  IdCache probability_ids_;
-  IdCache reward_ids_;
-  RowAdjustments adjustments_;
-  std::vector<Entry> entries_;  // Kept between rows to save allocations.
-  Rational mean_reward_;        // Likewise.
-};
+  return written;
+}
 
 }  // namespace
 
@@ -189,7 +134,15 @@ NumberColumn column_of(std::span<const float> entries, const OracleOptions& opti
 
 Model model_from_arrays(const ModelArrays& arrays, const OracleOptions& options) {
   require_consistent_arrays(arrays);
-  return ArrayAssembly(arrays).run(options);
+  const auto refuse = [&](State state, std::uint32_t choice, const std::string& cause) {
+    const std::int64_t action = arrays.actions[rows_in_order(arrays)[choice]];
+    throw InputError(fmt::format("state {}, action {}: {}", state, action, cause));
+  };
+  const auto on_progress = [&](std::uint32_t done) {
+    report_array_progress(options, done, arrays.states.size());
+  };
+  return exact_model(written_model(arrays), arrays.discount, arrays.objective, arrays.repair,
+                     {refuse, on_progress});
 }
 
 }  // namespace exactmdp

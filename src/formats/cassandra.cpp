@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/model/adjustments.hpp"
-#include "exactmdp/model/rebuild.hpp"
 #include "formats/cassandra_parser.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"
@@ -21,12 +19,11 @@ class Expansion {
   Expansion(const Document& file, const ReadOptions& options)
       : file_(file),
         terminal_(options.terminal.begin(), options.terminal.end()),
+        drop_zero_rows_(options.drop_zero_rows),
+        repair_(chosen_repair(RowRepair::cassandra, options.strict, options.normalize)),
         source_{.discount = file.discount,
                 .objective = file.objective,
-                .repair = options.strict ? RowRepair::strict : RowRepair::cassandra} {}
-
-  /// What was done to rows of O, once run() has returned.
-  [[nodiscard]] const RowAdjustments& of_sightings() const { return of_sightings_; }
+                .repair = RowRepair::cassandra} {}
 
   ModelSource run() {
     require_affordable();
@@ -50,8 +47,10 @@ class Expansion {
   }
 
   void require_row(bool has_row, Index action, Index state) const {
-    if (has_row || terminal_.contains(file_.states.name(state))) return;
-    throw InputError(describe_pair(action, state) + ": T gives it no successor");
+    if (has_row || drop_zero_rows_ || terminal_.contains(file_.states.name(state))) return;
+    throw InputError(describe_pair(action, state) +
+                     ": T gives it no successor; such a row of zeros often means that the action "
+                     "is not available, and --drop-zero-rows reads it so");
   }
 
   void require_affordable() const {
@@ -80,18 +79,26 @@ class Expansion {
     for (const auto& [next, probability] : row) {
       outcome.next = file_.states.name(next);
       outcome.probability = *probability;
-      outcome.reward = mean_reward(action, state, next);
+      const MeanReward reward = mean_reward(action, state, next);
+      outcome.reward = reward.meant;
       source_.builder.add(outcome);
+      if (reward.excess != 0)
+        source_.builder.add_unrepaired_excess(probability->value * reward.excess);
     }
   }
 
+  struct MeanReward {
+    Rational meant;
+    Rational excess;  // How much more it is with the row of O as it was written.
+  };
+
   /// The sum over o of O(a, t, o) R(a, s, t, o).
-  Rational mean_reward(Index action, Index state, Index next) {
+  MeanReward mean_reward(Index action, Index state, Index next) {
     const auto reward_at = [&](Index observation) {
       const Rational* reward = file_.rewards.find({action, state, next, observation});
       return reward != nullptr ? *reward : Rational();
     };
-    if (!file_.rewards.depends_on_observation()) return reward_at(every);
+    if (!file_.rewards.depends_on_observation()) return {reward_at(every)};
 
     const SparseRow row = file_.sightings.row(action, next, file_.observations.size);
     std::vector<WrittenNumber> written;
@@ -102,46 +109,28 @@ class Expansion {
                          describe_pair(action, next));
     };
     const std::vector<Rational> meant =
-        with_context(place, [&] { return repair_row(written, source_.repair); });
-    std::vector<Rational> rewards;
-    for (const auto& cell : row) rewards.push_back(reward_at(cell.first));
+        with_context(place, [&] { return repair_row(written, repair_); });
     // A row of O serves many transitions, and counts once.
-    record_adjustment(of_sightings_, written, meant, [&](std::size_t i) { return rewards[i]; });
-    if (of_sightings_.rows > adjusted_sightings_.size()) adjusted_sightings_.emplace(action, next);
-    of_sightings_.rows = adjusted_sightings_.size();
-    Rational mean;
-    for (std::size_t i = 0; i < meant.size(); ++i) mean += meant[i] * rewards[i];
+    if (counted_rows_.emplace(action, next).second) {
+      source_.builder.earlier_adjustments().record(written, meant);
+    }
+    MeanReward mean;
+    for (std::size_t i = 0; const auto& cell : row) {
+      const Rational reward = reward_at(cell.first);
+      mean.meant += meant[i] * reward;
+      mean.excess += (written[i].value - meant[i]) * reward;
+      ++i;
+    }
     return mean;
   }
 
   const Document& file_;
   std::set<std::string> terminal_;
+  bool drop_zero_rows_;
+  RowRepair repair_;
   ModelSource source_;
-  RowAdjustments of_sightings_;
-  std::set<std::pair<Index, Index>> adjusted_sightings_;
+  std::set<std::pair<Index, Index>> counted_rows_;  // Of O.
 };
-
-/// The same model, with adjusted rows of O on its record. They change its rewards alone.
-Model with_adjusted_sightings(const Model& model, const RowAdjustments& of_sightings) {
-  RowAdjustments all = model.adjustments();
-  all.rows += of_sightings.rows;
-  all.largest_change = std::max(all.largest_change, of_sightings.largest_change);
-  all.largest_reward_change += of_sightings.largest_reward_change * (1 + all.largest_row_change);
-  // Both rows scale the reward, as one row with both changes would.
-  all.largest_row_change += of_sightings.largest_row_change;
-  const std::vector<std::string>& names = model.table().state_names;
-  RowBuilder rows = names.empty() ? RowBuilder(model.state_count()) : RowBuilder(names);
-  for (const State state : model.states()) {
-    model.is_terminal(state) ? rows.add_terminal_state() : rows.add_state();
-    if (model.is_terminal(state)) continue;
-    for (const Choice choice : model.choices(state)) {
-      const Action action = action_of(model, choice);
-      rows.add_choice(action.name, action.reward, action.successors);
-    }
-  }
-  rows.set_adjustments(all);
-  return std::move(rows).build(model.discount(), model.objective());
-}
 
 }  // namespace
 }  // namespace exactmdp::cassandra
@@ -150,10 +139,7 @@ namespace exactmdp {
 
 ModelFile read_cassandra_model(std::istream& in, const ReadOptions& options) {
   const cassandra::Document document(in);
-  cassandra::Expansion expansion(document, options);
-  ModelFile file = finish_model(expansion.run(), options);
-  if (expansion.of_sightings().rows > 0)
-    file.model = cassandra::with_adjusted_sightings(file.model, expansion.of_sightings());
+  ModelFile file = finish_model(cassandra::Expansion(document, options).run(), options);
   for (const auto& cell : document.start) file.labels["init"].push_back(cell.first);
   file.is_underlying_mdp = document.observations.size > 0;
   if (file.is_underlying_mdp)

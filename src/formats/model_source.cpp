@@ -52,9 +52,11 @@ ModelFile finish_model(ModelSource source, const ReadOptions& options) {
   if (source.reward_names.empty() && !options.target)
     source.notes.emplace_back("the file has no rewards, so all are 0");
   for (const std::string& state : options.terminal) source.builder.mark_terminal(state);
-  const BuildOptions build{.discount = choose_discount(source, options),
-                           .objective = options.objective.value_or(source.objective),
-                           .repair = options.strict ? RowRepair::strict : source.repair};
+  const BuildOptions build{
+      .discount = choose_discount(source, options),
+      .objective = options.objective.value_or(source.objective),
+      .repair = chosen_repair(source.repair, options.strict, options.normalize),
+      .drop_zero_rows = options.drop_zero_rows};
   ModelFile file{.model = std::move(source.builder).build(build),
                  .has_discount = source.discount || options.discount,
                  .notes = std::move(source.notes)};

@@ -14,7 +14,8 @@ namespace {
 std::string finding_as_json(const Model& model, const Finding& finding) {
   // In the order of CauseKind.
   static constexpr std::array kinds{"not-a-number",    "wrong-infinity",        "flipped-sign",
-                                    "constant-offset", "value-of-given-policy", "trapped-in-loop"};
+                                    "constant-offset", "value-of-given-policy", "trapped-in-loop",
+                                    "lower-gain",      "rounded-rows"};
   std::vector<std::string> causes;
   causes.reserve(finding.causes.size());
   for (const auto& [kind, description] : finding.causes) {
@@ -23,23 +24,21 @@ std::string finding_as_json(const Model& model, const Finding& finding) {
                                  json_string(description)));
   }
   return fmt::format(R"({{"verdict": "{}", "worst_state": {}, "error": "{}", "given": "{}", )"
-                     R"("right": "{}", "allowance": "{}", "uncertainty": "{}", )"
+                     R"("right": "{}", "uncertainty": "{}", )"
                      R"("causes": [{}]}})",
                      finding.passed ? "pass" : "fail",
                      json_string(model.state_name(finding.worst_state)), to_text(finding.error),
                      finding.given ? to_text(*finding.given) : "nan", to_text(finding.right),
-                     to_fraction(finding.allowance), to_fraction(finding.uncertainty),
-                     fmt::join(causes, ", "));
+                     to_fraction(finding.uncertainty), fmt::join(causes, ", "));
 }
 
 }  // namespace
 
-void write_json_verdict(std::ostream& out, const Model& model, const Verdict& verdict,
-                        const JudgeOptions& options) {
+void write_json_verdict(std::ostream& out, const Model& model, const Verdict& verdict) {
   out << fmt::format(
-      R"({{"version": 1, "verdict": "{}", "tolerance": "{}", "relative": {}, "adjusted_rows": {})",
-      verdict.passed() ? "pass" : "fail", to_fraction(options.tolerance), options.relative,
-      model.adjustments().rows);
+      R"({{"version": 1, "verdict": "{}", "tolerance": "{}", "relative": {}, "adjusted_rows": {}, "reading": "{}")",
+      verdict.passed() ? "pass" : "fail", to_fraction(verdict.tolerance), verdict.relative,
+      model.adjustments().rows, name_of(verdict.reading));
   if (verdict.values) out << ",\n \"values\": " << finding_as_json(model, *verdict.values);
   if (verdict.policy) out << ",\n \"policy\": " << finding_as_json(model, *verdict.policy);
   out << "}\n";

@@ -36,23 +36,19 @@ std::optional<Cause> find_non_number(const Model& model, std::span<const GivenVa
 /// while all others drift, so those count only if they are wrong.
 std::optional<Cause> find_offset(const Model& model, std::span<const GivenValue> given,
                                  std::span<const Extended> right, const Closeness& closeness) {
-  std::vector<State> states;
   std::vector<Rational> offsets;
   for (const State state : model.visible_states()) {
     if (!right[state].is_finite()) continue;
-    if (model.is_terminal(state) && closeness.accepts(state, given[state], right[state])) continue;
-    states.push_back(state);
+    const bool is_right =
+        gap_between(given[state], right[state]) <= closeness.allowed(right[state]);
+    if (model.is_terminal(state) && is_right) continue;
     offsets.push_back(given[state]->finite() - right[state].finite());
   }
   if (offsets.size() < 2) return std::nullopt;  // One number is always off by a constant.
   const auto [least, most] = std::ranges::minmax(offsets);
   const Rational offset = (least + most) / 2;
   // The offset must dwarf the spread, or errors just past the tolerance would look like one.
-  const bool explains =
-      10 * (most - least) <= abs(offset) && std::ranges::all_of(states, [&](State state) {
-        return closeness.accepts(state, Extended(given[state]->finite() - offset), right[state]);
-      });
-  if (!explains) return std::nullopt;
+  if (10 * (most - least) > abs(offset)) return std::nullopt;
   return Cause{CauseKind::constant_offset,
                fmt::format("the values are the right ones with a constant offset of {}, as when "
                            "iteration stops on the span of the change",
@@ -82,29 +78,28 @@ std::vector<Cause> causes_of_wrong_values(const Model& model, std::span<const Gi
   return causes;
 }
 
-std::optional<Cause> find_trap(const Model& model, const Reference& reference,
-                               const StochasticPolicy<Rational>& policy, State start,
-                               const std::function<bool(State)>& losing) {
+std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends,
+                               const Policy& optimal, const StochasticPolicy<Rational>& policy,
+                               const Comparison& failed) {
   const ChoiceGraph graph(model);
   const ChoiceSet taken = graph.choices_where([&](State state, Choice choice) {
-    return !reference.ends[state] && policy.probability[choice].sign() > 0;
+    return !ends[state] && policy.probability[choice].sign() > 0;
   });
   const std::vector<State> component = graph.components(taken);
   std::vector<bool> policy_leaves(model.state_count());  // Both by component.
   std::vector<bool> optimum_leaves(model.state_count());
   for (const State state : model.states()) {
-    if (reference.ends[state]) continue;
-    if (graph.leaves(reference.optimum.policy[state], component))
-      optimum_leaves[component[state]] = true;
+    if (ends[state]) continue;
+    if (graph.leaves(optimal[state], component)) optimum_leaves[component[state]] = true;
     for (const Choice choice : model.choices(state)) {
       if (taken[choice] && graph.leaves(choice, component)) policy_leaves[component[state]] = true;
     }
   }
 
-  const StateSet reached = graph.reachable_from(start, taken);
-  for (const State state : model.visible_states()) {
-    const State loop = component[state];
-    if (!reached[state] || policy_leaves[loop] || !optimum_leaves[loop] || !losing(state)) continue;
+  const StateSet reached = graph.reachable_from(failed.finding.worst_state, taken);
+  for (const Failure& failure : failed.failures) {
+    const State loop = component[failure.state];
+    if (!reached[failure.state] || policy_leaves[loop] || !optimum_leaves[loop]) continue;
     std::vector<std::string> names;
     for (const State member : model.visible_states()) {
       if (component[member] == loop) names.push_back(model.state_name(member));
@@ -115,6 +110,21 @@ std::optional<Cause> find_trap(const Model& model, const Reference& reference,
                              names.size() == 1 ? "state" : "states", quote_all(names))};
   }
   return std::nullopt;
+}
+
+std::optional<Cause> find_lower_gain(const Model& model, State state, const Solution& optimum,
+                                     const Solution& attained) {
+  if (!optimum.certificate || !attained.certificate) return std::nullopt;
+  const Rational& best = optimum.certificate->gain[state];
+  const Rational& own = attained.certificate->gain[state];
+  if (own == best) return std::nullopt;
+  return Cause{
+      CauseKind::lower_gain,
+      fmt::format("from state {}, the policy's long-run {} per step is {} and the best is "
+                  "{}, so its loss grows for ever; --criterion average measures it per step",
+                  quote(model.state_name(state)),
+                  model.objective() == Objective::max ? "reward" : "cost", brief(Extended(own)),
+                  brief(Extended(best)))};
 }
 
 }  // namespace exactmdp

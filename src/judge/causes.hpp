@@ -18,10 +18,14 @@ std::vector<Cause> causes_of_wrong_values(const Model& model, std::span<const Gi
                                           std::span<const Extended> of_policy,
                                           const Closeness& closeness);
 
-/// A set of states that a policy can enter from `start` and never leaves, in which it is `losing`,
-/// and which the optimal policy does leave.
-std::optional<Cause> find_trap(const Model& model, const Reference& reference,
-                               const StochasticPolicy<Rational>& policy, State start,
-                               const std::function<bool(State)>& losing);
+/// A set of states that a failed policy can enter from its worst state and never leaves, in which
+/// it fails, and which the optimal policy does leave. Nothing counts after the `ends`.
+std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends,
+                               const Policy& optimal, const StochasticPolicy<Rational>& policy,
+                               const Comparison& failed);
+
+/// The cause that a policy earns less per step from a state, if the solutions have gains.
+std::optional<Cause> find_lower_gain(const Model& model, State state, const Solution& optimum,
+                                     const Solution& attained);
 
 }  // namespace exactmdp

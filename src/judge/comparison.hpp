@@ -1,7 +1,9 @@
 /// \file
-/// Holding one vector of values against another.
+/// Holding one vector of numbers against another, where the right ones may be known only within
+/// bounds.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,21 +12,69 @@
 
 namespace exactmdp {
 
-/// When a number is close enough to the right one.
-struct Closeness {
-  Rational tolerance;
-  bool relative = false;
-  std::vector<Rational> allowances;  ///< By state. Absolute, also when the tolerance is relative.
+/// The tolerance where none is given, before it is scaled to the values.
+Rational usual_tolerance();
 
-  [[nodiscard]] Extended error(const GivenValue& given, const Extended& right) const;
-  [[nodiscard]] bool accepts(State state, const GivenValue& given, const Extended& right) const;
-  /// Whether it accepts each given number. The right ones may include the hidden end's.
+/// When a number is close enough to the right one.
+class Closeness {
+ public:
+  /// Works the default tolerance out from the optimal values, each known within `right_error`.
+  Closeness(const JudgeOptions& options, std::span<const Extended> right, Rational right_error);
+
+  [[nodiscard]] const Rational& tolerance() const { return tolerance_; }
+  [[nodiscard]] bool is_relative() const { return relative_; }
+  [[nodiscard]] const Rational& right_error() const { return right_error_; }
+
+  /// The largest gap that passes beside this right number.
+  [[nodiscard]] Rational allowed(const Extended& right, bool is_loss = false) const;
+  /// A gap as it is reported: relative if the tolerance is.
+  [[nodiscard]] Extended error(const Extended& gap, const Extended& right) const;
+  /// Whether a gap passes, wherever the truth lies within `doubt` of it and within right_error() of
+  /// the right number. Nothing if that depends on where.
+  [[nodiscard]] std::optional<bool> decide(const Extended& gap, const Rational& doubt,
+                                           const Extended& right, bool is_loss) const;
+  /// Whether each given number is allowed, bounds aside. The right ones may include the hidden end.
   [[nodiscard]] bool accepts_all(std::span<const GivenValue> given,
                                  std::span<const Extended> right) const;
-  /// The worst state and the verdict, without causes.
-  [[nodiscard]] Finding compare(std::span<const GivenValue> given,
-                                std::span<const Extended> right) const;
+
+ private:
+  [[nodiscard]] Rational allowed_at(const Rational& tolerance, const Rational& size,
+                                    bool is_loss) const;
+
+  bool relative_;
+  bool is_default_;
+  Rational right_error_;
+  Rational tolerance_;
+  Rational least_tolerance_;  // The default depends on the right values, and so shares their doubt.
+  Rational most_tolerance_;
 };
+
+/// |given - right|, which is `inf` for NaN.
+Extended gap_between(const GivenValue& given, const Extended& right);
+
+/// What is claimed of each visible state, or what the given policy attains there.
+struct Claims {
+  std::vector<GivenValue> given;
+  std::vector<Extended> gaps;  ///< To the right numbers.
+  Rational doubt;              ///< No true gap is further than this from the one here.
+  bool is_loss = false;
+};
+
+/// A state that fails, and by how much its gap passes the allowed one.
+struct Failure {
+  State state;
+  Extended excess;
+};
+
+/// A finding without causes, and all that fails.
+struct Comparison {
+  Finding finding;
+  std::vector<Failure> failures;
+};
+
+/// Nothing if bounds leave the verdict open.
+std::optional<Comparison> compare(const Model& model, const Claims& claims,
+                                  std::span<const Extended> right, const Closeness& closeness);
 
 /// A number for a sentence.
 std::string brief(const GivenValue& x, unsigned digits = 12);

@@ -1,3 +1,4 @@
+#include <array>
 #include <string_view>
 
 #include <fmt/format.h>
@@ -21,20 +22,23 @@ struct FindingWords {
 /// Enough digits to show two numbers apart, within reason.
 unsigned telling_digits(const Finding& finding) {
   unsigned digits = 12;
-  if (finding.passed) return digits;
+  if (finding.passed || finding.given == finding.right) return digits;
   while (digits < 96 && brief(finding.given, digits) == brief(finding.right, digits)) digits *= 2;
   return digits;
 }
 
 std::string describe_finding(const Model& model, const Finding& finding, const FindingWords& words,
-                             const JudgeOptions& options) {
-  std::string text = fmt::format(
-      "{}: {}. The largest {}{} is {}, and the tolerance is {}{}.\n", words.subject,
-      finding.passed ? "pass" : "FAIL", options.relative ? "relative " : "", words.error,
-      brief(finding.error, 6), brief(Extended(options.tolerance), 6),
-      finding.allowance == 0
-          ? ""
-          : fmt::format(", plus {} for adjusted rows", brief(Extended(finding.allowance))));
+                             const Verdict& verdict) {
+  std::string text =
+      fmt::format("{}: {}. The largest {}{} is {}, and the tolerance is {}.\n", words.subject,
+                  finding.passed ? "pass" : "FAIL", verdict.relative ? "relative " : "",
+                  words.error, brief(finding.error, 6), brief(Extended(verdict.tolerance), 6));
+  if (finding.passed && finding.error > verdict.tolerance) {
+    text += "  That error is in the last bits of a double, which the default tolerance spares.\n";
+  }
+  if (!finding.passed && finding.error <= verdict.tolerance) {
+    text += "  Under a relative tolerance, a policy must attain an optimum of 0.\n";
+  }
   if (finding.error.sign() != 0) {
     const unsigned digits = telling_digits(finding);
     text += fmt::format("  Worst at state {}: {} {}, and {} {}.\n",
@@ -53,16 +57,32 @@ std::string describe_finding(const Model& model, const Finding& finding, const F
 
 }  // namespace
 
+std::string_view name_of(Reading reading) {
+  constexpr std::array names{"exact", "repaired", "as-held"};
+  return names.at(static_cast<std::size_t>(reading));
+}
+
 std::string describe(const Model& model, const Verdict& verdict, const JudgeOptions& options) {
   std::string text;
   if (verdict.values) {
     text +=
         describe_finding(model, *verdict.values,
-                         {"Values", "error", "the given value is", "the right one is"}, options);
+                         {"Values", "error", "the given value is", "the right one is"}, verdict);
   }
   if (verdict.policy) {
     text += describe_finding(model, *verdict.policy,
-                             {"Policy", "loss", "the policy is worth", "the optimum is"}, options);
+                             {"Policy", "loss", "the policy is worth", "the optimum is"}, verdict);
+  }
+  if (!options.tolerance && verdict.tolerance != usual_tolerance()) {
+    text += "The right values are small, so the default tolerance is 1e-6 of the largest.\n";
+  }
+  if (verdict.reading == Reading::repaired) {
+    text += "This verdict is for the model's exact rows, which sum to 1.\n";
+  }
+  if (verdict.reading == Reading::as_held) {
+    text +=
+        "This verdict is for the rows as a solver holds them, unscaled and in binary where they "
+        "were floats. For the exact rows, the answer is not within the tolerance.\n";
   }
   return text;
 }

@@ -1,19 +1,19 @@
 #include "exactmdp/judge/judge.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/oracle/solve.hpp"
-#include "judge/allowance.hpp"
-#include "judge/bounds.hpp"
-#include "judge/causes.hpp"
-#include "judge/comparison.hpp"
+#include "judge/findings.hpp"
+#include "judge/held_reading.hpp"
 
 namespace exactmdp {
 namespace {
 
 void require_judgeable(const Model& model, const Answer& answer, const JudgeOptions& options) {
-  if (options.tolerance < 0) throw InputError("the tolerance must not be negative");
+  if (options.tolerance.value_or(0) < 0) throw InputError("the tolerance must not be negative");
   if (!answer.values && !answer.policy)
     throw InputError("the answer has neither values nor a policy");
   if (answer.values && answer.values->size() != model.visible_state_count()) {
@@ -26,77 +26,89 @@ void require_judgeable(const Model& model, const Answer& answer, const JudgeOpti
   }
 }
 
-Finding judge_undefined_policy(const Model& model, const Reference& reference, State state) {
-  return {.worst_state = state,
-          .error = Extended::infinity(),
-          .right = reference.optimum.values[state],
-          .causes = {{CauseKind::not_a_number,
-                      fmt::format("the policy's probabilities at state {} are NaN or infinite",
-                                  quote(model.state_name(state)))}}};
+/// The findings for a model as it stands: by bounds if they decide, and otherwise exactly.
+Findings find_for(const Model& model, const Target* target, const Answer& answer,
+                  const JudgeOptions& options) {
+  // A small model is solved exactly in no time, and then the errors are exact too.
+  constexpr State most_states_judged_exactly = 100;
+  if (target == nullptr && model.visible_state_count() > most_states_judged_exactly) {
+    const Rational scale = options.tolerance > 0 ? *options.tolerance : usual_tolerance();
+    for (const int more_digits : {2, 20}) {
+      auto reference = bounded_reference(model, scale * power(10, -more_digits), options.oracle);
+      if (!reference) break;
+      auto found = find(model, ends_of(model, target), *std::move(reference), answer, options);
+      if (found) return *std::move(found);
+    }
+  }
+  Reference reference = exact_reference(model, target, options.oracle);
+  return find(model, ends_of(model, target), std::move(reference), answer, options).value();
 }
 
-Finding judge_policy(const Model& model, const Reference& reference,
-                     const StochasticPolicy<Rational>& policy,
-                     const std::vector<Extended>& of_policy, Closeness closeness) {
-  // The rounding may have raised this policy's value and lowered the optimal policy's.
-  for (Rational& allowance : closeness.allowances) allowance *= 2;
-  const std::vector<Extended>& right = reference.optimum.values;
-  const std::vector<GivenValue> attained(of_policy.begin(),
-                                         of_policy.begin() + model.visible_state_count());
-  Finding finding = closeness.compare(attained, right);
-  if (finding.passed) return finding;
-  const auto losing = [&](State state) {
-    return !closeness.accepts(state, attained[state], right[state]);
-  };
-  if (const auto trap = find_trap(model, reference, policy, finding.worst_state, losing)) {
-    finding.causes.push_back(*trap);
+/// The findings for the model as a solver holds it, where that is well defined.
+std::optional<Findings> find_as_held(const Model& model, const Target* target, Answer answer,
+                                     const Policy& optimal, const JudgeOptions& options) {
+  if (const std::optional<Model> held = as_discounted_model(model)) {
+    if (answer.policy) answer.policy->probability.resize(held->choice_count(), 1);  // At the end.
+    return find_for(*held, nullptr, answer, options);
   }
-  return finding;
+  std::optional<Reference> reference = held_reference(model, target, optimal, options.oracle);
+  if (!reference) return std::nullopt;
+  return find(model, ends_of(model, target), *std::move(reference), answer, options);
+}
+
+/// Names rounding as a cause if no state fails by more than twice its `effect` on the optimum: it
+/// may have raised one value, and lowered the other.
+void blame_rounding(std::optional<Finding>& finding, const std::vector<Failure>& failures,
+                    const std::vector<Extended>& effect) {
+  const auto is_explained = [&](const Failure& failure) {
+    return effect[failure.state].is_finite() &&
+           failure.excess <= 2 * effect[failure.state].finite();
+  };
+  if (failures.empty() || !std::ranges::all_of(failures, is_explained)) return;
+  Cause& cause = finding->causes.emplace_back();
+  cause.kind = CauseKind::rounded_rows;
+  cause.description =
+      "the rounding of the model's probabilities can move values this far, but the answer is "
+      "right under neither reading of them; give the solver and the judge rows that sum to 1";
+}
+
+Verdict judge_both_readings(const Model& model, const Target* target, const Answer& answer,
+                            const JudgeOptions& options) {
+  require_judgeable(model, answer, options);
+  Findings first = find_for(model, target, answer, options);
+  if (!model.table().written) return first.verdict;
+  first.verdict.reading = Reading::repaired;
+  if (first.verdict.passed()) return first.verdict;
+
+  auto second = find_as_held(model, target, answer, first.optimum.policy, options);
+  if (second && second->verdict.passed()) {
+    second->verdict.reading = Reading::as_held;
+    return second->verdict;
+  }
+  std::vector<Extended> effect;
+  if (second) {
+    for (const State state : model.visible_states()) {
+      effect.push_back(magnitude(second->optimum.values[state] - first.optimum.values[state]));
+    }
+  } else {
+    effect = estimated_rounding_effect(model, target, first.optimum, options.oracle);
+  }
+  blame_rounding(first.verdict.values, first.failing_values, effect);
+  blame_rounding(first.verdict.policy, first.failing_policy, effect);
+  return first.verdict;
 }
 
 }  // namespace
 
-Verdict judge(const Model& model, const Reference& reference, const Answer& answer,
-              const JudgeOptions& options) {
-  require_judgeable(model, answer, options);
-  const Closeness closeness{.tolerance = options.tolerance,
-                            .relative = options.relative,
-                            .allowances = adjustment_allowances(model, reference, options.oracle)};
-  Verdict verdict;
-  std::vector<Extended> of_failed_policy;
-  if (answer.policy_undefined_at) {
-    verdict.policy = judge_undefined_policy(model, reference, *answer.policy_undefined_at);
-  } else if (answer.policy) {
-    const bool is_the_optimum = *answer.policy == as_stochastic(model, reference.optimum.policy);
-    std::vector<Extended> of_policy =
-        is_the_optimum ? reference.optimum.values : reference.evaluate(*answer.policy);
-    verdict.policy = judge_policy(model, reference, *answer.policy, of_policy, closeness);
-    if (!verdict.policy->passed) of_failed_policy = std::move(of_policy);
-  }
-  if (answer.values) {
-    verdict.values = closeness.compare(*answer.values, reference.optimum.values);
-    if (!verdict.values->passed) {
-      verdict.values->causes = causes_of_wrong_values(
-          model, *answer.values, reference.optimum.values, of_failed_policy, closeness);
-    }
-  }
-  return verdict;
+Verdict judge(const Model& model, const Answer& answer, const JudgeOptions& options) {
+  return judge_both_readings(model, nullptr, answer, options);
 }
 
-Verdict judge(const Model& model, const Answer& answer, const JudgeOptions& options) {
-  require_judgeable(model, answer, options);  // Before the long work.
-  // A small model is solved exactly in no time, and then the errors are exact too.
-  constexpr State most_states_judged_exactly = 100;
-  if (model.visible_state_count() > most_states_judged_exactly) {
-    if (auto verdict = judge_by_bounds(model, answer, options)) return *std::move(verdict);
-  }
-  const Reference reference{.optimum = solve(model, options.oracle),
-                            .evaluate =
-                                [&](const StochasticPolicy<Rational>& policy) {
-                                  return evaluate(model, policy, options.oracle);
-                                },
-                            .ends = model.table().terminal};
-  return judge(model, reference, answer, options);
+Verdict judge(const Model& model, const Target& target, const Answer& answer,
+              const JudgeOptions& options) {
+  JudgeOptions about_target = options;
+  about_target.relative = options.relative || !options.tolerance;
+  return judge_both_readings(model.with_discount(1), &target, answer, about_target);
 }
 
 }  // namespace exactmdp

@@ -1,6 +1,7 @@
 #include "exactmdp/model/builder.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 #include <string_view>
 #include <utility>
@@ -8,11 +9,11 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/adjustments.hpp"
+#include "exactmdp/model/written.hpp"
 
 namespace exactmdp {
 
-/// One run of build(): orders the states, groups the outcomes into rows and checks them.
+/// One run of build(): orders the states, and groups the outcomes into rows.
 class ModelBuilder::Assembly {
  public:
   Assembly(ModelBuilder& source, const BuildOptions& options)
@@ -25,15 +26,26 @@ class ModelBuilder::Assembly {
       return std::pair(position_[outcome.state], outcome.action);
     });
 
-    RowBuilder rows = start_rows();
-    pooled_.resize(source_.probabilities_.size());
-    std::span<const StoredOutcome> rest = source_.outcomes_;
+    WrittenModel written{.state_names = ordered_names(),
+                         .earlier_adjustments = source_.earlier_adjustments_};
+    written.outcomes.reserve(source_.outcomes_.size());
+    Outcomes rest = source_.outcomes_;
     for (const NameId state : order_) {
-      const Outcomes outcomes = take_while_equal(rest, &StoredOutcome::state, state);
-      terminal[state] ? add_terminal_state(rows, outcomes) : add_state(rows, state, outcomes);
+      group_by_action(take_while_equal(rest, &StoredOutcome::state, state));
+      require_actions(state, terminal[state]);
+      for (const Outcomes row : actions_) add_row(written, row);
+      written.first_choice.push_back(static_cast<std::uint32_t>(written.choices.size()));
     }
-    rows.set_adjustments(adjustments_);
-    return std::move(rows).build(options_.discount, options_.objective);
+    written.action_names = source_.action_names_.values();
+    written.probabilities = source_.probabilities_.values();
+    for (Rational& reward : std::move(source_.rewards_).release()) {
+      written.rewards.push_back({std::move(reward)});
+    }
+    const auto refuse_row = [this](State state, std::uint32_t choice, const std::string& cause) {
+      refuse(rows_[choice].front(), cause + remark_on_split(state, rows_[choice]));
+    };
+    return exact_model(std::move(written), options_.discount, options_.objective, options_.repair,
+                       {.refuse = refuse_row});
   }
 
  private:
@@ -73,7 +85,7 @@ class ModelBuilder::Assembly {
   void order_states() {
     if (source_.declared_.empty()) {
       order_by_appearance();
-      order_by_number_if_numbered();
+      order_by_number_if_integers();
       return;
     }
     for (const auto [state, place] : source_.declared_) {
@@ -95,14 +107,15 @@ class ModelBuilder::Assembly {
     }
   }
 
-  void order_by_number_if_numbered() {
-    std::vector<NameId> numbered;
-    for (std::size_t number = 0; number < order_.size(); ++number) {
-      const std::optional<NameId> state = source_.state_names_.find(std::to_string(number));
-      if (!state || position_[*state] == unplaced) return;
-      numbered.push_back(*state);
+  void order_by_number_if_integers() {
+    std::vector<std::int64_t> number(position_.size());
+    for (const NameId state : order_) {
+      const std::string& name = source_.state_names_[state];
+      const char* const last = name.data() + name.size();
+      const auto [end, status] = std::from_chars(name.data(), last, number[state]);
+      if (status != std::errc{} || end != last) return;
     }
-    order_ = std::move(numbered);
+    std::ranges::stable_sort(order_, {}, [&](NameId state) { return number[state]; });
     for (State state = 0; state < order_.size(); ++state) position_[order_[state]] = state;
   }
 
@@ -117,7 +130,8 @@ class ModelBuilder::Assembly {
     return terminal;
   }
 
-  [[nodiscard]] RowBuilder start_rows() const {
+  /// No names, if they are the states' positions.
+  [[nodiscard]] std::vector<std::string> ordered_names() const {
     std::vector<std::string> names;
     bool named_by_position = true;
     for (const NameId state : order_) {
@@ -125,106 +139,72 @@ class ModelBuilder::Assembly {
       named_by_position = named_by_position && name == std::to_string(names.size());
       names.push_back(name);
     }
-    return named_by_position ? RowBuilder(static_cast<State>(names.size()))
-                             : RowBuilder(std::move(names));
+    if (named_by_position) names.clear();
+    return names;
   }
 
-  void add_terminal_state(RowBuilder& rows, Outcomes outcomes) const {
-    if (!outcomes.empty()) refuse(outcomes.front(), "a terminal state can have no action");
-    rows.add_terminal_state();
+  [[nodiscard]] const Rational& probability_of(const StoredOutcome& outcome) const {
+    return source_.probabilities_[outcome.probability].value;
   }
 
-  void add_state(RowBuilder& rows, NameId state, Outcomes outcomes) {
-    if (outcomes.empty()) {
-      refuse(source_.first_mention_[state],
-             "state " + quoted_state(state) + " has no action and is not marked terminal");
-    }
+  /// Sets actions_ to one state's rows, in order of first appearance.
+  void group_by_action(Outcomes outcomes) {
+    const auto is_zero = [this](const StoredOutcome& x) { return probability_of(x).is_zero(); };
     actions_.clear();
     while (!outcomes.empty()) {
-      actions_.push_back(take_while_equal(outcomes, &StoredOutcome::action, outcomes[0].action));
+      const Outcomes row = take_while_equal(outcomes, &StoredOutcome::action, outcomes[0].action);
+      if (!options_.drop_zero_rows || !std::ranges::all_of(row, is_zero)) actions_.push_back(row);
     }
     std::ranges::sort(actions_, {}, [](Outcomes row) { return row.front().arrival; });
-    rows.add_state();
-    for (const Outcomes row : actions_) add_row(rows, row);
   }
 
-  void add_row(RowBuilder& rows, Outcomes row) {
-    // Most rows need no repair, and then no probability is copied or looked up a second time.
-    const std::vector<Rational> repaired =
-        is_exact(row) ? std::vector<Rational>{} : meant_probabilities(row);
-    const bool one_reward = std::ranges::all_of(
-        row, [&](const StoredOutcome& outcome) { return outcome.reward == row[0].reward; });
-    Rational reward = one_reward ? source_.rewards_[row[0].reward] : 0;
-    entries_.clear();
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const Rational& probability =
-          repaired.empty() ? source_.probabilities_[row[i].probability].value : repaired[i];
-      if (!one_reward) reward += probability * source_.rewards_[row[i].reward];
-      const State next = row[i].next == end_of_episode ? end_of_episode : position_[row[i].next];
-      std::optional<NumberId>& pooled = pooled_[row[i].probability];
-      if (repaired.empty() && !pooled) pooled = rows.intern(probability);
-      entries_.push_back({next, repaired.empty() ? *pooled : rows.intern(probability)});
-    }
-    rows.add_interned_choice(source_.action_names_[row[0].action], rows.intern(reward), entries_);
+  void require_actions(NameId state, bool terminal) const {
+    if (terminal == actions_.empty()) return;
+    if (terminal) refuse(actions_.front().front(), "a terminal state can have no action");
+    refuse(source_.first_mention_[state],
+           "state " + quoted_state(state) + " has no action and is not marked terminal");
   }
 
-  /// Whether a row is a distribution as it was written.
-  bool is_exact(Outcomes row) {
-    row_sum_ = 0;
+  void add_row(WrittenModel& written, Outcomes row) {
     for (const StoredOutcome& outcome : row) {
-      const Rational& probability = source_.probabilities_[outcome.probability].value;
-      if (probability.sign() < 0) return false;
-      row_sum_ += probability;
+      const State next = outcome.next == end_of_episode ? end_of_episode : position_[outcome.next];
+      written.outcomes.push_back({next, outcome.probability, outcome.reward});
     }
-    return row_sum_ == 1;
-  }
-
-  std::vector<Rational> meant_probabilities(Outcomes row) {
-    std::vector<WrittenNumber> written;
-    written.reserve(row.size());
-    for (const StoredOutcome& outcome : row) {
-      written.push_back(source_.probabilities_[outcome.probability]);
+    const auto excess = source_.unrepaired_excess_.find({row[0].state, row[0].action});
+    if (excess != source_.unrepaired_excess_.end()) {
+      written.unrepaired_excess.emplace(written.choices.size(), excess->second);
     }
-    try {
-      std::vector<Rational> meant = repair_row(written, options_.repair);
-      record_adjustment(adjustments_, written, meant,
-                        [&](std::size_t i) { return source_.rewards_[row[i].reward]; });
-      return meant;
-    } catch (const InputError& error) {
-      refuse(row.front(), error.what() + remark_on_split(row));
-    }
+    written.choices.push_back({.action = row[0].action,
+                               .reward = row[0].choice_reward,
+                               .end = static_cast<std::uint32_t>(written.outcomes.size())});
+    rows_.push_back(row);
   }
 
   /// A name spelt in two ways splits a row into two that sum to 1 only together.
-  [[nodiscard]] std::string remark_on_split(Outcomes row) const {
+  [[nodiscard]] std::string remark_on_split(State state, Outcomes row) const {
     const auto sum_of = [this](Outcomes outcomes) {
       Rational sum;
-      for (const StoredOutcome& outcome : outcomes)
-        sum += source_.probabilities_[outcome.probability].value;
+      for (const StoredOutcome& outcome : outcomes) sum += probability_of(outcome);
       return sum;
     };
     const Rational missing = 1 - sum_of(row);
-    for (const Outcomes other : actions_) {
-      if (other.data() == row.data() || missing == 1 ||
-          abs(sum_of(other) - missing) > power(10, -5))
+    for (const Outcomes other : rows_) {
+      if (other.front().state != order_[state] || other.data() == row.data() || missing == 1 ||
+          abs(sum_of(other) - missing) > power(10, -5)) {
         continue;
-      return fmt::format(
-          "; action {} has the rest, so perhaps one name is spelt or encoded in two ways",
-          quote(source_.action_names_[other.front().action]));
+      }
+      return fmt::format("; action {} has the rest, so perhaps one name is spelt in two ways",
+                         quote(source_.action_names_[other.front().action]));
     }
     return "";
   }
 
   ModelBuilder& source_;
   const BuildOptions& options_;
-  std::vector<NameId> order_;    // The states' names, in the model's order.
-  std::vector<State> position_;  // Its inverse.
-  RowAdjustments adjustments_;
-  // By written probability, its position in the model's pool.
-  std::vector<std::optional<NumberId>> pooled_;
+  std::vector<NameId> order_;      // The states' names, in the model's order.
+  std::vector<State> position_;    // Its inverse.
   std::vector<Outcomes> actions_;  // The rows of the latest state.
-  std::vector<Entry> entries_;     // These two are kept between rows to save allocations.
-  Rational row_sum_;
+  std::vector<Outcomes> rows_;     // By written choice, for messages.
 };
 
 ModelBuilder::NameId ModelBuilder::mention(const std::string& name, Place place) {
@@ -245,14 +225,22 @@ void ModelBuilder::add(const Outcome& outcome) {
   if (outcomes_.size() == max_model_size) {
     throw LimitError(fmt::format("a model holds at most {} transitions", max_model_size));
   }
+  // The number 0 stands first, so that most outcomes look up one reward only.
+  if (outcomes_.empty()) rewards_.intern(0);
+  const auto reward_id = [this](const Rational& x) { return x.is_zero() ? 0 : rewards_.intern(x); };
   outcomes_.push_back(
       {.state = mention(outcome.state, outcome.place),
        .action = action_names_.intern(outcome.action),
        .next = outcome.next ? mention(*outcome.next, outcome.place) : end_of_episode,
        .probability = probabilities_.intern(outcome.probability),
-       .reward = rewards_.intern(outcome.reward),
+       .reward = reward_id(outcome.reward),
+       .choice_reward = reward_id(outcome.choice_reward),
        .arrival = static_cast<std::uint32_t>(outcomes_.size()),
        .place = outcome.place});
+}
+
+void ModelBuilder::add_unrepaired_excess(const Rational& excess) {
+  if (excess != 0) unrepaired_excess_[{outcomes_.back().state, outcomes_.back().action}] += excess;
 }
 
 Model ModelBuilder::build(const BuildOptions& options) && {

@@ -43,25 +43,61 @@ std::optional<std::vector<Rational>> as_simple_fractions(std::span<const Written
   return sum == 1 ? std::optional(fractions) : std::nullopt;
 }
 
-/// The largest miss of a sum of 1 that the rounding of a row's entries explains.
-Rational explained_miss(std::span<const WrittenNumber> row, RowRepair repair) {
-  Rational ceiling = power(10, -5);
-  if (repair == RowRepair::cassandra) return ceiling;
-  std::int32_t places = 0;
-  for (const WrittenNumber& entry : row) places = max(places, entry.decimal_places);
-  const Rational binary_rounding = power(2, repair == RowRepair::float32 ? -23 : -52);
-  return min(ceiling, row.size() * max(power(10, -places) / 2, binary_rounding));
+/// The most that printing a row's entries can have moved its sum: half a unit of the last digit
+/// for each. A printer keeps a number of decimal places (`%.6f`) or of significant digits (`%.6g`),
+/// and may drop trailing zeros, so the longest entry shows how many.
+Rational printing_error(std::span<const WrittenNumber> row) {
+  std::int64_t places = 0;
+  std::int64_t significant_digits = 0;
+  std::vector<std::int64_t> exponents;  // Of the entries that are not 0.
+  for (const WrittenNumber& entry : row) {
+    places = max<std::int64_t>(places, entry.decimal_places);
+    if (entry.value.is_zero()) continue;
+    const std::int64_t exponent = exponents.emplace_back(decimal_exponent(entry.value));
+    significant_digits = max(significant_digits, exponent + 1 + entry.decimal_places);
+  }
+  Rational units = (row.size() - exponents.size()) * power(10, -places);
+  for (const std::int64_t exponent : exponents) {
+    units += power(10, max(-places, exponent + 1 - significant_digits));
+  }
+  return units / 2;
 }
 
-[[noreturn]] void refuse_sum(const Rational& sum, std::string_view remark) {
+bool is_repairable(std::span<const WrittenNumber> row, const Rational& miss, RowRepair repair) {
+  static const Rational largest_miss = power(10, -5);
+  static const Rational error_of_long_sums = power(2, -26);
+  if (repair == RowRepair::normalize || miss <= error_of_long_sums) return true;
+  return miss <= largest_miss && (repair != RowRepair::decimal || miss <= printing_error(row));
+}
+
+/// Why a row of decimals cannot be repaired.
+std::string_view cause_of_miss(std::span<const WrittenNumber> row, const Rational& sum) {
+  const Rational miss = abs(sum - 1);
+  if (miss <= fraction(1, 10) && miss < printing_error(row)) {
+    return "they may be rounded, but too coarsely to repair unasked (a fraction such as 1/3 is "
+           "exact)";
+  }
+  return sum < 1 ? "rounding does not explain that, so an outcome may be missing"
+                 : "rounding does not explain that, so an outcome may be doubled";
+}
+
+[[noreturn]] void refuse_sum(const Rational& sum, std::string_view cause) {
   const Rational miss = abs(sum - 1);
   const std::string shown = miss > power(10, -12)
                                 ? to_decimal(sum, 15)
                                 : fmt::format("1 {} {}", sum > 1 ? '+' : '-', to_decimal(miss, 3));
-  throw InputError(fmt::format("the probabilities sum to {}, not 1{}", shown, remark));
+  throw InputError(fmt::format("the probabilities sum to {}, not 1: {}", shown, cause));
 }
 
 }  // namespace
+
+RowRepair chosen_repair(RowRepair usual, bool strict, bool normalize) {
+  if (strict && normalize) {
+    throw InputError("strict reading repairs no row and normalizing repairs all, so choose one");
+  }
+  if (strict) return RowRepair::strict;
+  return normalize ? RowRepair::normalize : usual;
+}
 
 std::vector<Rational> repair_row(std::span<const WrittenNumber> row, RowRepair repair) {
   std::vector<Rational> probabilities;
@@ -74,17 +110,27 @@ std::vector<Rational> repair_row(std::span<const WrittenNumber> row, RowRepair r
     sum += probabilities.emplace_back(entry.value);
   }
   if (sum == 1) return probabilities;
-
-  if (repair == RowRepair::strict) refuse_sum(sum, ", and strict reading repairs nothing");
+  if (sum == 0) refuse_sum(sum, "they are all zero");
+  if (repair == RowRepair::strict) refuse_sum(sum, "strict reading repairs nothing");
   if (std::ranges::any_of(row, &WrittenNumber::is_fraction)) {
-    refuse_sum(sum, ", and a row with fractions is never repaired");
+    if (repair != RowRepair::normalize) refuse_sum(sum, "a row with fractions is never repaired");
+  } else if (auto fractions = as_simple_fractions(row)) {
+    return *std::move(fractions);
   }
-  if (auto fractions = as_simple_fractions(row)) return *std::move(fractions);
-  if (abs(sum - 1) > explained_miss(row, repair)) {
-    refuse_sum(sum, ", which rounding does not explain (a fraction such as 1/3 is exact)");
-  }
+  if (!is_repairable(row, abs(sum - 1), repair)) refuse_sum(sum, cause_of_miss(row, sum));
   for (Rational& probability : probabilities) probability /= sum;
   return probabilities;
+}
+
+void RowAdjustments::record(std::span<const WrittenNumber> written,
+                            std::span<const Rational> meant) {
+  bool changed = false;
+  for (std::size_t i = 0; i < written.size(); ++i) {
+    if (meant[i] == written[i].value) continue;
+    changed = true;
+    largest_change = max(largest_change, abs(meant[i] - written[i].value));
+  }
+  if (changed) ++rows;
 }
 
 }  // namespace exactmdp

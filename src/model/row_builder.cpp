@@ -71,8 +71,10 @@ void RowBuilder::add_interned_choice(const std::string& action, NumberId reward,
   store_row(action, reward, successors);
 }
 
-void RowBuilder::set_adjustments(RowAdjustments adjustments) {
+void RowBuilder::set_adjustments(RowAdjustments adjustments,
+                                 std::shared_ptr<const WrittenModel> written) {
   table_.adjustments = std::move(adjustments);
+  table_.written = std::move(written);
 }
 
 Model RowBuilder::build(const Rational& discount, Objective objective) && {

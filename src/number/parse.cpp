@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <string>
 
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp {
 namespace {
@@ -117,11 +119,26 @@ Rational parse_number(std::string_view text) {
 
 // fmt prints the shortest decimal that reads back as the same float.
 WrittenNumber shortest_decimal(double x) {
-  return parse_written_number(fmt::format("{}", x));
+  WrittenNumber number = parse_written_number(fmt::format("{}", x));
+  number.binary = Binary::float64;
+  return number;
 }
 
 WrittenNumber shortest_decimal(float x) {
-  return parse_written_number(fmt::format("{}", x));
+  WrittenNumber number = parse_written_number(fmt::format("{}", x));
+  number.binary = Binary::float32;
+  return number;
+}
+
+Rational binary_value(const Rational& x, Binary kind) {
+  if (kind == Binary::none) return x;
+  const double wide = nearest<double>(x);
+  if (kind == Binary::float64) return exact_value(wide);
+  // Rounding twice can miss a float by one step, so the shortest decimal has the last word.
+  const auto narrow = static_cast<float>(wide);
+  const Rational found = shortest_decimal(narrow).value;
+  return exact_value(found == x ? narrow
+                                : std::nextafter(narrow, found < x ? INFINITY : -INFINITY));
 }
 
 }  // namespace exactmdp

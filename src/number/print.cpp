@@ -8,16 +8,6 @@
 namespace exactmdp {
 namespace {
 
-/// The e with 10^e <= x < 10^(e+1), for positive x.
-std::int64_t decimal_exponent(const Rational& x) {
-  const auto length = [](mpz_srcptr n) { return static_cast<std::int64_t>(mpz_sizeinbase(n, 10)); };
-  // GMP's lengths may be one too many, so this starts at or above the answer.
-  std::int64_t exponent =
-      length(mpq_numref(x.backend().data())) - length(mpq_denref(x.backend().data())) + 1;
-  while (x < power(10, exponent)) --exponent;
-  return exponent;
-}
-
 Integer round(const Rational& x, Rounding rounding) {
   if (rounding == Rounding::up) return round_up(x);
   if (rounding == Rounding::down) return round_down(x);
@@ -44,6 +34,15 @@ std::string write_scaled(const Integer& significand, std::int64_t places) {
 }
 
 }  // namespace
+
+std::int64_t decimal_exponent(const Rational& x) {
+  const auto length = [](mpz_srcptr n) { return static_cast<std::int64_t>(mpz_sizeinbase(n, 10)); };
+  // GMP's lengths may be one too many, so this starts at or above the answer.
+  std::int64_t exponent =
+      length(mpq_numref(x.backend().data())) - length(mpq_denref(x.backend().data())) + 1;
+  while (x < power(10, exponent)) --exponent;
+  return exponent;
+}
 
 std::string to_fraction(const Rational& x) {
   return x.str();

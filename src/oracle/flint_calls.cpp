@@ -1,12 +1,14 @@
 #include "flint_calls.hpp"
 
 #include <cstdint>
+#include <cstdlib>
 #include <stdexcept>
 
 #include <flint/fmpq.h>
 #include <flint/fmpz_mat.h>
 
 #include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/oracle/options.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -70,3 +72,25 @@ Rational simplest_between(const Integer& low, const Integer& high, const Integer
 }
 
 }  // namespace exactmdp::oracle
+
+namespace exactmdp {
+
+void on_memory_exhaustion(void (*give_up)()) {
+  static void (*handler)() = nullptr;
+  handler = give_up;
+  static constexpr auto checked = [](void* memory, std::size_t bytes) {
+    if (memory == nullptr && bytes > 0) handler();
+    return memory;
+  };
+  using Size = std::size_t;
+  const auto allocate = [](Size bytes) { return checked(std::malloc(bytes), bytes); };
+  mp_set_memory_functions(
+      allocate,
+      [](void* old, Size, Size bytes) { return checked(std::realloc(old, bytes), bytes); },
+      nullptr);
+  __flint_set_memory_functions(
+      allocate, [](Size count, Size bytes) { return checked(std::calloc(count, bytes), count); },
+      [](void* old, Size bytes) { return checked(std::realloc(old, bytes), bytes); }, std::free);
+}
+
+}  // namespace exactmdp

@@ -37,7 +37,9 @@ SparseLu::SparseLu(const SparseRows<double>& m) : factors_(std::make_unique<Fact
 SparseLu::~SparseLu() = default;
 
 bool SparseLu::solve(const std::vector<double>& b, std::vector<double>& x) const {
-  if (factors_->lu.info() != Eigen::Success) return false;
+  // When its memory runs out, Eigen leaves a message and may not set info().
+  if (!factors_->lu.lastErrorMessage().empty() || factors_->lu.info() != Eigen::Success)
+    return false;
   x.resize(b.size());
   Eigen::Map<Eigen::VectorXd> result(x.data(), std::ssize(x));
   result = factors_->lu.solve(Eigen::Map<const Eigen::VectorXd>(b.data(), std::ssize(b)));

@@ -18,7 +18,7 @@ void bind_audit(py::module_& module);
 /// A solution for Python, which converts its values only when they are asked for.
 py::object solution_to_python(const Model& model, Solution solution);
 
-/// The findings on the values and on the policy, and the description.
+/// The findings on the values and on the policy, the tolerance, the reading and the description.
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description);
 
 }  // namespace exactmdp::python

@@ -70,14 +70,14 @@ py::object finding_to_python(const std::optional<Finding>& finding) {
                   "error"_a = to_python(finding->error),
                   "given"_a = finding->given ? to_python(*finding->given) : py::float_(NAN),
                   "right"_a = to_python(finding->right),
-                  "allowance"_a = to_python(finding->allowance),
                   "uncertainty"_a = to_python(finding->uncertainty), "causes"_a = causes);
 }
 
 py::tuple judge_for_python(const PosedModel& posed, const py::object& values,
                            const py::object& policy, const py::object& tolerance, bool relative) {
   const Answer answer = to_answer(posed.model, values, policy);
-  JudgeOptions options{.tolerance = written_number(tolerance).value, .relative = relative};
+  JudgeOptions options{.relative = relative};
+  if (!tolerance.is_none()) options.tolerance = written_number(tolerance).value;
   const Verdict verdict = without_gil([&](const OracleOptions& oracle) {
     options.oracle = oracle;
     return judge(posed.model, answer, options);
@@ -96,7 +96,7 @@ py::object solution_to_python(const Model& model, Solution solution) {
 
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description) {
   return py::make_tuple(finding_to_python(verdict.values), finding_to_python(verdict.policy),
-                        description);
+                        to_python(verdict.tolerance), name_of(verdict.reading), description);
 }
 
 void bind_oracle(py::module_& module) {

@@ -27,16 +27,4 @@ std::vector<Extended> evaluate(const Model& model, const Target& target,
   return solve(induced_chain(checked.model, policy), target, options).values;
 }
 
-Verdict judge(const Model& model, const Target& target, const Answer& answer,
-              const JudgeOptions& options) {
-  Reference reference{.optimum = solve(model, target, options.oracle),
-                      .evaluate = [&](const StochasticPolicy<Rational>& policy) {
-                        return evaluate(model, target, policy, options.oracle);
-                      }};
-  for (const State state : model.states()) {
-    reference.ends.push_back(target.states[state] || model.is_terminal(state));
-  }
-  return judge(model.with_discount(1), reference, answer, options);
-}
-
 }  // namespace exactmdp

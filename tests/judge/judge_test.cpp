@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "exactmdp/generators/models.hpp"
-#include "exactmdp/model/builder.hpp"
+#include "exactmdp/number/parse.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/notation.hpp"
@@ -30,14 +30,6 @@ std::vector<CauseKind> kinds_of(const std::optional<Finding>& finding) {
   std::vector<CauseKind> kinds;
   for (const Cause& cause : finding->causes) kinds.push_back(cause.kind);
   return kinds;
-}
-
-/// One state that pays 3 and stays with a probability written as 0.666666, or else ends.
-Model model_with_rounded_row(const Rational& discount) {
-  ModelBuilder builder;
-  builder.add({"a", "x", "a", parse_written_number("0.666666"), 3});
-  builder.add({"a", "x", std::nullopt, parse_written_number("0.333333"), 3});
-  return std::move(builder).build({.discount = discount});
 }
 
 TEST(Judge, MeasuresTheTrueErrorAndLossAndPassesExactlyUpToThem) {
@@ -73,6 +65,7 @@ TEST(Judge, RecognisesOffsetsAndSignsAndNothingElse) {
   };
   EXPECT_THAT(kinds("7 9 11 5"), ElementsAre(CauseKind::constant_offset));
   EXPECT_THAT(kinds("7 9 11 0"), ElementsAre(CauseKind::constant_offset));
+  EXPECT_THAT(kinds("7 9.01 11.02 0"), ElementsAre(CauseKind::constant_offset));
   EXPECT_THAT(kinds("-2 -4 -6 0"), ElementsAre(CauseKind::flipped_sign));
   EXPECT_THAT(kinds("7 9 12 0"), IsEmpty());
   EXPECT_THAT(kinds("2 4.0000015 6 0"), IsEmpty());
@@ -111,26 +104,47 @@ TEST(Judge, RelativeErrorIsAbsoluteWhereTheValueIs0) {
   EXPECT_FALSE(judge(model, answer_with_values("2e-9 0"), {.relative = true}).passed());
 }
 
-TEST(Judge, AllowsForASolverThatTookRoundedRowsAsWritten) {
-  for (const Rational& discount : {fraction(9, 10), Rational(1)}) {
-    const Model model = model_with_rounded_row(discount);
-    const Rational as_written =
-        3 * parse_number("0.999999") / (1 - discount * parse_number("0.666666"));
-    const Verdict verdict = judge(model, {.values = {{Extended(as_written)}}});
-    EXPECT_TRUE(verdict.passed());
-    EXPECT_GT(verdict.values->error, Extended(power(10, -6)));
-    EXPECT_FALSE(judge(model, {.values = {{Extended(as_written - fraction(1, 1000))}}}).passed());
-  }
+TEST(Judge, APolicyMustAttainAnOptimumOf0UnderARelativeTolerance) {
+  const Model model = model_from("0>end, 1e-9>end", 1, Objective::min);
+  EXPECT_FALSE(judge(model, {.policy = taking(model, {1})}, {.relative = true}).passed());
+  EXPECT_TRUE(judge(model, {.policy = taking(model, {0})}, {.relative = true}).passed());
 }
 
-// The episode ends within three steps on average, however close to 1 the discount is.
-TEST(Judge, AllowanceFollowsTheEpisodeAndNotTheDiscount) {
-  for (const Rational& discount : {1 - power(10, -5), 1 - power(10, -9)}) {
-    const Model model = model_with_rounded_row(discount);
-    const Rational as_written =
-        3 * parse_number("0.999999") / (1 - discount * parse_number("0.666666"));
-    EXPECT_TRUE(judge(model, {.values = {{Extended(as_written)}}}).passed());
-    EXPECT_FALSE(judge(model, answer_with_values("8.99")).passed());
+TEST(Judge, TheLossOfAnInfiniteTotalIsTheLimitOfTheDiscountedLoss) {
+  const Model model = model_from("1000>0, 1>0; 7>0, 5>0", 1, Objective::min);
+  const Verdict dearer = judge(model, {.policy = taking(model, {0, 1})});
+  EXPECT_EQ(dearer.policy->error, Extended::infinity());
+  EXPECT_THAT(kinds_of(dearer.policy), ElementsAre(CauseKind::lower_gain));
+  EXPECT_EQ(judge(model, {.policy = taking(model, {1, 0})}).policy->error, Extended(2));
+  EXPECT_TRUE(judge(model, {.policy = taking(model, {1, 1})}).passed());
+}
+
+TEST(Judge, TheDefaultToleranceFollowsTheValuesAndAGivenOneDoesNot) {
+  const JudgeOptions given{.tolerance = power(10, -6)};
+  const Model tiny = model_from("1e-9>end", 1);
+  EXPECT_FALSE(judge(tiny, answer_with_values("0")).passed());
+  EXPECT_TRUE(judge(tiny, answer_with_values("1.000001e-9")).passed());
+  EXPECT_FALSE(judge(tiny, answer_with_values("1.0000011e-9")).passed());
+  EXPECT_TRUE(judge(tiny, answer_with_values("0"), given).passed());
+  EXPECT_TRUE(judge(model_from("0>end", 1), answer_with_values("1e-6")).passed());
+
+  const Model huge = model_from("120000000001/3>end; 1>end", 1);
+  EXPECT_TRUE(judge(huge, answer_with_values("40000000000.333336 1")).passed());
+  EXPECT_FALSE(judge(huge, answer_with_values("40000000000.333336 1"), given).passed());
+  EXPECT_FALSE(judge(huge, answer_with_values("40000000000.3334 1")).passed());
+  EXPECT_FALSE(judge(huge, answer_with_values("120000000001/3 1.000002")).passed());
+}
+
+TEST(Judge, BoundsGiveTheDefaultToleranceOfTheExactValues) {
+  for (const char* reward : {"1e-9", "1e-40"}) {
+    std::string states = std::string(reward) + ">0";
+    for (int state = 1; state < 200; ++state) states += "; 0>0";
+    const Model model = model_from(states, fraction(2, 3));
+    Answer answer{.values = std::vector<GivenValue>(200, Extended(2 * parse_number(reward)))};
+    answer.values->front() = parse_number(reward) * parse_number("3.0000029");
+    EXPECT_TRUE(judge(model, answer).passed());
+    answer.values->front() = parse_number(reward) * parse_number("3.0000031");
+    EXPECT_FALSE(judge(model, answer).passed());
   }
 }
 

@@ -32,6 +32,28 @@ TEST(repair_row, scales_a_row_whose_miss_rounding_explains) {
   EXPECT_EQ(meaning({"0.5", "0.499999"}), numbers_from("500000/999999 499999/999999"));
 }
 
+TEST(repair_row, scales_rows_rounded_to_significant_digits) {
+  EXPECT_EQ(meaning({"0.916667", "0.0833333"}), numbers_from("9166670/10000003 833333/10000003"));
+  EXPECT_NO_THROW(meaning({"0.999999", "1.23457e-06"}));
+  EXPECT_THROW(meaning({"0.916668", "0.0833333"}), InputError);
+}
+
+TEST(repair_row, scales_rows_with_the_error_of_a_long_sum) {
+  EXPECT_EQ(meaning({"0.50000000700000001", "0.50000000700000001"}), numbers_from("1/2 1/2"));
+  EXPECT_THROW(meaning({"0.50000000800000001", "0.50000000800000001"}), InputError);
+}
+
+TEST(repair_row, names_the_cause_that_is_true) {
+  EXPECT_THAT(refusal([] { meaning({"0.3333", "0.3333", "0.3333"}); }), HasSubstr("too coarse"));
+  EXPECT_THAT(refusal([] { meaning({"0.25", "0.25"}); }), HasSubstr("may be missing"));
+  EXPECT_THAT(refusal([] { meaning({"1", "1"}); }), HasSubstr("may be doubled"));
+  EXPECT_THAT(refusal([] { meaning({"0", "0.0"}, RowRepair::normalize); }), HasSubstr("all zero"));
+}
+
+TEST(repair_row, normalizes_any_positive_row_when_asked) {
+  EXPECT_EQ(meaning({"3", "1/2", "0.5"}, RowRepair::normalize), numbers_from("3/4 1/8 1/8"));
+}
+
 TEST(repair_row, refuses_any_other_row) {
   EXPECT_THAT(refusal([] { meaning({"0.33", "0.66"}); }), HasSubstr("sum to 0.99"));
   EXPECT_THAT(refusal([] { meaning({"0.5", "0.499998"}); }), HasSubstr("does not explain"));
@@ -46,6 +68,7 @@ TEST(repair_row, allows_what_the_source_explains) {
   EXPECT_EQ(meaning({"0.499996", "0.499996"}, RowRepair::cassandra), numbers_from("1/2 1/2"));
   EXPECT_EQ(meaning({"0.50000006", "0.50000006"}, RowRepair::float32), numbers_from("1/2 1/2"));
   EXPECT_THROW(meaning({"0.50000006", "0.50000006"}), InputError);
+  EXPECT_THROW(meaning({"0.500006", "0.500006"}, RowRepair::float32), InputError);
 }
 
 }  // namespace

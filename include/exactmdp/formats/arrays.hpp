@@ -38,7 +38,9 @@ struct ModelArrays {
   bool rewards_by_entry = false;
   Rational discount;
   Objective objective = Objective::max;
-  RowRepair repair = RowRepair::decimal;
+  RowRepair repair = RowRepair::decimal;  ///< chosen_repair() applies a user's options to it.
+  bool drop_zero_rows = false;  ///< Takes a row of zeros for an action that is not available.
+  Binary discount_binary = Binary::none;  ///< The kind of float that the discount was, if any.
 };
 
 /// The model, whose actions rise in each state. Repeated successors add up, and rounded rows are

@@ -21,8 +21,10 @@ struct ReadOptions {
   std::optional<std::string> target;
   /// Which of the file's rewards to use. A format with only one calls it `reward`.
   std::optional<std::string> reward;
-  bool strict = false;         ///< Refuses to adjust a row that does not sum to 1.
-  bool needs_discount = true;  ///< If not, a model without a discount gets 1.
+  bool strict = false;          ///< Refuses to adjust a row that does not sum to 1.
+  bool needs_discount = true;   ///< If not, a model without a discount gets 1.
+  bool normalize = false;       ///< Divides every row by its sum, however far that is from 1.
+  bool drop_zero_rows = false;  ///< Takes a row of zeros for an action that is not available.
 };
 
 /// The states that bear each label, rising.

@@ -10,8 +10,7 @@
 namespace exactmdp {
 
 /// Writes one document. Its numbers are exact, and are strings.
-void write_json_verdict(std::ostream& out, const Model& model, const Verdict& verdict,
-                        const JudgeOptions& options);
+void write_json_verdict(std::ostream& out, const Model& model, const Verdict& verdict);
 
 /// Writes one document, with the state and the cause of a rejection.
 void write_json_verdict(std::ostream& out, const Model& model, const Verification& verification);

@@ -3,22 +3,27 @@
 /// get either right with the other wrong.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exactmdp/certificate/solution.hpp"
 #include "exactmdp/judge/answer.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/oracle/options.hpp"
+#include "exactmdp/reachability/target.hpp"
 
 namespace exactmdp {
 
 /// How close an answer must come.
 struct JudgeOptions {
-  Rational tolerance = fraction(1, 1'000'000);  ///< Not negative. An error equal to it passes.
-  /// Divides each state's error by the size of its optimal value, unless that is 0.
+  /// Not negative. An error equal to it passes. The default is 1e-6, times the largest right value
+  /// in size if that is between 0 and 1, and at no state below \f$2^{-50}\f$ of the right value.
+  /// About a target the default is a relative 1e-6.
+  std::optional<Rational> tolerance;
+  /// Divides each state's error by the size of its optimal value. Where that is 0, a value's error
+  /// counts as it is, and a policy may lose nothing.
   bool relative = false;
   OracleOptions oracle;
 };
@@ -31,6 +36,8 @@ enum class CauseKind {
   constant_offset,        ///< The values are the right ones plus a constant.
   value_of_given_policy,  ///< The values are those of the given policy, which is not optimal.
   trapped_in_loop,        ///< The policy stays for good among states that an optimal one leaves.
+  lower_gain,             ///< At discount 1, the policy earns less per step in the long run.
+  rounded_rows,  ///< The error is no larger than the rounding of the model's rows can cause.
 };
 
 /// A pattern, and a sentence on it that names the numbers or the states.
@@ -46,18 +53,30 @@ struct Finding {
   Extended error;         ///< The value error or the policy's loss there. NaN counts as `inf`.
   GivenValue given;       ///< The given value there, or the true value of the given policy.
   Extended right;         ///< The optimal value there.
-  /// The absolute error forgiven beyond the tolerance, because rows of the model were adjusted.
-  Rational allowance;
   std::vector<Cause> causes;  ///< Those recognised in a failure.
   /// 0 where exact values decided. Where bounds did, `given`, `right` and the absolute error are
   /// each within this of the truth, and `worst_state` is the worst by them. `passed` is certain.
   Rational uncertainty;
 };
 
+/// What the rows of a model with rounded probabilities are taken to be.
+enum class Reading {
+  exact,     ///< Nothing was rounded, so there is one reading.
+  repaired,  ///< The model's own rows, which sum to 1.
+  as_held,   ///< The rows as a solver holds them: unscaled, and floats at their binary value.
+};
+
+/// `exact`, `repaired` or `as-held`.
+std::string_view name_of(Reading reading);
+
 /// A finding for each part that the answer has.
 struct Verdict {
   std::optional<Finding> values;
   std::optional<Finding> policy;
+  Rational tolerance;     ///< The one that was given, or what the default came to.
+  bool relative = false;  ///< Whether the tolerance and the errors are relative.
+  /// The one reading that all findings are about. It is `as_held` only if the answer passes.
+  Reading reading = Reading::exact;
 
   [[nodiscard]] bool passed() const {
     return (!values || values->passed) && (!policy || policy->passed);
@@ -65,21 +84,14 @@ struct Verdict {
 };
 
 /// Holds an answer against the exact solution. Any optimal action passes. Above 100 states it tries
-/// rigorous bounds first, and solves exactly only if they cannot decide.
+/// rigorous bounds first, and solves exactly only if they cannot decide. If the answer fails and the
+/// model's rows were rounded, it is held against Reading::as_held too.
 /// Throws InputError if the answer is empty or does not fit the model.
 Verdict judge(const Model& model, const Answer& answer, const JudgeOptions& options = {});
 
-/// What an answer is held against.
-struct Reference {
-  Solution optimum;
-  /// The true values of a policy.
-  std::function<std::vector<Extended>(const StochasticPolicy<Rational>&)> evaluate;
-  std::vector<bool> ends;  ///< By state: whether nothing that happens after it counts.
-};
-
-/// judge() where the truth is known already, or where the question is not the usual one.
-Verdict judge(const Model& model, const Reference& reference, const Answer& answer,
-              const JudgeOptions& options);
+/// The same for a question about a target.
+Verdict judge(const Model& model, const Target& target, const Answer& answer,
+              const JudgeOptions& options = {});
 
 /// A verdict for people: some lines on each finding, each ended by a newline.
 std::string describe(const Model& model, const Verdict& verdict, const JudgeOptions& options);

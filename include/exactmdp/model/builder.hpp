@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,10 +25,12 @@ using Place = std::uint64_t;
 struct Outcome {
   std::string state;
   std::string action;
-  std::optional<std::string> next;  ///< Nothing ends the episode.
+  std::optional<std::string> next;  ///< No successor: the episode ends.
   WrittenNumber probability;
-  Rational reward;
+  Rational reward;  ///< Paid on this outcome, so its probability weighs it.
   Place place = 0;
+  /// Paid for the action whatever happens. All outcomes of one action state the same.
+  Rational choice_reward;
 };
 
 /// What a model needs beyond its outcomes.
@@ -35,6 +38,7 @@ struct BuildOptions {
   Rational discount;
   Objective objective = Objective::max;
   RowRepair repair = RowRepair::decimal;
+  bool drop_zero_rows = false;  ///< Takes a row of zeros for an action that is not available.
   /// Words a place for an error message. By default it is "line N".
   std::function<std::string(Place)> describe_place;
 };
@@ -42,8 +46,8 @@ struct BuildOptions {
 /// Collects states and outcomes in any order. Repeated outcomes add up, rounded rows are repaired
 /// by repair_row(), and a state's actions stand in order of first appearance.
 ///
-/// Declared states stand in the order of their declaration. With none declared, names that are
-/// exactly 0..n-1 stand in that order; others by first appearance as a state, then as a successor.
+/// Declared states stand in the order of their declaration. With none declared, names that are all
+/// integers stand in numeric order; others by first appearance as a state, then as a successor.
 class ModelBuilder {
  public:
   /// Declares the next state. Once any is declared, all must be.
@@ -51,6 +55,11 @@ class ModelBuilder {
   /// Marks a state as worth 0. It must have no outcomes.
   void mark_terminal(const std::string& name, Place place = 0);
   void add(const Outcome& outcome);
+
+  /// For a reader that has itself repaired rows, such as a POMDP's observations, to find rewards.
+  RowAdjustments& earlier_adjustments() { return earlier_adjustments_; }
+  /// Says how much more the latest outcome's action would pay without those repairs.
+  void add_unrepaired_excess(const Rational& excess);
 
   /// Throws InputError with the place, the state, the action and the cause if the model is invalid.
   [[nodiscard]] Model build(const BuildOptions& options) &&;
@@ -67,6 +76,7 @@ class ModelBuilder {
     NameId next;
     NumberId probability;
     NumberId reward;
+    NumberId choice_reward;
     std::uint32_t arrival;  // How many outcomes came before it.
     Place place;
   };
@@ -85,6 +95,8 @@ class ModelBuilder {
   std::vector<Mention> declared_;
   std::vector<Mention> terminal_;
   std::vector<StoredOutcome> outcomes_;
+  RowAdjustments earlier_adjustments_;
+  std::map<std::pair<NameId, NameId>, Rational> unrepaired_excess_;  // By state and action.
 };
 
 }  // namespace exactmdp

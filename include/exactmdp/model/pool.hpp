@@ -29,6 +29,7 @@ class Pool {
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(values_.size()); }
   const Value& operator[](std::uint32_t position) const { return values_[position]; }
+  [[nodiscard]] const std::vector<Value>& values() const { return values_; }
   [[nodiscard]] std::vector<Value> release() && { return std::move(values_); }
 
  private:

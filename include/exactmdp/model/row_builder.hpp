@@ -65,8 +65,9 @@ class RowBuilder {
   /// Gives the model its hidden end state even if no row leads there.
   void keep_end_state() { table_.has_end_state = true; }
 
-  /// Records what was done to the rows before they came here.
-  void set_adjustments(RowAdjustments adjustments);
+  /// Records what was done to the rows before they came here, and what they were then.
+  void set_adjustments(RowAdjustments adjustments,
+                       std::shared_ptr<const WrittenModel> written = nullptr);
 
   /// The model. Every state must have been added, and the discount must be from 0 to 1.
   [[nodiscard]] Model build(const Rational& discount, Objective objective = Objective::max) &&;

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <ranges>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "exactmdp/model/mdp.hpp"
+#include "exactmdp/model/repair.hpp"
 #include "exactmdp/number/rational.hpp"
 
 namespace exactmdp {
@@ -22,13 +24,7 @@ struct Entry {
   NumberId probability;
 };
 
-/// What was done to rows whose probabilities had been rounded. See repair_row().
-struct RowAdjustments {
-  std::uint64_t rows = 0;          ///< How many rows changed.
-  Rational largest_change;         ///< Of one probability.
-  Rational largest_row_change;     ///< Of one row, summed over its probabilities.
-  Rational largest_reward_change;  ///< Of one choice's expected reward.
-};
+struct WrittenModel;
 
 /// The arrays behind a Model, for code that sweeps them directly.
 struct ModelTable {
@@ -43,6 +39,9 @@ struct ModelTable {
   std::vector<std::string> state_names;  ///< Empty if the states are named by their positions.
   bool has_end_state = false;            ///< Whether the last state is the hidden end of episodes.
   RowAdjustments adjustments;
+  /// The rows as they came, if a solver that takes them so holds a noticeably different model:
+  /// where rows were repaired, or the numbers were floats of single precision.
+  std::shared_ptr<const WrittenModel> written;
 
   /// The stored transitions of a choice.
   [[nodiscard]] std::span<const Entry> row(Choice choice) const {

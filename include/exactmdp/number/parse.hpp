@@ -16,11 +16,15 @@ inline constexpr std::int32_t max_exponent = 5'000;
 /// The most characters in one number. Exact values of large models run to a million digits.
 inline constexpr std::size_t max_number_length = 20'000'000;
 
+/// The kind of binary float that a number came from, if any.
+enum class Binary : std::uint8_t { none, float32, float64 };
+
 /// A number and how it was written, which tells whether it may have been rounded.
 struct WrittenNumber {
   Rational value;
   bool is_fraction = true;          ///< Written as p/q or computed exactly, so not rounded.
   std::int32_t decimal_places = 0;  ///< The last digit stands for 10^-decimal_places.
+  Binary binary = Binary::none;     ///< Set where `value` is the shortest decimal of a float.
 
   bool operator==(const WrittenNumber&) const = default;
 };
@@ -36,5 +40,8 @@ Rational parse_number(std::string_view text);
 /// Throws InputError on NaN and the infinities.
 WrittenNumber shortest_decimal(double x);
 WrittenNumber shortest_decimal(float x);  ///< \copydoc shortest_decimal(double)
+
+/// The exact value of the float of this kind whose shortest decimal is x. Without a kind it is x.
+Rational binary_value(const Rational& x, Binary kind);
 
 }  // namespace exactmdp

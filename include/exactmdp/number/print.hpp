@@ -2,6 +2,7 @@
 /// The one printer of numbers. parse_number() reads all that it writes, within its limits.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,9 @@ namespace exactmdp {
 
 /// Which way to round. A printed upper bound must round up.
 enum class Rounding { nearest, up, down };
+
+/// The e with \f$10^e \le x < 10^{e+1}\f$, for a positive x.
+std::int64_t decimal_exponent(const Rational& x);
 
 /// x in lowest terms, such as `-1/2` or `3`.
 std::string to_fraction(const Rational& x);

@@ -24,4 +24,8 @@ struct OracleOptions {
   std::function<void(const OracleProgress&)> on_progress;
 };
 
+/// Has GMP and FLINT call `give_up` when they get no memory, where they would abort. Neither can
+/// go on or be unwound, so it must end the process. This is a setting of the whole process.
+void on_memory_exhaustion(void (*give_up)());
+
 }  // namespace exactmdp

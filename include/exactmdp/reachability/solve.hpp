@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "exactmdp/certificate/solution.hpp"
-#include "exactmdp/judge/judge.hpp"
 #include "exactmdp/oracle/options.hpp"
 #include "exactmdp/reachability/target.hpp"
 
@@ -22,9 +21,5 @@ Solution solve(const Model& model, const Target& target, const OracleOptions& op
 std::vector<Extended> evaluate(const Model& model, const Target& target,
                                const StochasticPolicy<Rational>& policy,
                                const OracleOptions& options = {});
-
-/// Holds an answer against the exact solution of the question.
-Verdict judge(const Model& model, const Target& target, const Answer& answer,
-              const JudgeOptions& options = {});
 
 }  // namespace exactmdp

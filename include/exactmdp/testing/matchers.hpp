@@ -26,10 +26,16 @@ namespace exactmdp {
 
 /// A tolerance, where a double means its shortest decimal: 1e-6 is exactly a millionth.
 struct Tolerance {
+  Tolerance() = default;  ///< The judge's default.
   Tolerance(Rational exact) : value(std::move(exact)) {}
   Tolerance(double rounded) : value(shortest_decimal(rounded).value) {}
 
-  Rational value;
+  /// The tolerance for a sentence.
+  [[nodiscard]] std::string in_words() const {
+    return value ? to_decimal(*value, 6) : "the default tolerance";
+  }
+
+  std::optional<Rational> value;
 };
 
 /// Matches whatever `objection` has nothing against. It returns an optional string.
@@ -67,8 +73,8 @@ inline std::optional<std::string> objection_to(const Model& model, const Answer&
 }
 
 /// Matches a range of floats or exact numbers, each within the tolerance of the optimal value.
-inline auto AreOptimalValues(const Model& model, const Tolerance& tolerance = 1e-6) {
-  return ObjectionMatcher("are within " + to_decimal(tolerance.value, 6) + " of the optimal values",
+inline auto AreOptimalValues(const Model& model, const Tolerance& tolerance = {}) {
+  return ObjectionMatcher("are within " + tolerance.in_words() + " of the optimal values",
                           [=](const auto& values) {
                             return objection_to(model, values_answer(model, values), tolerance);
                           });
@@ -76,8 +82,8 @@ inline auto AreOptimalValues(const Model& model, const Tolerance& tolerance = 1e
 
 /// Matches a policy that loses at most epsilon in every state. The policy is a range that has, for
 /// each state, the position of its action, from 0.
-inline auto IsEpsilonOptimal(const Model& model, const Tolerance& epsilon = 1e-6) {
-  return ObjectionMatcher("is a policy that loses at most " + to_decimal(epsilon.value, 6),
+inline auto IsEpsilonOptimal(const Model& model, const Tolerance& epsilon = {}) {
+  return ObjectionMatcher("is a policy that loses at most " + epsilon.in_words(),
                           [=](const auto& actions) {
                             return objection_to(model, policy_answer(model, actions), epsilon);
                           });

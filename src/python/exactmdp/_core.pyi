@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 _Indices: TypeAlias = NDArray[np.int64]
 # For each state, the names of its actions with the texts of their probabilities.
 _Policy: TypeAlias = list[list[tuple[str, str]]]
-# The findings on the values and on the policy, and the description.
-_Verdict: TypeAlias = tuple[dict[str, Any] | None, dict[str, Any] | None, str]
+# The findings on the values and on the policy, the tolerance, the reading and the description.
+_Verdict: TypeAlias = tuple[dict[str, Any] | None, dict[str, Any] | None, Fraction, str, str]
 
 version: str
 max_audit_cases: int

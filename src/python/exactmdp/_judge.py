@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from . import _core
 from ._answers import core_policy, core_values
@@ -19,7 +19,6 @@ class Finding:
     error: Fraction | float = field(repr=False)  # The value error, or the policy's loss.
     given: Fraction | float = field(repr=False)  # The given value, or the given policy's.
     right: Fraction | float = field(repr=False)
-    allowance: Fraction = field(repr=False)  # Forgiven beyond the tolerance, for repaired rows.
     # 0 where exact values decided. Where bounds did, `error`, `given` and `right` are this close.
     uncertainty: Fraction = field(repr=False)
     causes: list[str]
@@ -34,6 +33,8 @@ class Verdict:
 
     values: Finding | None
     policy: Finding | None
+    tolerance: Fraction  # The one that was given, or what the default came to.
+    reading: Literal["exact", "repaired", "as-held"]  # What rounded rows were taken to be.
     description: str
 
     @property
@@ -47,11 +48,11 @@ class Verdict:
         return self.description.rstrip()
 
 
-def verdict_of(values: dict[str, Any] | None, policy: dict[str, Any] | None, text: str) -> Verdict:
+def verdict_of(values: dict[str, Any] | None, policy: dict[str, Any] | None, *rest: Any) -> Verdict:
     return Verdict(
         None if values is None else Finding(**values),
         None if policy is None else Finding(**policy),
-        text,
+        *rest,
     )
 
 
@@ -60,11 +61,12 @@ def judge(
     values: Any = None,
     policy: Any = None,
     *,
-    tolerance: Number = 1e-6,
+    tolerance: Number | None = None,
     relative: bool = False,
 ) -> Verdict:
     """Holds values, a policy or both against the exact solution. Any optimal action passes.
 
+    The default tolerance is 1e-6, and less where all values are below 1 in size.
     `relative` divides each state's error by the size of its optimal value.
     """
     return verdict_of(

@@ -1,0 +1,265 @@
+#include "judge/held_reading.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "exactmdp/model/choice_graph.hpp"
+#include "exactmdp/model/written.hpp"
+#include "exactmdp/oracle/bounded.hpp"
+#include "exactmdp/oracle/solve.hpp"
+
+namespace exactmdp {
+namespace {
+
+Rational row_sum(const Action& action) {
+  Rational sum;
+  for (const Successor& successor : action.successors) sum += successor.probability;
+  return sum;
+}
+
+/// The model of these actions, in which what a row lacks of 1 ends the episode. A state without
+/// actions is terminal. Nothing if a row sums to more than 1.
+std::optional<Model> leaking_model(const Model& model, const Rational& discount,
+                                   const std::function<std::vector<Action>(State)>& actions_at) {
+  RowBuilder rows(model.visible_state_count());
+  rows.keep_end_state();
+  for (const State state : model.visible_states()) {
+    std::vector<Action> actions = actions_at(state);
+    actions.empty() ? rows.add_terminal_state() : rows.add_state();
+    for (Action& action : actions) {
+      const Rational leak = 1 - row_sum(action);
+      if (leak < 0) return std::nullopt;
+      for (Successor& successor : action.successors) {
+        if (successor.next == model.visible_state_count()) successor.next = end_of_episode;
+      }
+      action.successors.push_back({end_of_episode, leak});
+      rows.add_choice(action.name, action.reward, action.successors);
+    }
+  }
+  return std::move(rows).build(discount, model.objective());
+}
+
+/// Where a Markov chain is still on its way: not at an end, nor in a class that it never leaves.
+StateSet transient_states(const Model& chain, const std::vector<bool>& ends) {
+  const ChoiceGraph graph(chain);
+  const std::vector<State> component =
+      graph.components(graph.choices_where([&](State state, Choice) { return !ends[state]; }));
+  std::vector<bool> is_left(chain.state_count());  // By component.
+  for (const State state : chain.states()) {
+    if (!ends[state] && graph.leaves(state, component)) is_left[component[state]] = true;
+  }
+  StateSet transient(chain.state_count());
+  for (const State state : chain.states()) transient[state] = is_left[component[state]];
+  return transient;
+}
+
+/// The chain that stops outside its transient states, and pays `amount(state)` in them.
+Model counting_chain(const Model& chain, const StateSet& transient, const Rational& discount,
+                     const std::function<Rational(State)>& amount) {
+  return *leaking_model(chain, discount, [&](State state) {
+    if (!transient[state]) return std::vector<Action>{};
+    Action step = action_of(chain, state);
+    step.reward = amount(state);
+    return std::vector{step};
+  });
+}
+
+/// Policy evaluation and improvement on held rows, which may sum to more than 1.
+class HeldIteration {
+ public:
+  HeldIteration(const Model& model, const Target* target, const OracleOptions& options)
+      : model_(model),
+        held_(model),
+        target_(target),
+        ends_(ends_of(model, target)),
+        options_(options) {}
+
+  /// Hoffman and Veinott's transformation. For weights w > 0 with P w <= w, the rows
+  /// P(s, t) w(t) / w(s) sum to at most 1, and with the rewards r / w their values are V / w.
+  /// Weights that grow with the expected number of steps serve if the rows miss 1 by little.
+  [[nodiscard]] std::optional<std::vector<Extended>> evaluate(
+      const StochasticPolicy<Rational>& policy) const {
+    const Model chain = induced_chain(model_, policy);
+    const StateSet transient = transient_states(chain, ends_);
+    const auto earns_for_ever = [&](State state) {
+      return !transient[state] && !chain.reward(state).is_zero();
+    };
+    if (target_ == nullptr && std::ranges::any_of(chain.states(), earns_for_ever)) return {};
+
+    const std::vector<Rational> weight = weights(chain, transient);
+    const std::optional<Model> scaled = leaking_model(model_, held_.discount(), [&](State state) {
+      if (!transient[state]) return std::vector<Action>{};
+      Action mean = mean_action(state, policy);
+      mean.reward /= weight[state];
+      for (auto& [next, probability] : mean.successors) probability *= weight[next] / weight[state];
+      return std::vector{mean};
+    });
+    if (!scaled) return std::nullopt;
+    std::vector<Extended> values = solve(*scaled, options_).values;
+    for (const State state : scaled->states())
+      values[state] = values[state].finite() * weight[state];
+    if (target_ != nullptr) set_decided_values(chain, transient, values);
+    return values;
+  }
+
+  /// Takes each strictly better action. Returns whether there was one.
+  bool improve(Policy& policy, const std::vector<Extended>& values) const {
+    const Policy before = policy;
+    for (const State state : model_.states()) {
+      if (ends_[state] || !values[state].is_finite()) continue;
+      Extended best = values[state];
+      for (const Choice choice : model_.choices(state)) {
+        Extended candidate = q_value(held_.action(state, choice), values);
+        if (!is_better(candidate, best)) continue;
+        best = std::move(candidate);
+        policy[state] = choice;
+      }
+    }
+    return policy != before;
+  }
+
+  [[nodiscard]] bool is_better(const Extended& a, const Extended& b) const {
+    return model_.objective() == Objective::max ? a > b : a < b;
+  }
+
+ private:
+  [[nodiscard]] bool wants_probability() const {
+    return target_ != nullptr && target_->measure == Measure::probability;
+  }
+
+  [[nodiscard]] std::vector<Rational> weights(const Model& chain, const StateSet& transient) const {
+    const Model clock = counting_chain(chain, transient, 1, [](State) { return Rational(4); });
+    std::vector<Rational> weight;
+    for (const Extended& steps : solve_bounded(clock, fraction(1, 4), options_).values.unpacked()) {
+      weight.emplace_back(1 + round_up(steps.finite()));
+    }
+    return weight;
+  }
+
+  /// A policy's mean held row. For a probability, the reward is the chance of entering the target.
+  [[nodiscard]] Action mean_action(State state, const StochasticPolicy<Rational>& policy) const {
+    Action mean;
+    for (const Choice choice : model_.choices(state)) {
+      const Rational& share = policy.probability[choice];
+      if (share.is_zero()) continue;
+      const Action action = held_.action(state, choice);
+      if (!wants_probability()) mean.reward += share * action.reward;
+      for (const auto& [next, probability] : action.successors) {
+        mean.successors.push_back({next, share * probability});
+        if (wants_probability() && next < model_.state_count() && target_->states[next]) {
+          mean.reward += share * probability;
+        }
+      }
+    }
+    return mean;
+  }
+
+  /// The graph decides these under either reading: a probability of 1 in the target, and an
+  /// infinite reward wherever the target may be missed.
+  void set_decided_values(const Model& chain, const StateSet& transient,
+                          std::vector<Extended>& values) const {
+    const ChoiceGraph graph(chain);
+    StateSet missed(chain.state_count());
+    for (const State state : chain.states()) {
+      missed[state] = !transient[state] && !target_->states[state];
+    }
+    missed = graph.can_reach(missed, transient);  // A chain's choices are its states.
+    for (const State state : chain.states()) {
+      if (wants_probability() && target_->states[state]) values[state] = Rational(1);
+      if (!wants_probability() && missed[state]) values[state] = Extended::infinity();
+    }
+  }
+
+  [[nodiscard]] Extended q_value(const Action& action, const std::vector<Extended>& values) const {
+    Rational ahead;
+    for (const auto& [next, probability] : action.successors) {
+      if (!values[next].is_finite()) return values[next];
+      ahead += probability * values[next].finite();
+    }
+    return (wants_probability() ? 0 : action.reward) + held_.discount() * ahead;
+  }
+
+  const Model& model_;
+  HeldModel held_;
+  const Target* target_;
+  std::vector<bool> ends_;
+  const OracleOptions& options_;
+};
+
+/// The sum over the successors of how far a choice's held probability is from the model's.
+Rational row_change(const Model& model, const HeldModel& held, State state, Choice choice) {
+  std::map<State, Rational> change;
+  for (const auto& [next, probability] : model.transitions(choice)) change[next] -= probability;
+  for (const auto& [next, probability] : held.action(state, choice).successors) {
+    change[next] += probability;
+  }
+  Rational sum;
+  for (const auto& entry : change) sum += abs(entry.second);
+  return sum;
+}
+
+}  // namespace
+
+// With the largest sum M, the rows P / M under the discount M times as large give the same values.
+std::optional<Model> as_discounted_model(const Model& model) {
+  if (model.discount() == 1) return std::nullopt;
+  const HeldModel held(model);
+  Rational largest_sum = 1;
+  for (const State state : model.states()) {
+    for (const Choice choice : model.choices(state)) {
+      largest_sum = max(largest_sum, row_sum(held.action(state, choice)));
+    }
+  }
+  if (held.discount() * largest_sum >= 1) return std::nullopt;
+  return leaking_model(model, held.discount() * largest_sum, [&](State state) {
+    std::vector<Action> actions;
+    if (model.is_terminal(state)) return actions;
+    for (const Choice choice : model.choices(state)) {
+      actions.push_back(held.action(state, choice));
+      for (Successor& successor : actions.back().successors) successor.probability /= largest_sum;
+    }
+    return actions;
+  });
+}
+
+std::optional<Reference> held_reference(const Model& model, const Target* target, Policy first,
+                                        const OracleOptions& options) {
+  const auto iteration = std::make_shared<const HeldIteration>(model, target, options);
+  Policy policy = std::move(first);
+  auto values = iteration->evaluate(as_stochastic(model, policy));
+  while (values && iteration->improve(policy, *values)) {
+    const auto before = std::exchange(values, iteration->evaluate(as_stochastic(model, policy)));
+    // Improvement can lower a value only by closing a loop whose rows gain more than they hold.
+    const auto fell = [&](State s) { return iteration->is_better((*before)[s], (*values)[s]); };
+    if (values && (values == before || std::ranges::any_of(model.states(), fell))) values.reset();
+  }
+  if (!values) return std::nullopt;
+  return Reference{{{.values = *std::move(values), .policy = std::move(policy)}},
+                   [iteration](const StochasticPolicy<Rational>& given) {
+                     auto attained = iteration->evaluate(given);
+                     return attained ? std::optional(Truth{{.values = *attained}}) : std::nullopt;
+                   }};
+}
+
+// Each step on the way moves the value by up to its row's change times the largest value.
+std::vector<Extended> estimated_rounding_effect(const Model& model, const Target* target,
+                                                const Solution& optimum,
+                                                const OracleOptions& options) {
+  Rational size;
+  for (const Extended& value : optimum.values) {
+    if (value.is_finite()) size = max(size, abs(value.finite()));
+  }
+  const HeldModel held(model);
+  const Model chain = induced_chain(model, optimum.policy);
+  StateSet counted = transient_states(chain, ends_of(model, target));
+  if (model.discount() < 1) counted.assign(counted.size(), true);
+  const auto effect = [&](State state) {
+    return size * row_change(model, held, state, optimum.policy[state]);
+  };
+  return solve(counting_chain(chain, counted, model.discount(), effect), options).values;
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,190 @@
+#include "exactmdp/model/written.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "exactmdp/errors.hpp"
+#include "exactmdp/model/row_builder.hpp"
+
+namespace exactmdp {
+namespace {
+
+/// Turns written rows into exact ones, one after the other.
+class RowRepairer {
+ public:
+  RowRepairer(const WrittenModel& written, RowRepair repair, RowBuilder& rows)
+      : written_(written),
+        repair_(repair),
+        rows_(rows),
+        adjustments_(written.earlier_adjustments),
+        probability_ids_(written.probabilities.size()),
+        reward_ids_(written.rewards.size()) {
+    for (const WrittenNumber& probability : written.probabilities) {
+      const Rational units = probability.value * whole;
+      const bool is_short = denominator(units) == 1 && units >= 0 && units <= whole;
+      units_.push_back(is_short ? numerator(units).convert_to<std::uint64_t>() : whole + 1);
+    }
+  }
+
+  [[nodiscard]] const RowAdjustments& adjustments() const { return adjustments_; }
+
+  void add(std::uint32_t choice) {
+    const Row row = written_.row(choice);
+    // Most rows need no repair, and then no probability is copied or looked up a second time.
+    const std::vector<Rational> meant =
+        surely_sums_to_one(row) ? std::vector<Rational>() : repaired(row);
+    entries_.clear();
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const NumberId probability =
+          meant.empty() ? pooled(written_.probabilities, probability_ids_, row[i].probability)
+                        : rows_.intern(meant[i]);
+      entries_.push_back({row[i].next, probability});
+    }
+    const WrittenChoice& written = written_.choices[choice];
+    rows_.add_interned_choice(written_.action_names[written.action],
+                              expected_reward(written.reward, row, meant), entries_);
+  }
+
+ private:
+  using Row = std::span<const WrittenOutcome>;
+  using IdCache = std::vector<std::optional<NumberId>>;
+  static constexpr std::uint64_t whole = 1'000'000'000'000'000'000;
+
+  /// Settles rows of short decimals without rational arithmetic.
+  [[nodiscard]] bool surely_sums_to_one(Row row) const {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < row.size() && sum <= whole; ++i) sum += units_[row[i].probability];
+    return sum == whole;
+  }
+
+  std::vector<Rational> repaired(Row row) {
+    numbers_.resize(row.size());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      numbers_[i] = written_.probabilities[row[i].probability];
+    }
+    std::vector<Rational> meant = repair_row(numbers_, repair_);
+    adjustments_.record(numbers_, meant);
+    return meant;
+  }
+
+  NumberId pooled(const std::vector<WrittenNumber>& numbers, IdCache& ids, NumberId position) {
+    if (!ids[position]) ids[position] = rows_.intern(numbers[position].value);
+    return *ids[position];
+  }
+
+  NumberId expected_reward(NumberId of_choice, Row row, const std::vector<Rational>& meant) {
+    const std::vector<WrittenNumber>& rewards = written_.rewards;
+    const NumberId first = row.front().reward;
+    if (std::ranges::all_of(row, [&](WrittenOutcome outcome) { return outcome.reward == first; })) {
+      if (rewards[first].value.is_zero()) return pooled(rewards, reward_ids_, of_choice);
+      if (rewards[of_choice].value.is_zero()) return pooled(rewards, reward_ids_, first);
+    }
+    Rational sum = rewards[of_choice].value;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      sum += (meant.empty() ? written_.probabilities[row[i].probability].value : meant[i]) *
+             rewards[row[i].reward].value;
+    }
+    return rows_.intern(sum);
+  }
+
+  const WrittenModel& written_;
+  RowRepair repair_;
+  RowBuilder& rows_;
+  RowAdjustments adjustments_;
+  std::vector<std::uint64_t> units_;  // Each probability times `whole`, or more than `whole`.
+  IdCache probability_ids_;           // By written number, its position in the model's pool.
+  IdCache reward_ids_;
+  std::vector<Entry> entries_;  // These two are kept between rows to save allocations.
+  std::vector<WrittenNumber> numbers_;
+};
+
+/// The option that would have a refused row read, if one would.
+std::string advice_on(const WrittenModel& written, std::uint32_t choice, RowRepair repair) {
+  int least_sign = 0;
+  int greatest_sign = 0;
+  for (const WrittenOutcome& outcome : written.row(choice)) {
+    const int sign = written.probabilities[outcome.probability].value.sign();
+    least_sign = std::min(least_sign, sign);
+    greatest_sign = std::max(greatest_sign, sign);
+  }
+  if (least_sign < 0) return "";
+  if (greatest_sign == 0) {
+    return "; such a row often means that the action is not available, and --drop-zero-rows "
+           "reads it so (--normalize needs a positive sum)";
+  }
+  return repair == RowRepair::strict ? "" : "; --normalize divides each row by its sum";
+}
+
+bool has_inexact_float32(const WrittenModel& written, const Rational& discount) {
+  const auto is_inexact = [](const WrittenNumber& x) {
+    return x.binary == Binary::float32 && binary_value(x.value, x.binary) != x.value;
+  };
+  return is_inexact({.value = discount, .binary = written.discount_binary}) ||
+         std::ranges::any_of(written.probabilities, is_inexact) ||
+         std::ranges::any_of(written.rewards, is_inexact);
+}
+
+std::vector<Rational> binary_values(const std::vector<WrittenNumber>& numbers) {
+  std::vector<Rational> values;
+  values.reserve(numbers.size());
+  for (const WrittenNumber& x : numbers) values.push_back(binary_value(x.value, x.binary));
+  return values;
+}
+
+}  // namespace
+
+Model exact_model(WrittenModel written, const Rational& discount, Objective objective,
+                  RowRepair repair, const RowReporting& reporting) {
+  const auto state_count = static_cast<State>(written.first_choice.size() - 1);
+  RowBuilder rows = written.state_names.empty() ? RowBuilder(state_count)
+                                                : RowBuilder(std::move(written.state_names));
+  RowRepairer repairer(written, repair, rows);
+  for (State state = 0; state < state_count; ++state) {
+    const auto choices =
+        std::views::iota(written.first_choice[state], written.first_choice[state + 1]);
+    choices.empty() ? rows.add_terminal_state() : rows.add_state();
+    for (const std::uint32_t choice : choices) {
+      if (choice % 1024 == 0 && reporting.on_progress) reporting.on_progress(choice);
+      try {
+        repairer.add(choice);
+      } catch (const InputError& error) {
+        reporting.refuse(state, choice, error.what() + advice_on(written, choice, repair));
+        throw;
+      }
+    }
+  }
+  const bool differs = repairer.adjustments().rows > 0 || has_inexact_float32(written, discount);
+  rows.set_adjustments(repairer.adjustments(),
+                       differs ? std::make_shared<WrittenModel>(std::move(written)) : nullptr);
+  return std::move(rows).build(discount, objective);
+}
+
+HeldModel::HeldModel(const Model& model)
+    : model_(model),
+      written_(*model.table().written),
+      probabilities_(binary_values(written_.probabilities)),
+      rewards_(binary_values(written_.rewards)) {}
+
+Action HeldModel::action(State state, Choice choice) const {
+  if (model_.is_terminal(state)) return action_of(model_, choice);
+  const std::uint32_t index = written_.first_choice[state] + choice - model_.choices(state).front();
+  Action held{.name = model_.action_name(choice),
+              .reward = rewards_[written_.choices[index].reward]};
+  for (const auto [next, probability, reward] : written_.row(index)) {
+    if (probabilities_[probability].is_zero()) continue;
+    held.successors.push_back(
+        {std::min(next, model_.visible_state_count()), probabilities_[probability]});
+    if (!rewards_[reward].is_zero()) held.reward += probabilities_[probability] * rewards_[reward];
+  }
+  const auto excess = written_.unrepaired_excess.find(index);
+  if (excess != written_.unrepaired_excess.end()) held.reward += excess->second;
+  return held;
+}
+
+Rational HeldModel::discount() const {
+  return binary_value(model_.discount(), written_.discount_binary);
+}
+
+}  // namespace exactmdp
