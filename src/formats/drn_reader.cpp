@@ -90,7 +90,8 @@ std::vector<std::string> name_rewards(std::string_view line, std::size_t first_s
   for (std::string_view rest = trimmed(line); !rest.empty();) words.emplace_back(take_word(rest));
   if (first_state_count <= words.size()) return words;
   std::vector<std::string> names;
-  boost::split(names, line, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  boost::split(names, line, [](char c) { return c == ' ' || c == '\t'; });
   while (names.size() > first_state_count && names.back().empty()) names.pop_back();
   return names.size() == first_state_count ? names : words;
 }
