@@ -37,7 +37,8 @@ void PositionalRows::add(std::uint64_t next, const WrittenNumber& probability, P
   Outcome& outcome = outcomes_[choice_of_.size()];
   outcome.next = std::to_string(next);
   outcome.probability = probability;
-  outcome.reward = branch_reward + choice_reward_;
+  outcome.reward = branch_reward;
+  outcome.choice_reward = choice_reward_;
   outcome.place = line;
   choice_of_.push_back(names_.size() - 1);
 }

@@ -1,6 +1,7 @@
 """Storm's and PRISM's files, and questions about a target."""
 
 import shutil
+from fractions import Fraction
 
 from program import BRIDGE, FERRY, FIXTURES, MACHINE, ProgramTest
 
@@ -52,6 +53,22 @@ class Questions(ProgramTest):
         self.assertEqual(solution["values"], {"shore": "6/7", "bridge": "6/7", "home": "1"})
         self.call("verify", BRIDGE, self.file("s.json", solution), "--target", "home")
         self.assert_refused(["solve", MACHINE, "--target=sold", "--reward=reward"], "negative")
+
+    def test_a_rounded_row_weighs_only_the_rewards_of_its_branches(self):
+        total = Fraction("0.999999")
+        header = "@type: MDP\n@reward_models\nr\n@nr_states\n1\n@model\n"
+        drn = self.file("m.drn", header + "state 0 [1]\naction a [4]\n" + "0 : 0.333333\n" * 3)
+        mdp = self.file("m.tra", "1 1 3\n" + "0 0 0 0.333333\n" * 3)
+        self.file("m.trew", "1 1 3\n" + "0 0 0 4\n" * 3)
+        chain = self.file("c.tra", "1 3\n" + "0 0 0.333333\n" * 3)
+        self.file("c.trew", "1 3\n" + "0 0 4\n" * 3)
+        for name in ("m.srew", "c.srew"):
+            self.file(name, "1 1\n0 1\n")
+        for model, step in [(drn, 5), (mdp, 5), (chain, 1 + 4 * total)]:
+            for reward in (5, 1 + 4 * total, 5 * total):
+                answer = self.file("a.json", {"values": [str(reward / (1 - total / 2))]})
+                arguments = [model, answer, "--discount", "1/2", "--tolerance", "1e-9"]
+                self.call("judge", *arguments, status=0 if reward == step else 1)
 
     def test_the_initial_state_comes_first_in_the_table(self):
         text = FERRY.read_text().replace(" init", "").replace("[0, 1]", "[0, 1] init")
