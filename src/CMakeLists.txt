@@ -9,6 +9,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(exactmdp_numbers REQUIRED IMPORTED_TARGET GLOBAL mpfr gmp)
 find_library(EXACTMDP_FLINT flint REQUIRED) # FLINT 2 has no CMake or pkg-config file.
 find_library(EXACTMDP_CSV csv REQUIRED) # Nor has libcsv.
+find_library(EXACTMDP_UTF8PROC utf8proc REQUIRED)
 
 # A module uses only those before it.
 exactmdp_sources(library_sources number model dp certificate certificate/bounded problems oracle
@@ -24,7 +25,7 @@ target_include_directories(exactmdp
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(exactmdp
   PUBLIC Boost::headers PkgConfig::exactmdp_numbers fmt::fmt rapidcheck
-  PRIVATE OpenMP::OpenMP_CXX ${EXACTMDP_FLINT} ${EXACTMDP_CSV}
+  PRIVATE OpenMP::OpenMP_CXX ${EXACTMDP_FLINT} ${EXACTMDP_CSV} ${EXACTMDP_UTF8PROC}
           LibArchive::LibArchive
           $<BUILD_INTERFACE:Eigen3::Eigen>
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

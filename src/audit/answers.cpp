@@ -20,7 +20,9 @@ void require_entry_per_state(const Model& model, std::size_t count, std::string_
 Answer answer_of_given_values(const Model& model, std::vector<GivenValue> values) {
   require_entry_per_state(model, values.size(), "values");
   values.resize(model.visible_state_count());
-  return {.values = std::move(values)};
+  Answer answer{.values = std::move(values)};
+  note_state_order(answer, model);
+  return answer;
 }
 
 Policy policy_of_positions(const Model& model, const std::vector<std::int64_t>& positions) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <iostream>
+#include <map>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -11,6 +12,22 @@
 #include "formats/reading.hpp"
 
 namespace exactmdp::cli {
+namespace {
+
+std::map<std::string, std::string> headings_by_role(const std::vector<std::string>& columns) {
+  std::map<std::string, std::string> headings;
+  for (const std::string& column : columns) {
+    const std::size_t sign = column.find('=');
+    if (sign == std::string::npos)
+      throw InputError("--column takes ROLE=HEADING, such as state=From, not " + quote(column));
+    const std::string role = column.substr(0, sign);
+    if (!headings.emplace(role, column.substr(sign + 1)).second)
+      throw InputError("--column names the role " + quote(role) + " twice");
+  }
+  return headings;
+}
+
+}  // namespace
 
 Rational number_option(const std::string& option, const std::string& text) {
   return with_context([&] { return option; }, [&] { return parse_number(text); });
@@ -26,6 +43,9 @@ void ModelArguments::declare(Arguments& arguments) {
   arguments.option("--target", "LABEL", target, "Ask for the probability of reaching this label");
   arguments.option("--reward", "NAME", reward,
                    "Use this reward; with --target, add it up until then");
+  arguments.repeated("--column", "ROLE=HEADING", columns,
+                     "Choose a table's column, such as state=From; repeatable");
+  arguments.option("--reward-file", "FILE", reward_file, "Take a table's rewards from this one");
   arguments.flag("--strict", strict, "Refuse rounded probabilities that do not sum to 1");
   arguments.flag("--normalize", normalize, "Divide each row of probabilities by its sum");
   arguments.flag("--drop-zero-rows", drop_zero_rows,
@@ -40,6 +60,9 @@ ModelFile ModelArguments::read(bool needs_discount) const {
                       .needs_discount = needs_discount,
                       .normalize = normalize,
                       .drop_zero_rows = drop_zero_rows};
+  options.columns = headings_by_role(columns);
+  if (reward_file) options.reward_file = *reward_file;
+  if (path == "-" && reward_file == "-") throw InputError("only one file can be standard input");
   if (discount) options.discount = number_option("--discount", *discount);
   if (objective) options.objective = *objective == "max" ? Objective::max : Objective::min;
   ModelFile file = read_model_file(path, options, format);
@@ -48,7 +71,8 @@ ModelFile ModelArguments::read(bool needs_discount) const {
 }
 
 void ModelArguments::require_separate(const std::string& other_path) const {
-  if (path == "-" && other_path == "-") throw InputError("only one file can be standard input");
+  if ((path == "-" || reward_file == "-") && other_path == "-")
+    throw InputError("only one file can be standard input");
 }
 
 void OracleArguments::declare(Arguments& arguments) {

@@ -25,6 +25,8 @@ struct ModelArguments {
   std::vector<std::string> terminal;
   std::optional<std::string> target;
   std::optional<std::string> reward;
+  std::vector<std::string> columns;
+  std::optional<std::string> reward_file;
   bool strict = false;
   bool normalize = false;
   bool drop_zero_rows = false;

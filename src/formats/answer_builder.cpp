@@ -3,9 +3,11 @@
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/repair.hpp"
+#include "exactmdp/wording.hpp"
 
 namespace exactmdp {
 
@@ -27,6 +29,15 @@ void AnswerBuilder::expect_values() {
 
 void AnswerBuilder::expect_policy() {
   answer_.policy = as_stochastic(names_.model(), first_choices(names_.model()));
+}
+
+void AnswerBuilder::note_state_order() {
+  exactmdp::note_state_order(answer_, names_.model());
+}
+
+void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::string> names) {
+  if (names.empty()) return;
+  answer_.notes.push_back(fmt::format("These {} were not judged: {}", kind, quote_all(names)));
 }
 
 void AnswerBuilder::set_value(State state, GivenValue value) {

@@ -35,6 +35,11 @@ class AnswerBuilder {
   void expect_values();
   void expect_policy();
 
+  /// Says that entries were matched to the states by their position.
+  void note_state_order();
+  /// Names what the answer holds besides. `kind` is "keys" or "columns".
+  void note_unjudged(std::string_view kind, std::span<const std::string> names);
+
   void set_value(State state, GivenValue value);
   /// For a state that needs an action. Probabilities rounded to single precision are repaired.
   void set_actions(State state, std::span<const WeightedAction> actions);

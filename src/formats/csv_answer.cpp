@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <ostream>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/wording.hpp"
 #include "formats/answer_builder.hpp"
 #include "formats/csv_numbers.hpp"
 #include "formats/csv_table.hpp"
@@ -19,25 +19,37 @@ namespace {
 
 class CsvAnswerReader {
  public:
-  CsvAnswerReader(std::istream& in, const Model& model, const std::vector<bool>& ends)
-      : table_(in, {"state", "value", "action"}, 1),
+  CsvAnswerReader(std::istream& in, const Model& model, const std::vector<bool>& ends,
+                  AnswerParts parts)
+      : table_(in, answer_column_roles()),
         model_(model),
         answer_(model, ends),
-        action_names_(model.table().action_names.begin(), model.table().action_names.end()),
         rows_(model.visible_state_count()) {
     // pandas leaves the heading of its index empty.
-    if (!state_ && table_.headings().front().empty()) state_ = 0;
-    if (!value_) value_ = table_.column("decimal");
-    if (!state_ || !value_ || !action_) refuse_misspelt_column();
-    if (!value_ && !action_)
-      refuse_line(table_.header_line(), "there is neither a value nor an action column");
+    if (!state_ && table_.is_unheaded(0)) state_ = 0;
+    if (!value_ && !action_) {
+      refuse_line(table_.header_line(),
+                  "there is neither a value nor an action column; the headings are " +
+                      quote_all(table_.headings()));
+    }
+    if (parts == AnswerParts::values && value_) {
+      action_.reset();
+    } else if (parts == AnswerParts::policy && action_) {
+      value_.reset();
+    } else {
+      may_lack_part_ = !value_ || !action_;
+    }
+    if (!action_) probability_.reset();
+    if (!state_ || may_lack_part_) refuse_misspelt_column();
   }
 
   Answer read() && {
     if (value_) answer_.expect_values();
     if (action_) answer_.expect_policy();
+    if (!state_) answer_.note_state_order();
+    answer_.note_unjudged("columns", unjudged_headings());
     table_.for_each_row([this](const CsvRow& row, Place) {
-      if (!value_ || !action_) refuse_unheaded_cell(row);
+      if (may_lack_part_) refuse_unheaded_cell(row);
       marks_.observe(cell(row, value_), Grouping::possible);
       marks_.observe(cell(row, probability_), Grouping::impossible);
     });
@@ -71,10 +83,8 @@ class CsvAnswerReader {
 
   /// An answer must not pass because the column with its other half was skipped.
   void refuse_misspelt_column() const {
-    static const std::set<std::string> known{"",        "state",  "value",
-                                             "decimal", "action", "probability"};
-    for (const std::string& heading : table_.headings()) {
-      if (known.contains(heading)) continue;
+    for (const std::string& heading : table_.other_headings()) {
+      if (role_headed(answer_column_roles(), heading) != nullptr) continue;
       refuse_line(table_.header_line(), "unknown column " + quote(heading) +
                                             "; an answer has state, value, action and probability");
     }
@@ -83,9 +93,18 @@ class CsvAnswerReader {
   /// Nor because that column has no heading. The first column may be an index.
   void refuse_unheaded_cell(const CsvRow& row) const {
     for (std::size_t i = 1; i < std::min(row.size(), table_.width()); ++i) {
-      if (row[i].empty() || !table_.headings()[i].empty()) continue;
+      if (row[i].empty() || !table_.is_unheaded(i)) continue;
       throw InputError(fmt::format("cell {} has no heading such as value or action", i + 1));
     }
+  }
+
+  [[nodiscard]] std::vector<std::string> unjudged_headings() const {
+    std::vector<std::string> headings;
+    for (std::size_t i = 0; i < table_.width(); ++i) {
+      const bool is_read = i == state_ || i == value_ || i == action_ || i == probability_;
+      if (!is_read && !table_.is_unheaded(i)) headings.push_back(table_.headings()[i]);
+    }
+    return headings;
   }
 
   [[nodiscard]] std::string describe_state(State state) const {
@@ -105,9 +124,8 @@ class CsvAnswerReader {
       answer_.set_value(state, parse_given_value(marks_.plain(value, Grouping::possible)));
       rows.has_value = true;
     }
-    std::string action = name_in_csv_cell(cell(row, action_));
+    const std::string action = name_in_csv_cell(cell(row, action_));
     if (action.empty() || !answer_.needs_action(state)) return;
-    if (!action_names_.contains(action)) action = integer_saved_as_float(action).value_or(action);
     if (!probability_ && !rows.actions.empty()) {
       throw InputError("it has two actions, but there is no probability column");
     }
@@ -119,20 +137,21 @@ class CsvAnswerReader {
   CsvTable table_;
   const Model& model_;
   AnswerBuilder answer_;
-  std::set<std::string> action_names_;
   std::vector<StateRows> rows_;
   CsvNumbers marks_{table_.delimiter()};
   Position state_ = table_.column("state");  // Without it, the rows are in state order.
-  Position value_ = table_.column("value");
-  Position action_ = table_.column("action");
+  Position value_ = table_.column("values");
+  Position action_ = table_.column("policy");
   Position probability_ = table_.column("probability");
+  bool may_lack_part_ = false;  // Whether a column that is not understood may be a missing part.
   State next_in_order_ = 0;
 };
 
 }  // namespace
 
-Answer read_csv_answer(std::istream& in, const Model& model, const std::vector<bool>& ends) {
-  return CsvAnswerReader(in, model, ends).read();
+Answer read_csv_answer(std::istream& in, const Model& model, const std::vector<bool>& ends,
+                       AnswerParts parts) {
+  return CsvAnswerReader(in, model, ends, parts).read();
 }
 
 void write_csv_answer(std::ostream& out, const Model& model, const std::vector<Extended>& values,

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <new>
+#include <numeric>
 #include <utility>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <csv.h>
 #include <fmt/format.h>
 
+#include "exactmdp/wording.hpp"
+#include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -18,8 +19,8 @@ namespace {
 /// libcsv's parser, fed one line at a time so that at most one row ends in each call.
 class RowParser {
  public:
-  explicit RowParser(char delimiter) {
-    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+  explicit RowParser(char delimiter) : allows_bare_quotes_(delimiter == '\t') {
+    csv_init(&parser_, strict);
     csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
     csv_set_blk_size(&parser_, 1 << 16);  // It grows a cell's buffer in steps of this size.
   }
@@ -29,10 +30,21 @@ class RowParser {
 
   /// Both say whether the quotes were well formed.
   bool feed(std::string_view line) {
-    return check(csv_parse(&parser_, line.data(), line.size(), end_cell, end_row, this) ==
-                 line.size());
+    line.remove_prefix(parse(line));
+    // TSV is often written with no quoting, so there a quote inside an unquoted cell is text.
+    while (allows_bare_quotes_ && line.starts_with('"') && parser_.quoted == 0) {
+      csv_set_opts(&parser_, 0);
+      line.remove_prefix(parse(line.substr(0, 1)));
+      csv_set_opts(&parser_, strict);
+      line.remove_prefix(parse(line));
+    }
+    return line.empty();
   }
-  bool finish() { return check(csv_fini(&parser_, end_cell, end_row, this) == 0); }
+  bool finish() {
+    const int status = csv_fini(&parser_, end_cell, end_row, this);
+    require_memory();
+    return status == 0;
+  }
 
   /// The row that has just ended, if one has.
   std::optional<CsvRow> take_row() {
@@ -41,9 +53,18 @@ class RowParser {
   }
 
  private:
-  bool check(bool succeeded) {
+  static constexpr unsigned char strict = CSV_STRICT | CSV_STRICT_FINI;
+
+  /// Returns the number of bytes before the first quote that is out of place.
+  std::size_t parse(std::string_view text) {
+    const std::size_t taken =
+        csv_parse(&parser_, text.data(), text.size(), end_cell, end_row, this);
+    require_memory();
+    return taken;
+  }
+
+  void require_memory() {
     if (out_of_memory_ || csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
-    return succeeded;
   }
 
   // No exception may pass through the C library.
@@ -59,6 +80,7 @@ class RowParser {
     static_cast<RowParser*>(self)->row_ended_ = true;
   }
 
+  bool allows_bare_quotes_;
   csv_parser parser_{};
   CsvRow cells_;
   bool row_ended_ = false;
@@ -81,14 +103,14 @@ CsvRow cells_of_line(std::string_view line, char delimiter) {
   return parser.take_row().value_or(CsvRow{});
 }
 
-std::string heading_of(const std::string& cell) {
-  static const std::map<std::string, std::string> synonyms{
-      {"nextstate", "next"}, {"prob", "probability"}, {"values", "value"},
-      {"policy", "action"},  {"unnamed:0", ""},       {"index", ""}};
-  std::string heading = boost::to_lower_copy(cell);
-  std::erase_if(heading, [](char c) { return c == ' ' || c == '_'; });
-  const auto synonym = synonyms.find(heading);
-  return synonym == synonyms.end() ? heading : synonym->second;
+/// How much a line looks like a header. A single letter counts half, since it is often a name.
+std::size_t header_score(const CsvRow& cells, const Roles& roles) {
+  std::vector<std::size_t> scores(roles.size());
+  for (const std::string& cell : cells) {
+    if (const Role* role = role_headed(roles, cell))
+      scores[role - roles.data()] = cell.size() == 1 ? 1 : 2;
+  }
+  return std::reduce(scores.begin(), scores.end());
 }
 
 bool looks_like_formula(std::string_view name) {
@@ -99,55 +121,99 @@ bool looks_like_formula(std::string_view name) {
          std::string_view("=+-@\t\r\n").find(name[start]) != std::string_view::npos;
 }
 
+/// Whether the text is apostrophes and then an integer saved as a float.
+bool is_guarded_float(std::string_view text) {
+  return text.starts_with('\'') &&
+         integer_saved_as_float(text.substr(std::min(text.find_first_not_of('\''), text.size())));
+}
+
 }  // namespace
 
-CsvTable::CsvTable(std::istream& in, const std::vector<std::string>& columns, std::size_t needed) {
+CsvTable::CsvTable(std::istream& in, const Roles& roles) {
   std::array<char, 1 << 14> buffer{};
   for (std::string_view part; !(part = read_some(in, buffer)).empty();) {
     if (part.find('\0') != std::string_view::npos) throw InputError(std::string(not_utf8_advice));
     text_ += part;
   }
+  find_header(roles);
+  if (width() == 0) throw InputError("there is no header");
+  if (!std::ranges::all_of(header_, is_utf8)) refuse_line(header_line_, not_utf8_advice);
+  roles_ = at_line(header_line_, [&] { return assign_roles(roles, header_, "columns"); });
+}
+
+void CsvTable::find_header(const Roles& roles) {
   std::string_view rest = text_;
   if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
-  std::size_t most = 0;
-  for (Place number = 1; !rest.empty() && number <= max_title_lines + 1 && most < columns.size();
+  std::size_t best = 0;
+  for (Place number = 1; !rest.empty() && number <= max_title_lines + 1 && best < 2 * roles.size();
        ++number) {
     const std::size_t start = text_.size() - rest.size();
     const std::string_view line = take_csv_line(rest);
     for (const char delimiter : {',', ';', '\t', '|'}) {
-      const CsvRow cells = cells_of_line(line, delimiter);
-      CsvRow headings;
-      for (const std::string& cell : cells) headings.push_back(heading_of(cell));
-      const auto present =
-          static_cast<std::size_t>(std::ranges::count_if(columns, [&](const std::string& name) {
-            return std::ranges::count(headings, name) > 0;
-          }));
-      if (present <= most) continue;
-      most = present;
+      CsvRow cells = cells_of_line(line, delimiter);
+      const std::size_t score = header_score(cells, roles);
+      const bool is_better = score > best || (best == 0 && cells.size() > header_.size());
+      if (!is_better) continue;
+      best = score;
       header_start_ = start;
       header_line_ = number;
       delimiter_ = delimiter;
-      header_ = cells;
-      headings_ = std::move(headings);
+      header_ = std::move(cells);
     }
   }
-  if (most < needed) {
-    throw InputError(
-        fmt::format("there is no header with the columns {}", fmt::join(columns, ", ")));
+}
+
+bool CsvTable::is_unheaded(std::size_t column) const {
+  const std::string heading = folded(header_[column]);
+  return roles_[column].empty() &&
+         (heading.empty() || heading == "index" || heading == "unnamed:0");
+}
+
+std::vector<std::string> CsvTable::other_headings() const {
+  std::vector<std::string> others;
+  for (std::size_t i = 0; i < header_.size(); ++i) {
+    if (roles_[i].empty() && !is_unheaded(i)) others.push_back(header_[i]);
   }
+  return others;
 }
 
 std::size_t CsvTable::width() const {
   std::size_t count = header_.size();
-  while (header_[count - 1].empty()) --count;
+  while (count > 0 && header_[count - 1].empty()) --count;
   return count;
 }
 
-std::optional<std::size_t> CsvTable::column(std::string_view heading) const {
-  const auto count = std::ranges::count(headings_, heading);
-  if (count > 1) refuse_line(header_line_, "two columns are headed " + quote(heading));
-  if (count == 0) return std::nullopt;
-  return std::ranges::find(headings_, heading) - headings_.begin();
+std::optional<std::size_t> CsvTable::column(std::string_view role) const {
+  const auto place = std::ranges::find(roles_, role);
+  if (place == roles_.end()) return std::nullopt;
+  return place - roles_.begin();
+}
+
+std::size_t CsvTable::required_column(std::string_view role) const {
+  if (const auto position = column(role)) return *position;
+  const bool is_header = !std::ranges::all_of(roles_, &std::string::empty);
+  refuse_line(header_line_,
+              fmt::format("{} column {}; the headings are {}: say which it is with --column "
+                          "{}=HEADING",
+                          is_header ? "the header has no" : "there is no header with a",
+                          quote(role), quote_all(header_), role));
+}
+
+void CsvTable::require_whole(const CsvRow& row) const {
+  std::size_t needed = roles_.size();
+  while (needed > 0 && roles_[needed - 1].empty()) --needed;
+  if (row.size() < needed) {
+    throw InputError(
+        fmt::format("the row has {} of the {} cells that it needs", row.size(), needed));
+  }
+  // Where the last cell may be empty, an unquoted delimiter shows only in the row's length.
+  if (row.size() <= header_.size()) return;
+  const std::size_t last = width() - 1;
+  const bool may_be_empty = roles_[last].empty() || roles_[last] == "next";
+  if (!may_be_empty || row[last].empty()) return;
+  throw InputError(
+      fmt::format("the row has {} cells and the header {}; a cell that holds {} needs quotes",
+                  row.size(), header_.size(), quote(std::string(1, delimiter_))));
 }
 
 void CsvTable::for_each_row(const std::function<void(const CsvRow&, Place)>& read) const {
@@ -180,9 +246,10 @@ void CsvTable::for_each_row(const std::function<void(const CsvRow&, Place)>& rea
   pass_on_row();
 }
 
-std::string csv_cell_of_name(const std::string& name) {
+std::string csv_cell_of_name(const std::string& name, bool looks_like_integer) {
   if (!is_utf8(name)) throw InputError("CSV cannot hold the name " + quote(name));
-  std::string text = looks_like_formula(name) ? '\'' + name : name;
+  const bool needs_guard = looks_like_integer || looks_like_formula(name) || is_guarded_float(name);
+  std::string text = needs_guard ? '\'' + name : name;
   if (text.find_first_of(",;|\" \t\r\n") == std::string::npos) return text;
   std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
   csv_write(cell.data(), cell.size(), text.data(), text.size());
@@ -190,14 +257,9 @@ std::string csv_cell_of_name(const std::string& name) {
 }
 
 std::string name_in_csv_cell(const std::string& cell) {
-  return cell.starts_with('\'') && looks_like_formula(cell) ? cell.substr(1) : cell;
-}
-
-std::optional<std::string> integer_saved_as_float(std::string_view name) {
-  if (!name.ends_with(".0") && !name.ends_with(",0")) return std::nullopt;
-  name.remove_suffix(2);
-  if (!as_count(name.substr(name.starts_with('-') ? 1 : 0))) return std::nullopt;
-  return std::string(name);
+  const bool is_guarded =
+      cell.starts_with('\'') && (looks_like_formula(cell) || is_guarded_float(cell));
+  return is_guarded ? cell.substr(1) : cell;
 }
 
 }  // namespace exactmdp

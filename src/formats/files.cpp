@@ -154,6 +154,9 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
   const ModelFormat* chosen = path == "-" ? &model_formats().front() : format_by_extension(path);
   if (format) chosen = &format_named(*format);
   if (chosen == nullptr) refuse_unknown_format(path);
+  const bool is_table = chosen->name == "csv" || chosen->name == "tsv";
+  if (!is_table && (options.reward_file || !options.columns.empty()))
+    throw InputError("--column and --reward-file are for models in CSV or TSV");
   try {
     return chosen->read(path, options);
   } catch (const InputError& error) {
@@ -169,7 +172,7 @@ Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file
   const bool is_csv = inner_extension(path) == ".csv" || inner_extension(path) == ".tsv";
   Answer answer;
   read_file(path, [&](std::istream& in) {
-    answer = only_parts(is_csv ? read_csv_answer(in, file.model, ends)
+    answer = only_parts(is_csv ? read_csv_answer(in, file.model, ends, parts)
                                : read_json_answer(in, file.model, ends, parts),
                         parts);
   });

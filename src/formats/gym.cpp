@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/model/normal_form.hpp"
 #include "formats/json_tree.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"
@@ -31,7 +32,7 @@ void read_gym_outcome(const JsonValue& tuple, const ReadOptions& options, Number
   if (done && (!options.target || tuple.items[1].kind == JsonValue::Kind::null)) return;
   // An episode that ends in the target has reached it, and nothing after that counts.
   std::string next = tuple.items[1].name("the next state");
-  if (!done || next == options.target) outcome.next = std::move(next);
+  if (!done || normal_form(next) == normal_form(*options.target)) outcome.next = std::move(next);
 }
 
 /// Lists the table's keys as its states, in numerical order if they are numbers.
@@ -68,9 +69,10 @@ ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
   };
   const JsonValue root = read_json(in, read_action);
   if (!root.is_container()) root.refuse("a Gymnasium table", "an object");
-  const std::unordered_set<std::string> terminal(options.terminal.begin(), options.terminal.end());
+  std::unordered_set<std::string> terminal;
+  for (const std::string& state : options.terminal) terminal.insert(normal_form(state));
   for (const JsonValue& state : root.items) {
-    if (described_states.contains(state.key) || terminal.contains(state.key)) continue;
+    if (described_states.contains(state.key) || terminal.contains(normal_form(state.key))) continue;
     refuse_line(state.line,
                 fmt::format("state {} has no action; if it is terminal, say so with --terminal",
                             quote(state.key)));

@@ -1,11 +1,13 @@
 #include "formats/json_answer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "formats/answer_builder.hpp"
+#include "formats/headings.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -31,19 +33,58 @@ std::vector<WeightedAction> actions_of_entry(const JsonValue& entry) {
   return actions;
 }
 
-/// Other keys may carry a solver's own remarks. But a table under one of them may be the missing
-/// part misspelt, and an answer must not pass because half of it was skipped.
-void refuse_misspelt_part(const JsonValue& root) {
-  for (const JsonValue& member : root.items) {
-    const std::string& key = member.key;
-    const bool known =
-        key == "values" || key == "policy" || key == "greedy_actions" || key == "certificate";
-    if (known || !member.is_container()) continue;
-    refuse_line(
-        member.line,
-        fmt::format(R"(unknown key {}; an answer has "values", "policy" or both)", quote(key)));
-  }
+/// Whether a string is what `str()` or a second `json.dumps()` makes of an array or a dict.
+bool is_table_as_text(const JsonValue& value) {
+  const std::string& text = value.text;
+  return value.kind == JsonValue::Kind::string &&
+         (text.starts_with('[') || text.starts_with('{') || text.starts_with("array("));
 }
+
+/// An answer's members that are not null, with the part that each holds.
+class Members {
+ public:
+  explicit Members(const JsonValue& root) {
+    std::vector<std::string> keys;
+    for (const JsonValue& member : root.items) {
+      if (member.kind == JsonValue::Kind::null || member.key == "version") continue;
+      members_.push_back(&member);
+      keys.push_back(member.key);
+    }
+    parts_ = assign_roles(answer_key_roles(), keys, "keys");
+  }
+
+  [[nodiscard]] const JsonValue* part(std::string_view name) const {
+    const auto place = std::ranges::find(parts_, name);
+    return place == parts_.end() ? nullptr : members_[place - parts_.begin()];
+  }
+
+  [[nodiscard]] std::vector<std::string> keys_besides(
+      const std::vector<const JsonValue*>& judged) const {
+    std::vector<std::string> keys;
+    for (const JsonValue* member : members_) {
+      if (std::ranges::count(judged, member) == 0) keys.push_back(member->key);
+    }
+    return keys;
+  }
+
+  /// Other keys may carry a solver's own remarks. But a table under one of them may be the missing
+  /// part misspelt, and an answer must not pass because half of it was skipped.
+  void refuse_misspelt_part() const {
+    for (const JsonValue* member : members_) {
+      const std::string& key = member->key;
+      const bool known = role_headed(answer_key_roles(), key) != nullptr ||
+                         key == "greedy_actions" || key == "certificate";
+      if (known || !(member->is_container() || is_table_as_text(*member))) continue;
+      refuse_line(
+          member->line,
+          fmt::format(R"(unknown key {}; an answer has "values", "policy" or both)", quote(key)));
+    }
+  }
+
+ private:
+  std::vector<const JsonValue*> members_;
+  std::vector<std::string> parts_;
+};
 
 }  // namespace
 
@@ -52,6 +93,12 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
   const Model& model = names.model();
   const bool in_order = table.kind == JsonValue::Kind::array;
   at_line(table.line, [&] {
+    if (is_table_as_text(table)) {
+      throw InputError(
+          fmt::format("{} was saved as text, {}: save it as an array or an object, as "
+                      "NumPy's tolist() gives",
+                      quote(table.key), quote(table.text)));
+    }
     if (!table.is_container()) table.refuse(quote(table.key), "an object or an array");
     if (in_order && table.items.size() != model.visible_state_count()) {
       throw MisfitError(fmt::format("{} has {} entries, and the model has {} states",
@@ -60,6 +107,7 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
     }
   });
   State position = 0;
+  std::vector<bool> seen(model.state_count());
   for (const JsonValue& entry : table.items) {
     const State state =
         in_order ? position++ : at_line(entry.line, [&] { return names.state(entry.key); });
@@ -67,6 +115,8 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
       return fmt::format("line {}: {} at state {}", entry.line, table.key,
                          quote(model.state_name(state)));
     };
+    if (seen[state]) throw InputError(place() + ": the state is named twice, in two spellings");
+    seen[state] = true;
     with_context(place, [&] { read(state, entry); });
   }
 }
@@ -78,24 +128,26 @@ Answer read_json_answer(std::istream& in, const Model& model, const std::vector<
     root.refuse("an answer", R"(an object such as {"values": [...], "policy": [...]})");
   }
   require_version_1(root);
-  const auto part = [&](std::string_view key) {
-    const JsonValue* member = root.find(key);
-    return member != nullptr && member->kind != JsonValue::Kind::null ? member : nullptr;
-  };
-  const JsonValue* values = part("values");
-  const JsonValue* policy = part("policy");
+  const Members members(root);
+  const JsonValue* values = members.part("values");
+  const JsonValue* policy = members.part("policy");
   if (parts == AnswerParts::values && values != nullptr) {
     policy = nullptr;
   } else if (parts == AnswerParts::policy && policy != nullptr) {
     values = nullptr;
   } else if (values == nullptr || policy == nullptr) {
-    refuse_misspelt_part(root);
+    members.refuse_misspelt_part();
   }
   if (values == nullptr && policy == nullptr) {
     throw InputError(R"(there are neither "values" nor a "policy")");
   }
 
   AnswerBuilder answer(model, ends);
+  const std::vector<const JsonValue*> judged{values, policy};
+  for (const JsonValue* part : judged) {
+    if (part != nullptr && part->kind == JsonValue::Kind::array) answer.note_state_order();
+  }
+  answer.note_unjudged("keys", members.keys_besides(judged));
   if (values != nullptr) {
     answer.expect_values();
     for_each_state_entry(*values, answer.names(), [&](State state, const JsonValue& entry) {

@@ -18,7 +18,8 @@ bool needs_quotes(std::string_view word) {
   if (word.front() != '-' && (word.front() < '0' || word.front() > '9')) return false;
   // 200 digits with an exponent of two digits stay below 1e308.
   const std::size_t exponent = word.find_first_of("eE");
-  return word.size() > 200 || (exponent != std::string_view::npos && word.size() - exponent > 3);
+  const std::size_t last_digits = word.size() - 1 - word.find_last_not_of("0123456789");
+  return word.size() > 200 || (exponent != std::string_view::npos && last_digits > 2);
 }
 
 }  // namespace

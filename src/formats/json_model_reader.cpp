@@ -1,11 +1,12 @@
-#include <algorithm>
 #include <array>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/formats/json_model.hpp"
+#include "formats/headings.hpp"
 #include "formats/json_tree.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"
@@ -60,37 +61,54 @@ class JsonModelReader {
     }
   }
 
-  static const JsonValue& required(const JsonValue& transition, std::string_view key) {
-    if (const JsonValue* value = transition.find(key)) return *value;
-    throw InputError(fmt::format(R"(the transition has no "{}")", key));
+  /// The position of a key's role in transition_roles().
+  std::size_t role_of(const std::string& key) {
+    if (const auto place = roles_.find(key); place != roles_.end()) return place->second;
+    const Role* role = role_headed(transition_roles(), key);
+    if (role == nullptr) {
+      throw InputError(fmt::format("unknown key {}; a transition has {}", quote(key),
+                                   list_roles(transition_roles())));
+    }
+    return roles_[key] = role - transition_roles().data();
+  }
+
+  /// A transition's members, in the order of transition_roles().
+  std::array<const JsonValue*, 5> members_by_role(const JsonValue& transition) {
+    if (transition.kind != Kind::object) transition.refuse("a transition", "an object");
+    std::array<const JsonValue*, 5> members{};
+    for (const JsonValue& member : transition.items) {
+      if (const JsonValue* other = std::exchange(members[role_of(member.key)], &member)) {
+        throw InputError(
+            fmt::format("the keys {} and {} mean the same", quote(other->key), quote(member.key)));
+      }
+    }
+    return members;
+  }
+
+  static const JsonValue& required(const JsonValue* member, std::string_view role) {
+    if (member != nullptr) return *member;
+    throw InputError(fmt::format(R"(the transition has no "{}")", role));
   }
 
   void read_transition(const JsonValue& transition) {
-    static constexpr std::array<std::string_view, 5> keys{"state", "action", "next", "probability",
-                                                          "reward"};
-    if (transition.kind != Kind::object) transition.refuse("a transition", "an object");
-    for (const JsonValue& member : transition.items) {
-      if (std::ranges::find(keys, member.key) != keys.end()) continue;
-      throw InputError(fmt::format("unknown key {}; a transition has {}", quote(member.key),
-                                   fmt::join(keys, ", ")));
-    }
-    outcome_.state = required(transition, "state").name("the state");
-    outcome_.action = required(transition, "action").name("the action");
+    const auto [state, action, next, probability, reward] = members_by_role(transition);
+    outcome_.state = required(state, "state").name("the state");
+    outcome_.action = required(action, "action").name("the action");
     outcome_.place = transition.line;
     with_context(
         [&] { return describe_choice(outcome_); },
-        [&] {
-          const JsonValue& next = required(transition, "next");
-          outcome_.next.reset();
-          if (next.kind != Kind::null) outcome_.next = next.name("the next state");
-          outcome_.probability =
-              numbers_.parse(required(transition, "probability").number_text("the probability"));
-          const JsonValue* reward = transition.find("reward");
-          outcome_.reward = numbers_.parse(reward ? reward->number_text("the reward") : "0").value;
-        });
+        [&] { read_result(required(next, "next"), required(probability, "probability"), reward); });
     source_.builder.add(outcome_);
   }
 
+  void read_result(const JsonValue& next, const JsonValue& probability, const JsonValue* reward) {
+    outcome_.next.reset();
+    if (next.kind != Kind::null) outcome_.next = next.name("the next state");
+    outcome_.probability = numbers_.parse(probability.number_text("the probability"));
+    outcome_.reward = numbers_.parse(reward ? reward->number_text("the reward") : "0").value;
+  }
+
+  std::unordered_map<std::string, std::size_t> roles_;  // By key, as it is written.
   ModelSource source_;
   NumberCache numbers_;
   Outcome outcome_;  // Kept between transitions to save allocations.

@@ -6,10 +6,22 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/normal_form.hpp"
 #include "exactmdp/wording.hpp"
+#include "formats/positional_rows.hpp"
 
 namespace exactmdp {
 namespace {
+
+Labels in_normal_form(const Labels& written) {
+  Labels labels;
+  for (const auto& [name, states] : written) {
+    std::vector<State>& merged = labels[normal_form(name)];
+    merged.insert(merged.end(), states.begin(), states.end());
+    sort_and_merge(merged);
+  }
+  return labels;
+}
 
 std::vector<State> states_labelled(const Labels& labels, const std::string& label) {
   if (const auto place = labels.find(label); place != labels.end()) return place->second;
@@ -60,12 +72,13 @@ ModelFile finish_model(ModelSource source, const ReadOptions& options) {
   ModelFile file{.model = std::move(source.builder).build(build),
                  .has_discount = source.discount || options.discount,
                  .notes = std::move(source.notes)};
+  if (source.labels) source.labels = in_normal_form(*source.labels);
   if (options.target) {
+    const std::string label = normal_form(*options.target);
     file.target = {.states = std::vector<bool>(file.model.state_count()),
                    .measure = options.reward ? Measure::reward : Measure::probability};
-    const std::vector<State> states = source.labels
-                                          ? states_labelled(*source.labels, *options.target)
-                                          : std::vector{state_named(file.model, *options.target)};
+    const std::vector<State> states = source.labels ? states_labelled(*source.labels, label)
+                                                    : std::vector{state_named(file.model, label)};
     for (const State state : states) file.target->states[state] = true;
   }
   for (std::size_t i = 0; i < source.reward_names.size(); ++i) {
@@ -82,8 +95,9 @@ std::optional<std::size_t> choose_reward(std::span<const std::string> names,
     if (names.size() == 1) return 0;
     throw InputError("choose a reward with --reward; the rewards are " + quote_all(names));
   }
-  const auto matches = std::ranges::count(names, *options.reward);
-  if (matches == 1) return std::ranges::find(names, *options.reward) - names.begin();
+  const std::string wanted = normal_form(*options.reward);
+  const auto matches = std::ranges::count(names, wanted, normal_form);
+  if (matches == 1) return std::ranges::find(names, wanted, normal_form) - names.begin();
   if (matches > 1) throw InputError("several rewards are named " + quote(*options.reward));
   throw InputError(
       fmt::format("there is no reward {}; {}", quote(*options.reward),

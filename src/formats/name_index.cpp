@@ -7,7 +7,9 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
+#include "exactmdp/model/normal_form.hpp"
 #include "exactmdp/wording.hpp"
+#include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -15,6 +17,10 @@ namespace {
 
 auto action_name_in(const Model& model) {
   return [&model](Choice choice) -> const std::string& { return model.action_name(choice); };
+}
+
+std::string respelt(const std::string& name) {
+  return integer_saved_as_float(name).value_or(normal_form(name));
 }
 
 }  // namespace
@@ -29,23 +35,34 @@ NameIndex::NameIndex(const Model& model) : model_(model), by_name_(model.choice_
   }
 }
 
-State NameIndex::state(const std::string& name) const {
+std::optional<State> NameIndex::find_state(const std::string& name) const {
   if (const auto place = states_.find(name); place != states_.end()) return place->second;
   const auto position = as_count(name);
   if (position && *position < model_.visible_state_count() &&
       model_.state_name(static_cast<State>(*position)) == name) {
     return static_cast<State>(*position);
   }
+  return std::nullopt;
+}
+
+std::optional<Choice> NameIndex::find_choice(State state, const std::string& action) const {
+  const auto choices = model_.choices(state);
+  const auto sorted = std::span(by_name_).subspan(choices.front(), choices.size());
+  const auto found = std::ranges::equal_range(sorted, action, {}, action_name_in(model_));
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+State NameIndex::state(const std::string& name) const {
+  if (const auto found = find_state(name)) return *found;
+  if (const auto found = find_state(respelt(name))) return *found;
   throw MisfitError("the model has no state " + quote(name));
 }
 
 Choice NameIndex::choice(State state, const std::string& action) const {
-  const auto choices = model_.choices(state);
-  const auto sorted = std::span(by_name_).subspan(choices.front(), choices.size());
-  const auto found = std::ranges::equal_range(sorted, action, {}, action_name_in(model_));
-  if (!found.empty()) return found.front();
+  if (const auto found = find_choice(state, action)) return *found;
+  if (const auto found = find_choice(state, respelt(action))) return *found;
   std::vector<std::string> known;
-  for (const Choice choice : choices) known.push_back(model_.action_name(choice));
+  for (const Choice choice : model_.choices(state)) known.push_back(model_.action_name(choice));
   throw MisfitError(
       fmt::format("there is no action {}; the actions are {}", quote(action), quote_all(known)));
 }

@@ -2,6 +2,7 @@
 /// Finds a model's states and choices by name.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -12,6 +13,8 @@
 namespace exactmdp {
 
 /// Its methods throw MisfitError on a name that the model lacks. The model must outlive it.
+/// A name that the model lacks as it is written is tried in normal form, or as the integer that it
+/// stands for.
 class NameIndex {
  public:
   explicit NameIndex(const Model& model);
@@ -21,6 +24,9 @@ class NameIndex {
   [[nodiscard]] Choice choice(State state, const std::string& action) const;
 
  private:
+  [[nodiscard]] std::optional<State> find_state(const std::string& name) const;
+  [[nodiscard]] std::optional<Choice> find_choice(State state, const std::string& action) const;
+
   const Model& model_;
   std::unordered_map<std::string_view, State> states_;  // Empty if positions are the names.
   std::vector<Choice> by_name_;                         // Each state's choices, sorted by name.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/model/normal_form.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -28,7 +29,7 @@ void sort_and_merge(std::vector<State>& states) {
 
 void PositionalRows::start_choice(std::string_view name, const Rational& reward) {
   choice_reward_ = reward;
-  names_.push_back(name.empty() ? std::to_string(names_.size()) : std::string(name));
+  names_.push_back(name.empty() ? std::to_string(names_.size()) : normal_form(name));
 }
 
 void PositionalRows::add(std::uint64_t next, const WrittenNumber& probability, Place line,

@@ -1,8 +1,9 @@
 #include "exactmdp/judge/answer.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <utility>
 
-#include "exactmdp/number/parse.hpp"
+#include "exactmdp/wording.hpp"
 
 namespace exactmdp {
 
@@ -10,6 +11,14 @@ GivenValue given_value(double x) {
   if (std::isnan(x)) return std::nullopt;
   if (std::isinf(x)) return Extended::infinity(x > 0 ? 1 : -1);
   return shortest_decimal(x).value;
+}
+
+void note_state_order(Answer& answer, const Model& model) {
+  const std::vector<std::string>& names = model.table().state_names;
+  const auto is_numbered = [&](State state) { return names[state] == std::to_string(state); };
+  if (names.empty() || std::ranges::all_of(model.visible_states(), is_numbered)) return;
+  std::string note = "Entries without a state's name were read in the order " + quote_all(names);
+  if (std::ranges::count(answer.notes, note) == 0) answer.notes.push_back(std::move(note));
 }
 
 }  // namespace exactmdp

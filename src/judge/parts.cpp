@@ -16,7 +16,7 @@ AnswerParts parse_answer_parts(std::string_view name) {
 Answer only_parts(Answer answer, AnswerParts parts) {
   if (parts == AnswerParts::values) {
     if (!answer.values) throw InputError("the answer has no values");
-    return {.values = std::move(answer.values)};
+    return {.values = std::move(answer.values), .notes = std::move(answer.notes)};
   }
   if (parts == AnswerParts::policy) {
     if (!answer.policy) throw InputError("the answer has no policy");

@@ -9,9 +9,17 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/normal_form.hpp"
 #include "exactmdp/model/written.hpp"
 
 namespace exactmdp {
+namespace {
+
+std::uint32_t intern_name(Pool<std::string>& names, const std::string& name) {
+  return is_ascii(name) ? names.intern(name) : names.intern(normal_form(name));
+}
+
+}  // namespace
 
 /// One run of build(): orders the states, and groups the outcomes into rows.
 class ModelBuilder::Assembly {
@@ -208,7 +216,7 @@ class ModelBuilder::Assembly {
 };
 
 ModelBuilder::NameId ModelBuilder::mention(const std::string& name, Place place) {
-  const NameId state = state_names_.intern(name);
+  const NameId state = intern_name(state_names_, name);
   if (state == first_mention_.size()) first_mention_.push_back(place);
   return state;
 }
@@ -230,7 +238,7 @@ void ModelBuilder::add(const Outcome& outcome) {
   const auto reward_id = [this](const Rational& x) { return x.is_zero() ? 0 : rewards_.intern(x); };
   outcomes_.push_back(
       {.state = mention(outcome.state, outcome.place),
-       .action = action_names_.intern(outcome.action),
+       .action = intern_name(action_names_, outcome.action),
        .next = outcome.next ? mention(*outcome.next, outcome.place) : end_of_episode,
        .probability = probabilities_.intern(outcome.probability),
        .reward = reward_id(outcome.reward),

@@ -47,9 +47,13 @@ GivenValue value_from_python(py::handle number) {
   return parse_given_value(text_of(number));
 }
 
-/// Calls `read(state, entry)` on a list, whose entry for the hidden end is optional and ignored.
-void for_each_listed_state(const Model& model, const py::list& list, std::string_view part,
-                           const auto& read) {
+/// Calls `read(state, entry)` on a part, whose entry for the hidden end is optional and ignored.
+void read_part(AnswerBuilder& answer, const py::object& given, std::string_view part,
+               const auto& read) {
+  const Model& model = answer.names().model();
+  const py::list list = given.attr("entries");
+  if (given.attr("by_position").cast<bool>()) answer.note_state_order();
+  answer.note_unjudged("columns", given.attr("unjudged").cast<std::vector<std::string>>());
   if (list.size() != model.visible_state_count() && list.size() != model.state_count()) {
     throw InputError(fmt::format("the model has {} states, and the length of the {} is {}",
                                  model.visible_state_count(), part, list.size()));
@@ -83,13 +87,13 @@ Answer to_answer(const Model& model, const py::object& values, const py::object&
   AnswerBuilder answer(model, {});
   if (!values.is_none()) {
     answer.expect_values();
-    for_each_listed_state(model, values, "values", [&](State state, const py::object& entry) {
+    read_part(answer, values, "values", [&](State state, const py::object& entry) {
       answer.set_value(state, value_from_python(entry));
     });
   }
   if (!policy.is_none()) {
     answer.expect_policy();
-    for_each_listed_state(model, policy, "policy", [&](State state, const py::object& entry) {
+    read_part(answer, policy, "policy", [&](State state, const py::object& entry) {
       if (!answer.needs_action(state)) return;
       std::vector<WeightedAction> actions;
       for (const py::handle pair : entry) {

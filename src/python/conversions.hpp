@@ -43,8 +43,8 @@ py::bytearray to_buffer(const auto& items, const auto& number_of) {
 /// What a Python number means. Anything but a float, an integer or a fraction is read as its text.
 WrittenNumber written_number(py::handle number);
 
-/// `values` is None or a list of numbers. `policy` is None, or a list that has for each state a
-/// list of action names with the texts of their probabilities.
+/// Each is None, or a `Part` of _answers.py. The values' entries are numbers, and the policy's are
+/// lists of action names with the texts of their probabilities.
 Answer to_answer(const Model& model, const py::object& values, const py::object& policy);
 
 /// Options under which work without the GIL still answers Ctrl-C.

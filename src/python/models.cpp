@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include <tuple>
 
 #include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "formats/headings.hpp"
 #include "formats/reading.hpp"
 #include "python/bindings.hpp"
 
@@ -61,11 +63,15 @@ Rational discount_from_python(const py::object& discount) {
                       [&] { return written_number(discount).value; });
 }
 
+/// `strict`, `normalize` and `drop_zero_rows`.
+using RowOptions = std::tuple<bool, bool, bool>;
+
 PosedModel from_rows(std::int64_t state_count, const py::buffer& states, const py::buffer& actions,
                      const py::buffer& row_starts, const py::buffer& successors,
                      const py::object& probabilities, const py::object& rewards,
                      bool rewards_by_entry, const py::object& discount,
-                     const std::string& objective, bool strict) {
+                     const std::string& objective, const RowOptions& rows) {
+  const auto [strict, normalize, drop_zero_rows] = rows;
   const std::array indices{states.request(), actions.request(), row_starts.request(),
                            successors.request()};
   const RowRepair repair =
@@ -80,18 +86,27 @@ PosedModel from_rows(std::int64_t state_count, const py::buffer& states, const p
                            .rewards_by_entry = rewards_by_entry,
                            .discount = discount_from_python(discount),
                            .objective = objective_named(objective),
-                           .repair = strict ? RowRepair::strict : repair};
+                           .repair = chosen_repair(repair, strict, normalize),
+                           .drop_zero_rows = drop_zero_rows,
+                           .discount_binary = written_number(discount).binary};
   return {without_gil([&](const auto& options) { return model_from_arrays(arrays, options); })};
 }
 
-PosedModel from_file(const std::string& path, const std::optional<std::string>& format_name,
-                     const py::object& discount, const std::optional<std::string>& objective,
-                     const std::vector<std::string>& terminal, bool strict) {
-  ReadOptions options{.terminal = terminal, .strict = strict};
+/// The model, and the notes on it.
+std::pair<PosedModel, std::vector<std::string>> from_file(
+    const std::string& path, const std::optional<std::string>& format_name,
+    const py::object& discount, const std::optional<std::string>& objective,
+    const std::vector<std::string>& terminal, const std::optional<std::string>& reward,
+    const std::map<std::string, std::string>& columns,
+    const std::optional<std::string>& reward_file, const RowOptions& rows) {
+  ReadOptions options{.terminal = terminal, .reward = reward, .columns = columns};
+  std::tie(options.strict, options.normalize, options.drop_zero_rows) = rows;
+  if (reward_file) options.reward_file = *reward_file;
   if (!discount.is_none()) options.discount = discount_from_python(discount);
   if (objective) options.objective = objective_named(*objective);
   const py::gil_scoped_release released;
-  return {read_model_file(path, options, format_name).model};
+  ModelFile file = read_model_file(path, options, format_name);
+  return {PosedModel{file.model}, std::move(file.notes)};
 }
 
 /// The model's table in floats, with the hidden end and the choices of terminal states.
@@ -160,6 +175,12 @@ void bind_models(py::module_& module) {
       .def("json", json_of, py::call_guard<py::gil_scoped_release>());
   module.def("model_from_rows", from_rows);
   module.def("model_from_file", from_file);
+  using Names = const std::vector<std::string>&;
+  module.def("key_roles",
+             [](Names keys) { return assign_roles(answer_key_roles(), keys, "keys"); });
+  module.def("column_roles", [](Names headings) {
+    return assign_roles(answer_column_roles(), headings, "columns");
+  });
 }
 
 }  // namespace exactmdp::python

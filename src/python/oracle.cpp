@@ -53,7 +53,7 @@ py::object solve_for_python(const PosedModel& posed, const py::object& tolerance
                          })});
 }
 
-py::list evaluate_for_python(const PosedModel& posed, const py::list& policy) {
+py::list evaluate_for_python(const PosedModel& posed, const py::object& policy) {
   const Answer answer = to_answer(posed.model, py::none(), policy);
   if (answer.policy_undefined_at) throw InputError("a probability of the policy is not finite");
   return to_python_list(posed.model, without_gil([&](const OracleOptions& options) {

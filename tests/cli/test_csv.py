@@ -29,6 +29,11 @@ class CsvModel(ProgramTest):
             "title": 'The "machine" model, by state\n,,,,\n' + CLEAN,
             "empty rows": CLEAN.replace("\n", "\n,,,,\n\n"),
             "headings": CLEAN.replace(HEADER, "STATE,Action,Next state,Prob,Reward"),
+            "letters": CLEAN.replace(HEADER, "s,a,s',p,r"),
+            "craam": CLEAN.replace(HEADER, "idstatefrom,idaction,idstateto,probability,reward"),
+            "from and to": CLEAN.replace(HEADER, "# from_state,Action_Index,to.state,P,R"),
+            "a remark headed p": each_line(lambda n, line: ("9," if n else "p,") + line),
+            "one outcome": each_line(lambda n, line: line + (",0" if n else ",idoutcome")),
             "header again": CLEAN.replace("worn,service", HEADER + "\nworn,service"),
             "minus sign": CLEAN.replace("-", "\u2212"),
             "order": each_line(lambda _, line: ",".join(reversed(line.split(",")))),
@@ -73,6 +78,44 @@ class CsvModel(ProgramTest):
         table = self.file("m.csv", HEADER + "\n0,0,1.0,1.0,1\n1,0,,1.0,4\n")
         self.assertEqual(self.values(table, "--discount", "0.5"), {"0": "3", "1": "4"})
 
+    def test_columns_of_floats_name_integers(self):
+        rows = [(1, 0, 1, 1, 2), (0, 0, 1, 1, 1)]
+        text = "".join(",".join(f"{x:.18e}" for x in row) + "\n" for row in rows)
+        table = self.file("m.csv", f"# {HEADER}\n{text}")
+        got = self.document("solve", table, "--discount", "0.5")
+        self.assertEqual((got["values"], got["policy"]["1"]), ({"0": "3", "1": "4"}, "0"))
+
+    def test_other_names_like_floats_stay(self):
+        for first, second in ("0.5", "1.0"), ("1", "1.0"), ("1.00", "1.0"), ('"0,0"', '"1,0"'):
+            table = self.file("m.csv", f"{HEADER}\n{first},x,{second},1,1\n{second},x,,1,4\n")
+            expected = {first.strip('"'): "3", second.strip('"'): "4"}
+            self.assertEqual(self.values(table, "--discount", "0.5"), expected)
+
+    def test_a_bare_quote_is_text_between_tabs(self):
+        text = CLEAN.replace(",", "\t").replace("worn", '5" by 2"').replace("new", '"new"')
+        self.assertEqual(self.values(self.file("m.tsv", text), *OPTIONS)['5" by 2"'], "7520/127")
+        path = self.file("m.tsv", text.replace('"new"', '"brand" new'))
+        self.assert_refused(["solve", path, *OPTIONS], "line 2: a quote is out of place")
+
+    def test_any_heading_can_be_chosen(self):
+        path = self.file("m.csv", CLEAN.replace(HEADER, "Zustand,state,Ziel,p,r"))
+        self.assert_refused(["solve", path, *OPTIONS], '"Zustand", "state"', "--column action=")
+        chosen = [*OPTIONS, "--column=state=zustand", "--column=action=state", "--column=next=Ziel"]
+        self.assertEqual(self.values(path, *chosen), MACHINE_VALUES)
+        for extra, phrase in [
+            ("reward=Kosten", '"Kosten" for reward'),
+            ("reward=Ziel", "two roles"),
+            ("next=p", "twice"),
+            ("cost=r", "the roles are"),
+            ("reward", "ROLE=HEADING"),
+        ]:
+            self.assert_refused(["solve", path, *chosen, "--column", extra], phrase)
+        self.assert_refused(["solve", MACHINE, "--column", "state=s"], "CSV")
+
+    def test_several_models_in_one_table_are_refused(self):
+        table = self.file("m.csv", HEADER + ",idoutcome\n0,0,0,0.5,1,0\n0,0,0,0.5,2,1\n")
+        self.assert_refused(["solve", table, "--discount", "0"], "line 3: idoutcome")
+
     def test_a_surplus_empty_cell_is_not_taken_for_a_remark(self):
         table = self.file("m.csv", HEADER + ",note\na,go,,1,1,500,\n")
         self.assert_refused(["solve", table, "--discount", "0"], "line 2", "needs quotes")
@@ -99,6 +142,53 @@ class CsvModel(ProgramTest):
             self.assert_refused(["solve", path, *OPTIONS], "not UTF-8")
 
 
+class RewardFile(ProgramTest):
+    TRANSITIONS = "State,Action,To,P\na,x,b,0.25\na,x,end,0.75\na,y,,1\nb,x,end,1\n"
+
+    def arguments(self, rewards):
+        files = self.file("m.csv", self.TRANSITIONS), "--reward-file", self.file("r.csv", rewards)
+        return [*files, "--discount", "1", "--terminal", "end"]
+
+    def test_rewards_go_by_the_columns_that_are_there(self):
+        for rewards, a, b in [
+            ("state,reward\nb,8\na,1\nend,0\n", "3", "8"),
+            ("r;s;a\n1;a;x\n3,5;a;y\n8;b;x\n", "7/2", "8"),
+            ("s,a,s',r\na,x,b,4\na,x,end,-4\na,y,,-9\nb,x,end,4\n", "-1", "4"),
+            ("from,to,r\na,end,4\nb,end,8\n", "5", "8"),
+        ]:
+            with self.subTest(rewards):
+                self.assertEqual(
+                    self.values(*self.arguments(rewards)), {"a": a, "b": b, "end": "0"}
+                )
+
+    def test_a_chosen_heading_may_be_the_reward_files(self):
+        arguments = self.arguments("state,gain\nb,8\n")
+        self.assertEqual(self.values(*arguments, "--column", "reward=gain")["a"], "2")
+        run = self.call("solve", *arguments, "--column", "reward=gain")
+        self.assertIn('pays 0, such as state "a"', run.stderr)
+
+    def test_a_row_that_fits_nothing_is_refused(self):
+        for rewards, phrase in [
+            ("state,reward\na,1\nc,1\n", 'line 3: state "c": the model has no row'),
+            ("state,action,reward\nb,y,1\n", 'action "y": the model has no row'),
+            ("state,reward\na,1\na,1\n", "line 2 has its reward too"),
+            ("state,reward\nend,1\n", "terminal"),
+            ("state,reward\na,\n", "the reward is empty"),
+            ("state,reward\n", "no rows"),
+            ("state,x,y\na,1,2\n", "--column reward="),
+        ]:
+            self.assert_refused(["solve", *self.arguments(rewards)], "r.csv", phrase)
+
+    def test_rewards_come_from_one_place(self):
+        rewards = self.file("r.csv", "state,reward\nnew,1\n")
+        table = EXAMPLES / "machine.csv"
+        self.assert_refused(["solve", table, *OPTIONS, "--reward-file", rewards], "keep one")
+        self.assert_refused(["solve", MACHINE, "--reward-file", rewards], "CSV")
+        bare = [self.file("m.csv", self.TRANSITIONS), "--terminal", "end"]
+        self.assert_refused(["solve", *bare, "--discount", "1"], "--reward-file")
+        self.assertEqual(self.values(*bare, "--target", "b")["a"], "1/4")
+
+
 class CsvAnswer(ProgramTest):
     def test_a_formula_stays_text_and_reads_back(self):
         model = self.file(
@@ -114,6 +204,8 @@ class CsvAnswer(ProgramTest):
             "Policy\nstate,action\nnew,run\nworn,service\nbroken,sell\n",
             "value\n70.2362205\n59.2125984\n30\n0\n",
             "State;Value\nsold;0\nnew;70,2362205\nworn;59,2125984\nbroken;30\n",
+            "State_Index,Action_Index\nnew,run\nworn,service\nbroken,sell\n",
+            "s,V,pi\nnew,70.2362205,run\nworn,59.2125984,service\nbroken,30,sell\nsold,0,\n",
             ",policy\nworn,service\nnew,run\nbroken,sell\nsold,\n",
         ):
             self.call("judge", MACHINE, self.file("a.csv", text))
@@ -130,6 +222,13 @@ class CsvAnswer(ProgramTest):
     def test_the_decimal_column_stands_in_for_the_values(self):
         answer = self.file("a.csv", "state,decimal,action\nshore,9,walk\nbridge,9,cross\nhome,0,\n")
         self.assertIn("Values: FAIL", self.call("judge", BRIDGE, answer, status=1).stdout)
+
+    def test_only_ignores_the_other_part(self):
+        text = "state,value,action\nnew,{},{}\nworn,7520/127,service\nbroken,30,sell\nsold,0,\n"
+        for part, cells in ("values", ("8920/127", "fly")), ("policy", ("high", "run")):
+            answer = self.file("a.csv", text.format(*cells))
+            self.call("judge", MACHINE, answer, "--only", part)
+            self.call("judge", MACHINE, answer, status=2)
 
     def test_half_an_answer_is_not_skipped(self):
         for text, phrase in [

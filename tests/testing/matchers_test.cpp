@@ -36,6 +36,14 @@ TEST(Matchers, AcceptValuesUpToExactlyTheTolerance) {
   EXPECT_THAT(explanation(AreOptimalValues(model), Doubles{18, NAN}), HasSubstr("state \"1\""));
 }
 
+TEST(Matchers, TakeAFloatForItsOwnShortestDecimal) {
+  const Model model = model_from("1/10>0", 0);
+  EXPECT_THAT(std::vector{0.1F}, AreOptimalValues(model, 0));
+  EXPECT_THAT(Doubles{0.1F}, Not(AreOptimalValues(model, 0)));
+  EXPECT_EQ(Tolerance(0.1F).value, fraction(1, 10));
+  EXPECT_EQ(given_value(NAN), std::nullopt);
+}
+
 TEST(Matchers, AcceptAPolicyByItsLoss) {
   const Model model = model_from("1>0, 0>1; 2>1", fraction(9, 10));
   EXPECT_THAT((std::vector{1, 0}), IsEpsilonOptimal(model, 0));

@@ -22,12 +22,15 @@ Answer answer_of_given_values(const Model& model, std::vector<GivenValue> values
 Policy policy_of_positions(const Model& model, const std::vector<std::int64_t>& positions);
 
 /// An answer with values alone, which may be floats, Rational or Extended.
+/// A `float` or a `double` means its own shortest decimal.
 template <std::ranges::range Numbers>
 Answer values_answer(const Model& model, const Numbers& values) {
   std::vector<GivenValue> given;
   for (const auto& value : values) {
     using Number = std::ranges::range_value_t<Numbers>;
-    if constexpr (std::is_floating_point_v<Number>) {
+    if constexpr (std::is_same_v<Number, float>) {
+      given.push_back(given_value(static_cast<float>(value)));
+    } else if constexpr (std::is_floating_point_v<Number>) {
       given.push_back(given_value(static_cast<double>(value)));
     } else {
       given.emplace_back(Extended(value));
@@ -40,14 +43,17 @@ Answer values_answer(const Model& model, const Numbers& values) {
 template <std::ranges::range Positions>
 Answer policy_answer(const Model& model, const Positions& actions) {
   const std::vector<std::int64_t> positions(std::ranges::begin(actions), std::ranges::end(actions));
-  return {.policy = as_stochastic(model, policy_of_positions(model, positions))};
+  Answer answer{.policy = as_stochastic(model, policy_of_positions(model, positions))};
+  note_state_order(answer, model);
+  return answer;
 }
 
 /// An answer with both.
 template <std::ranges::range Numbers, std::ranges::range Positions>
 Answer full_answer(const Model& model, const Numbers& values, const Positions& actions) {
-  return {.values = values_answer(model, values).values,
-          .policy = policy_answer(model, actions).policy};
+  Answer answer = values_answer(model, values);
+  answer.policy = policy_answer(model, actions).policy;
+  return answer;
 }
 
 }  // namespace exactmdp

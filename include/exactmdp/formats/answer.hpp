@@ -19,6 +19,7 @@ class MisfitError : public InputError {
 };
 
 /// Reads `values`, `policy` or both, each an object by state name or an array in state order.
+/// Keys match in any letter case, and `V`, `sigma` and `pi` are understood too.
 /// A policy's entry is an action's name or an object of action probabilities. It is ignored at a
 /// terminal state and at the states that `ends` marks, such as a target's.
 /// A value may be `NaN`, `null`, `Infinity` or `-Infinity`. A solution is an answer too.

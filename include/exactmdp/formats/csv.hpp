@@ -8,10 +8,13 @@
 
 #include "exactmdp/formats/model_file.hpp"
 #include "exactmdp/judge/answer.hpp"
+#include "exactmdp/judge/parts.hpp"
 
 namespace exactmdp {
 
 /// Reads the columns state, action, next, probability and reward. An empty `next` ends the episode.
+/// They may have other usual headings or ReadOptions::columns, and the rewards may stand in
+/// ReadOptions::reward_file.
 ModelFile read_csv_model(std::istream& in, const ReadOptions& options);
 
 /// Writes those columns. Returns a note on each thing that the format cannot hold, with the option
@@ -21,7 +24,9 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
 
 /// Reads the columns state, and value, action or both. With a probability column, a state has one
 /// row for each of its actions. The policy is ignored at terminal states and where `ends` is set.
-Answer read_csv_answer(std::istream& in, const Model& model, const std::vector<bool>& ends = {});
+/// If `parts` names one part, the other is not looked at.
+Answer read_csv_answer(std::istream& in, const Model& model, const std::vector<bool>& ends = {},
+                       AnswerParts parts = AnswerParts::given);
 
 /// Writes the columns state, value (whole), decimal (rounded) and, unless the policy is empty,
 /// action. It is an answer for read_csv_answer().

@@ -2,6 +2,7 @@
 /// What every reader of models takes and returns.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,6 +26,10 @@ struct ReadOptions {
   bool needs_discount = true;   ///< If not, a model without a discount gets 1.
   bool normalize = false;       ///< Divides every row by its sum, however far that is from 1.
   bool drop_zero_rows = false;  ///< Takes a row of zeros for an action that is not available.
+  /// For a table: by role, such as `state`, the heading of its column.
+  std::map<std::string, std::string> columns;
+  /// For a table: a second one, with rewards by state, by state and action, or by transition.
+  std::optional<std::filesystem::path> reward_file;
 };
 
 /// The states that bear each label, rising.

@@ -7,6 +7,7 @@
 ///     EXPECT_THAT(my_backup, Obeys(Law::contraction));
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -24,11 +25,12 @@
 
 namespace exactmdp {
 
-/// A tolerance, where a double means its shortest decimal: 1e-6 is exactly a millionth.
+/// A tolerance, where a float or a double means its shortest decimal: 1e-6 is exactly a millionth.
 struct Tolerance {
   Tolerance() = default;  ///< The judge's default.
   Tolerance(Rational exact) : value(std::move(exact)) {}
   Tolerance(double rounded) : value(shortest_decimal(rounded).value) {}
+  Tolerance(std::same_as<float> auto rounded) : value(shortest_decimal(rounded).value) {}
 
   /// The tolerance for a sentence.
   [[nodiscard]] std::string in_words() const {

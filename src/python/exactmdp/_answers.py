@@ -1,49 +1,125 @@
 """Values and policies as solvers return them, in the form that the core reads."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import _core
 from ._arrays import refuse_masked
 from ._core import InputError
+from ._labels import as_mapping, by_label, columns_of, is_pandas
 from ._model import Model
 
 
-def by_state(model: Model, given: Any, part: str) -> list[Any]:
-    """A list in state order. A mapping goes by state number or by name."""
+class Part(NamedTuple):
+    """The values or the policy, in state order."""
+
+    entries: list[Any]
+    by_position: bool  # Whether any entry was matched to its state without the state's name.
+    unjudged: list[str]  # The labels of what came with it.
+
+
+def number_text(label: Any) -> str | None:
+    """The digits of a label that is a whole number, such as 1 or 1.0."""
+    is_whole = isinstance(label, Real | np.bool_) and float(label).is_integer()
+    return str(int(label)) if is_whole else None
+
+
+def numbers_are_names(model: Model, numbers: list[str], part: str) -> bool:
+    """Whether integer labels name the states, as in a file with states 1 to n, or count them."""
+    names = model.state_names
+    if not set(numbers) <= set(names):
+        return False
+    are_positions = "0" in numbers and all(0 <= int(text) < len(names) for text in numbers)
+    if are_positions and any(names[int(text)] != text for text in numbers):
+        raise InputError(
+            f"the labels of the {part} may be the states' names or their positions, which differ: "
+            "give the names as strings, or give a list"
+        )
+    return True
+
+
+def by_state_label(model: Model, given: Mapping[Any, Any], part: str) -> Part:
+    position = {name: state for state, name in enumerate(model.state_names)}
+    numbers = [text for text in map(number_text, given) if text is not None]
+    by_position = bool(numbers) and not numbers_are_names(model, numbers, part)
+    found: dict[int, Any] = {}
+    for label, entry in given.items():
+        number = number_text(label)
+        if number is not None:
+            state = int(number) if by_position else position[number]
+        elif isinstance(label, str):
+            state = position.get(unicodedata.normalize("NFC", label), -1)
+        else:
+            state = -1
+        if not 0 <= state < len(model._terminal):
+            raise InputError(f"the model has no state {label!r}")
+        if state in found:
+            raise InputError(f"state {label!r} is in the {part} twice")
+        found[state] = entry
+    return Part([found.get(state) for state in range(model.state_count)], by_position, [])
+
+
+def by_state_in_frame(model: Model, frame: Any, part: str) -> Part:
+    """A DataFrame has the columns of an answer's table, or one column, or one for each action."""
+    labels, columns = list(frame.columns), columns_of(frame)
+    # A label that names an action heads that action's probabilities.
+    actions = set(model.action_names.values()) if part == "policy" else set()
+    roles = _core.column_roles(["" if label in actions else str(label) for label in labels])
+    states = frame.index
+    if "state" in roles:
+        place = roles.index("state")
+        states = columns.pop(place).tolist()
+        del labels[place], roles[place]
+    unjudged = []
+    if part in roles:
+        if "probability" in roles and part == "policy":
+            raise InputError("a DataFrame of probabilities needs one column for each action")
+        entries = columns[roles.index(part)]
+        unjudged = [str(label) for label, role in zip(labels, roles, strict=True) if role != part]
+    elif len(columns) == 1 and not roles[0] and labels[0] not in actions:
+        entries = columns[0]
+    elif part == "policy":
+        entries = [by_label(labels, row, "the policy") for row in zip(*columns, strict=True)]
+    else:
+        raise InputError(f"none of the columns {labels} is called value: give the one to judge")
+    mapping = by_label(states, entries, f"the {part}")
+    return by_state_label(model, mapping, part)._replace(unjudged=unjudged)
+
+
+def by_state(model: Model, given: Any, part: str) -> Part:
+    """Anything with labels goes by them: by state name or by state number."""
     refuse_masked(given, f"the {part}")
+    if is_pandas(given, 2):
+        return by_state_in_frame(model, given, part)
+    given = as_mapping(given, f"the {part}")
     if isinstance(given, Mapping):
-        names = model.state_names
-        strays = set(given) - set(names) - set(range(len(model._terminal)))
-        if strays:
-            raise InputError(f"the model has no state {strays.pop()!r}")
-        for state, name in enumerate(names):
-            if state in given and name in given:
-                raise InputError(f"state {name!r} is in the {part} twice")
-        return [given.get(state, given.get(name)) for state, name in enumerate(names)]
+        return by_state_label(model, given, part)
     if hasattr(given, "__array__") and (array := np.asarray(given)).ndim > 0:
         # A float32 must stay one: as a Python float it would mean a longer decimal.
         is_narrow = array.dtype.kind == "f" and array.dtype != np.float64
-        return list(array if is_narrow else array.tolist())
+        return Part(list(array if is_narrow else array.tolist()), True, [])
     if isinstance(given, Sequence) and not isinstance(given, str | bytes):
-        return list(given)
+        return Part(list(given), True, [])
     raise InputError(f"the {part} must be an array, a list or a dict, not {type(given).__name__}")
 
 
-def core_values(model: Model, values: Any) -> list[object]:
+def core_values(model: Model, values: Any) -> Part:
     return by_state(model, values, "values")
 
 
-def core_policy(model: Model, policy: Any) -> list[list[tuple[str, str]]]:
+def core_policy(model: Model, policy: Any) -> Part:
+    """Each entry lists the names of a state's actions with the texts of their probabilities."""
     names: Mapping[object, str] = dict(model.action_names.items())
 
     def name_of(action: Any) -> str:
         """An unknown action keeps its text, by which the core refuses it."""
         if not isinstance(action, Real | np.bool_):
             return str(action)
-        if action not in names and str(action) in names.values():
+        if action not in names and (number_text(action) or str(action)) in names.values():
             raise InputError(f"there is no action number {action}; give a name as a string")
         return names.get(action, str(action))
 
@@ -55,9 +131,29 @@ def core_policy(model: Model, policy: Any) -> list[list[tuple[str, str]]]:
             if len(entry) < width:
                 raise InputError(f"a row of the policy needs {width} probabilities")
             entry = dict(enumerate(entry))
+        entry = as_mapping(entry, "a row of the policy")
         if isinstance(entry, Mapping):
             return [(name_of(action), str(share)) for action, share in entry.items() if share != 0]
         return [(name_of(entry), "1")]
 
     width = model.action_count
-    return [weighted(entry) for entry in by_state(model, policy, "policy")]
+    part = by_state(model, policy, "policy")
+    return part._replace(entries=[weighted(entry) for entry in part.entries])
+
+
+def is_table(entry: Any) -> bool:
+    if isinstance(entry, str):
+        return entry.startswith(("[", "{", "array("))
+    return not np.isscalar(entry)
+
+
+def parts_by_key(answer: Mapping[Any, Any]) -> dict[str, Any]:
+    """The parts in a dict, whose keys are read as those of an answer's file."""
+    given = {str(key): entry for key, entry in answer.items() if entry is not None}
+    roles = _core.key_roles(list(given))
+    parts = {role: entry for role, entry in zip(roles, given.values(), strict=True) if role}
+    for role, (key, entry) in zip(roles, given.items(), strict=True):
+        # A table under another key may be the missing part misspelt.
+        if not role and len(parts) < 2 and is_table(entry):
+            raise InputError(f"unknown key {key!r}; an answer has 'values', 'policy' or both")
+    return parts

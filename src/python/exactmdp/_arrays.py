@@ -84,6 +84,8 @@ def as_array(given: Any, name: str) -> Array:
 
 def as_indices(given: Any, name: str) -> Indices:
     array = np.asarray(given)
+    if array.dtype.kind == "f" and ((abs(array) < 2**53) & (array == np.trunc(array))).all():
+        array = array.astype(np.int64)  # A table of numbers holds its indices as floats.
     if array.ndim != 1 or (array.dtype.kind not in "iu" and array.size > 0):
         raise InputError(f"{name} must be a one-dimensional array of integers")
     return array.astype(np.int64, copy=False)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
-from ._answers import core_policy, core_values
+from ._answers import core_policy, core_values, parts_by_key
 from ._arrays import Number
 from ._core import InputError
 from ._judge import Verdict, verdict_of
@@ -79,8 +79,9 @@ def parts_of(answer: Any) -> tuple[Any, Any]:
     """The values and the policy in what a solver returned."""
     if isinstance(answer, Solution):
         return answer.values, answer.policy
-    if isinstance(answer, Mapping) and answer and set(answer) <= {"values", "policy"}:
-        return answer.get("values"), answer.get("policy")
+    if isinstance(answer, Mapping) and any(_core.key_roles([str(key) for key in answer])):
+        parts = parts_by_key(answer)
+        return parts.get("values"), parts.get("policy")
     if isinstance(answer, tuple) and len(answer) == 2 and not any(map(np.isscalar, answer)):
         return answer[0], answer[1]
     raise InputError(

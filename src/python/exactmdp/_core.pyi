@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Indices: TypeAlias = NDArray[np.int64]
-# For each state, the names of its actions with the texts of their probabilities.
-_Policy: TypeAlias = list[list[tuple[str, str]]]
+# A part of an answer: see `Part` in _answers.py.
+_Part: TypeAlias = tuple[list[Any], bool, list[str]]
 # The findings on the values and on the policy, the tolerance, the reading and the description.
 _Verdict: TypeAlias = tuple[dict[str, Any] | None, dict[str, Any] | None, Fraction, str, str]
 
@@ -60,7 +60,7 @@ def model_from_rows(
     rewards_by_entry: bool,
     discount: object,
     objective: str,
-    strict: bool,
+    rows: tuple[bool, bool, bool],
     /,
 ) -> Model: ...
 def model_from_file(
@@ -69,15 +69,20 @@ def model_from_file(
     discount: object,
     objective: str | None,
     terminal: Sequence[str],
-    strict: bool,
+    reward: str | None,
+    columns: dict[str, str],
+    reward_file: bytes | None,
+    rows: tuple[bool, bool, bool],
     /,
-) -> Model: ...
+) -> tuple[Model, list[str]]: ...
+def key_roles(keys: list[str], /) -> list[str]: ...
+def column_roles(headings: list[str], /) -> list[str]: ...
 def solve(model: Model, tolerance: object, /) -> Solution: ...
-def evaluate(model: Model, policy: _Policy, /) -> list[Fraction | float]: ...
+def evaluate(model: Model, policy: _Part, /) -> list[Fraction | float]: ...
 def judge(
     model: Model,
-    values: list[object] | None,
-    policy: _Policy | None,
+    values: _Part | None,
+    policy: _Part | None,
     tolerance: object,
     relative: bool,
     /,

@@ -3,21 +3,31 @@
 import math
 import os
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy.sparse
 
 from . import _core, _readers
 from ._arrays import Array, Indices, Number, core_indices, core_numbers
+from ._messages import keywords_in_errors, with_keywords
 from ._writers import FloatModel, GymnasiumTable, Pairs, QuantEconArrays, ToolboxArrays
 
 Objective: TypeAlias = Literal["max", "min"]
 PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class RowOptions(NamedTuple):
+    """What to do with rows of probabilities that do not sum to 1."""
+
+    strict: bool
+    normalize: bool
+    drop_zero_rows: bool
 
 
 class Model:
@@ -25,13 +35,16 @@ class Model:
 
     Make one with a `from_` method or `load`. States and actions are numbered from 0. A float means
     the shortest decimal that gives it back, and a `Fraction`, `Decimal` or string is exact. A row
-    that misses a sum of 1 by rounding is repaired, unless `strict`. Bad input raises `InputError`.
+    that misses a sum of 1 by rounding is repaired, unless `strict`. `normalize` divides any row by
+    its sum, and `drop_zero_rows` takes a row of zeros for an action that is not available. Dicts
+    and pandas objects are read by label. Bad input raises `InputError`.
     """
 
-    def __init__(self, core: _core.Model) -> None:
+    def __init__(self, core: _core.Model, notes: Iterable[str] = ()) -> None:
         if not isinstance(core, _core.Model):
             raise TypeError("name the layout: Model.from_pairs(...), or another from_ method")
         self._core = core
+        self._notes = tuple(notes)
 
     @classmethod
     def from_pairs(
@@ -44,12 +57,15 @@ class Model:
         *,
         objective: Objective = "max",
         strict: bool = False,
+        normalize: bool = False,
+        drop_zero_rows: bool = False,
     ) -> "Model":
         """QuantEcon's pair form: row i of the dense or sparse (L, S) `transitions` belongs to
         `states[i]` and `actions[i]`, and pays `rewards[i]`. A repeated pair is an error.
         """
         pairs = _readers.read_pairs(rewards, transitions, states, actions)
-        return cls._of(_readers.without_forbidden(pairs, objective), discount, objective, strict)
+        options = RowOptions(strict, normalize, drop_zero_rows)
+        return cls._of(_readers.without_forbidden(pairs, objective), discount, objective, options)
 
     @classmethod
     def from_quantecon(
@@ -60,13 +76,16 @@ class Model:
         *,
         objective: Objective = "max",
         strict: bool = False,
+        normalize: bool = False,
+        drop_zero_rows: bool = False,
     ) -> "Model":
         """QuantEcon's product form: (S, A) rewards and (S, A, S) transitions.
 
         A reward of -inf forbids the action, as +inf does under the objective "min".
         """
         pairs = _readers.read_quantecon(rewards, transitions)
-        return cls._of(_readers.without_forbidden(pairs, objective), discount, objective, strict)
+        options = RowOptions(strict, normalize, drop_zero_rows)
+        return cls._of(_readers.without_forbidden(pairs, objective), discount, objective, options)
 
     @classmethod
     def from_mdptoolbox(
@@ -77,19 +96,35 @@ class Model:
         *,
         objective: Objective = "max",
         strict: bool = False,
+        normalize: bool = False,
+        drop_zero_rows: bool = False,
     ) -> "Model":
         """pymdptoolbox's form: (A, S, S) transitions, or a list of A dense or sparse matrices.
 
         The rewards have the shape (S,), (S, A) or (A, S, S), or are such a list too.
+        A reward of -inf forbids the action, as +inf does under the objective "min".
         """
-        return cls._of(_readers.read_mdptoolbox(transitions, rewards), discount, objective, strict)
+        pairs = _readers.read_mdptoolbox(transitions, rewards)
+        options = RowOptions(strict, normalize, drop_zero_rows)
+        return cls._of(_readers.without_forbidden(pairs, objective), discount, objective, options)
 
     @classmethod
     def from_gymnasium(
-        cls, source: Any, discount: Number, *, objective: Objective = "max", strict: bool = False
+        cls,
+        source: Any,
+        discount: Number,
+        *,
+        objective: Objective = "max",
+        strict: bool = False,
+        normalize: bool = False,
+        drop_zero_rows: bool = False,
     ) -> "Model":
-        """An environment, or its table `P`. An outcome that is `done` ends the episode."""
-        return cls._of(_readers.read_gymnasium(source), discount, objective, strict)
+        """An environment, or its table `P`. An outcome that is `done` ends the episode.
+
+        An environment that may not follow its table, as under a reward wrapper, is refused.
+        """
+        options = RowOptions(strict, normalize, drop_zero_rows)
+        return cls._of(_readers.read_gymnasium(source), discount, objective, options)
 
     @classmethod
     def load(
@@ -100,18 +135,43 @@ class Model:
         discount: Number | None = None,
         objective: Objective | None = None,
         terminal: Iterable[str | int] = (),
+        reward: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        reward_file: PathLike | None = None,
         strict: bool = False,
+        normalize: bool = False,
+        drop_zero_rows: bool = False,
     ) -> "Model":
-        """Reads a model file as the command line does."""
+        """Reads a model file as the command line does, and warns of each of its `notes`.
+
+        `reward` chooses among a file's rewards. For a table, `columns` gives headings by role, and
+        `reward_file` is a second table with the rewards.
+        """
         names = [terminal] if isinstance(terminal, str) else [str(state) for state in terminal]
-        file = os.fsencode(path)
-        return cls(_core.model_from_file(file, format, discount, objective, names, strict))
+        with keywords_in_errors():
+            core, notes = _core.model_from_file(
+                os.fsencode(path),
+                format,
+                discount,
+                objective,
+                names,
+                reward,
+                dict(columns or {}),
+                None if reward_file is None else os.fsencode(reward_file),
+                RowOptions(strict, normalize, drop_zero_rows),
+            )
+        model = cls(core, map(with_keywords, notes))
+        for note in model.notes:
+            warnings.warn(note, stacklevel=2)
+        return model
 
     @classmethod
-    def _of(cls, pairs: _readers.PairRows, discount: Number, goal: str, strict: bool) -> "Model":
+    def _of(
+        cls, pairs: _readers.PairRows, discount: Number, goal: str, options: RowOptions
+    ) -> "Model":
         rows = pairs.transitions
-        return cls(
-            _core.model_from_rows(
+        with keywords_in_errors():
+            core = _core.model_from_rows(
                 rows.shape[1],
                 core_indices(pairs.states),
                 core_indices(pairs.actions),
@@ -122,9 +182,9 @@ class Model:
                 pairs.rewards_by_entry,
                 discount,
                 goal,
-                strict,
+                options,
             )
-        )
+        return cls(core)
 
     def to_pairs(self) -> Pairs:
         """Floats for `DiscreteDP(*model.to_pairs())`, with sparse transitions.
@@ -184,6 +244,11 @@ class Model:
     @property
     def terminal_states(self) -> list[int]:
         return [state for state in range(self.state_count) if self._terminal[state]]
+
+    @property
+    def notes(self) -> list[str]:
+        """What you should know about how its file was read."""
+        return list(self._notes)
 
     @property
     def adjusted_rows(self) -> int:

@@ -21,6 +21,8 @@ from ._arrays import (
     require_shape,
 )
 from ._core import InputError
+from ._environments import table_of
+from ._labels import Axis, as_mapping, dimensions, in_order
 
 END_OF_EPISODE = -1
 
@@ -37,7 +39,9 @@ class PairRows:
 
 
 def read_pairs(rewards: Any, transitions: Any, states: Any, actions: Any) -> PairRows:
-    rows = as_sparse_rows(transitions, "the transitions")
+    pair = Axis("pairs", numbered=False)
+    rewards, states, actions = (in_order(column, pair) for column in (rewards, states, actions))
+    rows = as_sparse_rows(in_order(transitions, pair, Axis("states")), "the transitions")
     pairs = PairRows(
         as_indices(states, "the states"),
         as_indices(actions, "the actions"),
@@ -51,10 +55,14 @@ def read_pairs(rewards: Any, transitions: Any, states: Any, actions: Any) -> Pai
 
 def without_forbidden(pairs: PairRows, objective: str) -> PairRows:
     """Drops the pairs whose reward is infinitely bad, whatever their rows hold."""
-    allowed = np.asarray(pairs.rewards != (math.inf if objective == "min" else -math.inf))
-    if allowed.all():
+    forbidden = np.asarray(pairs.rewards == (math.inf if objective == "min" else -math.inf))
+    if not forbidden.any():
         return pairs
     rows = pairs.transitions
+    allowed = ~forbidden
+    if pairs.rewards_by_entry:
+        allowed = np.ones(rows.shape[0], bool)
+        allowed[rows.row_of_each_entry()[forbidden & (rows.entries != 0)]] = False
     lengths = np.diff(rows.starts)
     kept = np.repeat(allowed, lengths)
     return PairRows(
@@ -66,13 +74,15 @@ def without_forbidden(pairs: PairRows, objective: str) -> PairRows:
             rows.columns[kept],
             rows.entries[kept],
         ),
-        pairs.rewards[allowed],
+        pairs.rewards[kept if pairs.rewards_by_entry else allowed],
+        pairs.rewards_by_entry,
     )
 
 
 def read_quantecon(rewards: Any, transitions: Any) -> PairRows:
-    rewards = as_array(rewards, "the rewards")
-    transitions = as_array(transitions, "the transitions")
+    state, action = Axis("states"), Axis("actions")
+    rewards = as_array(in_order(rewards, state, action), "the rewards")
+    transitions = as_array(in_order(transitions, state, action, state), "the transitions")
     if rewards.ndim != 2:
         raise InputError(f"the rewards have the shape {rewards.shape}, and must have (S, A)")
     size, width = rewards.shape
@@ -98,6 +108,10 @@ def matrix_for_each_action(given: Any, name: str) -> list[Any]:
 
 
 def read_mdptoolbox(transitions: Any, rewards: Any) -> PairRows:
+    state, action = Axis("states"), Axis("actions")
+    transitions = in_order(transitions, action, state, state)
+    reward_axes = {1: (state,), 2: (state, action), 3: (action, state, state)}
+    rewards = in_order(rewards, *reward_axes.get(dimensions(rewards), ()))
     matrices = matrix_for_each_action(transitions, "the transitions")
     if not matrices:
         raise InputError("there are no actions")
@@ -140,7 +154,8 @@ def rewards_of_entries(rewards: Any, blocks: list[SparseRows]) -> Array:
 def gymnasium_index(key: Any) -> int:
     """A state or an action. A table that went through JSON has them as strings."""
     try:
-        index = int(key) if isinstance(key, str) else operator.index(key)
+        is_whole_float = isinstance(key, float | np.floating) and float(key).is_integer()
+        index = int(key) if isinstance(key, str) or is_whole_float else operator.index(key)
     except (TypeError, ValueError):
         index = -1
     if not 0 <= index < 2**63:
@@ -149,6 +164,7 @@ def gymnasium_index(key: Any) -> int:
 
 
 def numbered(container: Any) -> Iterable[tuple[int, Any]]:
+    container = as_mapping(container, "the table")
     if isinstance(container, Mapping):
         return ((gymnasium_index(key), item) for key, item in container.items())
     if isinstance(container, list | tuple | np.ndarray):
@@ -159,17 +175,25 @@ def numbered(container: Any) -> Iterable[tuple[int, Any]]:
     )
 
 
+def fits_float32(number: Any) -> bool:
+    """Whether a number means the same as a float32, as 1 and 0.9 do."""
+    if isinstance(number, np.float32):
+        return True
+    is_small = isinstance(number, int | float) and abs(number) < 2**24
+    return is_small and float(str(np.float32(number))) == number
+
+
 def as_objects(numbers: list[Any]) -> Array:
     """An array in which each number keeps its meaning, whatever its neighbours are."""
     if len({type(number) for number in numbers} - {int, float, np.float64}) == 0:
         return as_array(numbers, "the numbers")
-    is_single = all(isinstance(number, np.float32) for number in numbers)
+    # Rows are repaired as float32 only if the whole array is of that type.
+    is_single = np.float32 in map(type, numbers) and all(map(fits_float32, numbers))
     return np.fromiter(numbers, dtype=np.float32 if is_single else object, count=len(numbers))
 
 
 def read_gymnasium(source: Any) -> PairRows:
-    environment = getattr(source, "unwrapped", source)
-    table = getattr(environment, "P", source)
+    table = table_of(source)
     states, actions, starts, successors, probabilities, rewards = [], [], [0], [], [], []
     for state, choices in numbered(table):
         for action, outcomes in numbered(choices):

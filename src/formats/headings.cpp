@@ -1,0 +1,123 @@
+#include "formats/headings.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "exactmdp/errors.hpp"
+#include "exactmdp/model/normal_form.hpp"
+
+namespace exactmdp {
+namespace {
+
+const Role state_role{
+    "state",
+    {"state", "idstatefrom", "fromstate", "statefrom", "idstate", "stateindex", "from", "s"}};
+const Role action_role{"action", {"action", "idaction", "actionindex", "a"}};
+const Role next_role{"next",
+                     {"next", "nextstate", "idstateto", "tostate", "stateto", "to", "s'", "s\u2019",
+                      "sprime", "snext"}};
+const Role probability_role{"probability", {"probability", "prob", "p"}};
+const Role reward_role{"reward", {"reward", "r"}};
+
+/// A part of an answer. Its name is its first key.
+struct PartNames {
+  std::vector<std::string> keys;      // Of an object, and of a table too.
+  std::vector<std::string> headings;  // Of a table alone, where they come before the keys.
+};
+
+const std::vector<PartNames> answer_parts{
+    {.keys = {"values", "v"}, .headings = {"value", "values", "decimal"}},
+    {.keys = {"policy", "sigma", "pi"},
+     .headings = {"action", "policy", "idaction", "actionindex", "a"}},
+};
+
+}  // namespace
+
+std::string folded(std::string_view heading) {
+  std::string result;
+  for (const char c : normal_form(heading)) {
+    if (std::string_view(" _.-#").find(c) != std::string_view::npos) continue;
+    result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return result;
+}
+
+const Roles& transition_roles() {
+  static const Roles roles{state_role, action_role, next_role, probability_role, reward_role};
+  return roles;
+}
+
+const Roles& answer_key_roles() {
+  static const Roles roles = [] {
+    Roles parts;
+    for (const PartNames& part : answer_parts) parts.push_back({part.keys.front(), part.keys});
+    return parts;
+  }();
+  return roles;
+}
+
+const Roles& answer_column_roles() {
+  static const Roles roles = [] {
+    Roles columns{state_role, probability_role};
+    for (const auto& [keys, headings] : answer_parts) {
+      Role& role = columns.emplace_back(Role{keys.front(), headings});
+      role.headings.insert(role.headings.end(), keys.begin(), keys.end());
+    }
+    return columns;
+  }();
+  return roles;
+}
+
+Roles with_chosen_headings(Roles roles, const std::map<std::string, std::string>& chosen) {
+  std::set<std::string> taken;
+  for (const auto& [name, written] : chosen) {
+    const auto role = std::ranges::find(roles, name, &Role::name);
+    if (role == roles.end()) {
+      throw InputError(fmt::format("--column names the role {}, and the roles are {}", quote(name),
+                                   list_roles(roles)));
+    }
+    const std::string heading = folded(written);
+    if (heading.empty()) throw InputError("--column gives no heading for " + name);
+    if (!taken.insert(heading).second)
+      throw InputError("--column gives two roles the heading " + quote(written));
+    for (Role& other : roles) std::erase(other.headings, heading);
+    role->headings.insert(role->headings.begin(), heading);
+  }
+  return roles;
+}
+
+const Role* role_headed(const Roles& roles, std::string_view heading) {
+  const std::string wanted = folded(heading);
+  const auto role = std::ranges::find_if(
+      roles, [&](const Role& each) { return std::ranges::count(each.headings, wanted) > 0; });
+  return role == roles.end() ? nullptr : &*role;
+}
+
+std::vector<std::string> assign_roles(const Roles& roles, std::span<const std::string> headings,
+                                      std::string_view kind) {
+  std::vector<std::string> present;
+  for (const std::string& heading : headings) present.push_back(folded(heading));
+  std::vector<std::string> assigned(headings.size());
+  for (const Role& role : roles) {
+    const auto best = std::ranges::find_first_of(role.headings, present);
+    if (best == role.headings.end()) continue;
+    const auto first = std::ranges::find(present, *best);
+    if (const auto second = std::find(first + 1, present.end(), *best); second != present.end()) {
+      throw InputError(fmt::format("two {} have one name: {} and {}", kind,
+                                   quote(headings[first - present.begin()]),
+                                   quote(headings[second - present.begin()])));
+    }
+    assigned[first - present.begin()] = role.name;
+  }
+  return assigned;
+}
+
+std::string list_roles(const Roles& roles) {
+  std::string list;
+  for (const Role& role : roles) list += (list.empty() ? "" : ", ") + role.name;
+  return list;
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,69 @@
+"""Whether a Gymnasium environment does what its table `P` says."""
+
+from typing import Any
+
+from ._core import InputError
+
+# Gymnasium's and Gym's own classes whose `step` and `reset` pass on each action, observation and
+# reward unchanged. A time limit only truncates, and the model is of the task without it.
+_HARMLESS_WRAPPERS = frozenset(
+    {
+        "Wrapper",
+        "TimeLimit",
+        "OrderEnforcing",
+        "PassiveEnvChecker",
+        "Autoreset",
+        "AutoResetWrapper",
+        "RecordEpisodeStatistics",
+        "RecordVideo",
+        "RenderCollection",
+        "HumanRendering",
+    }
+)
+
+
+def is_from_gymnasium(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in ("gymnasium", "gym")
+
+
+def definers(environment: Any, method: str) -> list[type]:
+    """The classes that define a method, with the one that counts first."""
+    return [kind for kind in type(environment).__mro__ if method in vars(kind)]
+
+
+def require_harmless(wrapper: Any) -> None:
+    for method in "step", "reset":
+        for kind in definers(wrapper, method)[:1]:
+            if not (is_from_gymnasium(kind) and kind.__name__ in _HARMLESS_WRAPPERS):
+                raise InputError(
+                    f"the wrapper {type(wrapper).__name__} may change rewards, actions or "
+                    "observations, and the table `P` does not describe it: "
+                    "give `env.unwrapped` to get the table anyway"
+                )
+
+
+def require_plain_steps(environment: Any) -> None:
+    steps = definers(environment, "step")
+    # Taxi moves its fickle passenger in `step`, after it has drawn from the table.
+    if getattr(environment, "fickle_passenger", False):
+        what = "Taxi's fickle passenger"
+    elif any(".toy_text" in kind.__module__ for kind in steps[1:]):
+        what = f"the `step` with which {steps[0].__name__} replaces Gymnasium's"
+    else:
+        return
+    raise InputError(
+        f"the table `P` does not describe {what}: give `env.unwrapped.P` to get the table anyway"
+    )
+
+
+def table_of(source: Any) -> Any:
+    """The table of an environment that follows it. A table is returned as it is."""
+    environment = getattr(source, "unwrapped", source)
+    if not hasattr(environment, "P"):
+        return source
+    layer = source
+    while layer is not environment:
+        require_harmless(layer)
+        layer = getattr(layer, "env", environment)
+    require_plain_steps(environment)
+    return environment.P
