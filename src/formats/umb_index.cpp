@@ -64,6 +64,7 @@ std::vector<Annotation> read_annotations(const JsonValue& root, std::string_view
   if (members == nullptr) return {};
   if (members->kind != JsonValue::Kind::object) members->refuse(group, "an object");
   std::vector<Annotation> annotations;
+  annotations.reserve(members->items.size());
   for (const JsonValue& json : members->items) {
     annotations.push_back(with_context([&] { return quote(json.key); },
                                        [&] { return read_annotation(json, group); }));
