@@ -41,7 +41,9 @@ void write_json_verdict(std::ostream& out, const Model& model, const Verdict& ve
       model.adjustments().rows, name_of(verdict.reading));
   if (verdict.values) out << ",\n \"values\": " << finding_as_json(model, *verdict.values);
   if (verdict.policy) out << ",\n \"policy\": " << finding_as_json(model, *verdict.policy);
-  out << "}\n";
+  std::vector<std::string> notes;
+  for (const std::string& note : verdict.notes) notes.push_back(json_string(note));
+  out << fmt::format(",\n \"notes\": [{}]}}\n", fmt::join(notes, ", "));
 }
 
 void write_json_verdict(std::ostream& out, const Model& model, const Verification& verification) {

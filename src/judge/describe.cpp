@@ -84,6 +84,7 @@ std::string describe(const Model& model, const Verdict& verdict, const JudgeOpti
         "This verdict is for the rows as a solver holds them, unscaled and in binary where they "
         "were floats. For the exact rows, the answer is not within the tolerance.\n";
   }
+  for (const std::string& note : verdict.notes) text += note + ".\n";
   return text;
 }
 

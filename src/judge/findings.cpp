@@ -78,7 +78,9 @@ std::optional<Findings> find(const Model& model, const std::vector<bool>& ends, 
   const Truth& optimum = reference.optimum;
   const std::vector<Extended>& right = optimum.solution.values;
   const Closeness closeness(options, right, optimum.error_bound);
-  Findings found{{.tolerance = closeness.tolerance(), .relative = closeness.is_relative()}};
+  Findings found{{.tolerance = closeness.tolerance(),
+                  .relative = closeness.is_relative(),
+                  .notes = answer.notes}};
   std::vector<Extended> of_failed_policy;
   if (answer.policy) {
     const std::optional<Comparison> result =

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "exactmdp/errors.hpp"
 #include "exactmdp/judge/answer.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/number/scalar.hpp"
@@ -42,7 +43,15 @@ Answer values_answer(const Model& model, const Numbers& values) {
 /// An answer with a policy alone: for each state, the position of its action, from 0.
 template <std::ranges::range Positions>
 Answer policy_answer(const Model& model, const Positions& actions) {
-  const std::vector<std::int64_t> positions(std::ranges::begin(actions), std::ranges::end(actions));
+  std::vector<std::int64_t> positions;
+  for (const auto& action : actions) {
+    if constexpr (std::is_floating_point_v<std::ranges::range_value_t<Positions>>) {
+      if (action != std::trunc(action) || std::abs(action) > 0x1p62) {
+        throw InputError("the position of an action must be a whole number");
+      }
+    }
+    positions.push_back(static_cast<std::int64_t>(action));
+  }
   Answer answer{.policy = as_stochastic(model, policy_of_positions(model, positions))};
   note_state_order(answer, model);
   return answer;

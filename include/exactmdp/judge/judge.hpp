@@ -77,6 +77,7 @@ struct Verdict {
   bool relative = false;  ///< Whether the tolerance and the errors are relative.
   /// The one reading that all findings are about. It is `as_held` only if the answer passes.
   Reading reading = Reading::exact;
+  std::vector<std::string> notes;  ///< Those of the answer.
 
   [[nodiscard]] bool passed() const {
     return (!values || values->passed) && (!policy || policy->passed);
