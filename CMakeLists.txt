@@ -6,6 +6,7 @@ option(EXACTMDP_BUILD_TESTS "Build the tests and the book's properties" ${PROJEC
 option(EXACTMDP_BUILD_CLI "Build the exactmdp program" ${PROJECT_IS_TOP_LEVEL})
 option(EXACTMDP_BUILD_PYTHON "Build the Python module" OFF)
 option(EXACTMDP_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(EXACTMDP_UNITY_BUILD "Compile the files of each folder as one" ON)
 option(EXACTMDP_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -23,8 +24,17 @@ function(exactmdp_configure target)
   # The rounding analyses count one rounding per written operation, so nothing may be fused.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                          -Wno-missing-field-initializers -ffp-contract=off)
+  # Most of a small file's time goes to the templates that it shares with its neighbours, so the
+  # files of a folder are compiled as one.
   set_target_properties(${target} PROPERTIES
-                        COMPILE_WARNING_AS_ERROR ${EXACTMDP_WARNINGS_AS_ERRORS})
+                        COMPILE_WARNING_AS_ERROR ${EXACTMDP_WARNINGS_AS_ERRORS}
+                        UNITY_BUILD ${EXACTMDP_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
 endfunction()
 
 # Sets `variable` to the sources in the given folders, relative to the current one.
