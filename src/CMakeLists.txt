@@ -12,9 +12,8 @@ find_library(EXACTMDP_CSV csv REQUIRED) # Nor has libcsv.
 find_library(EXACTMDP_UTF8PROC utf8proc REQUIRED)
 
 # A module uses only those before it.
-exactmdp_sources(library_sources number model dp certificate certificate/bounded problems oracle
-                 oracle/bounded judge reachability
-                 formats generators audit)
+exactmdp_sources(library_sources number model graph question certificate dp problems oracle
+                 oracle/bounded judge formats generators audit)
 add_library(exactmdp STATIC errors.cpp wording.cpp ${library_sources})
 add_library(exactmdp::exactmdp ALIAS exactmdp)
 exactmdp_configure(exactmdp)

@@ -1,4 +1,4 @@
-#include "exactmdp/wording.hpp"
+#include "exactmdp/detail/wording.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@ exactmdp_sources(support_sources support)
 add_library(test_support STATIC ${support_sources})
 exactmdp_configure(test_support)
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
-target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC exactmdp GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(test_support PRIVATE ${EXACTMDP_HEAVY_HEADERS} <gmock/gmock.h>
                           <rapidcheck.h>)
@@ -30,7 +30,6 @@ foreach(module IN ITEMS
         certificate
         oracle
         judge
-        reachability
         formats
         generators
         audit

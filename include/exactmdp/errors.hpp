@@ -23,4 +23,16 @@ class LimitError : public std::runtime_error {
 /// A user's text for a message: in quotes, cut if it is long, with control characters escaped.
 std::string quote(std::string_view text);
 
+/// Returns `read()`. An InputError from it gets `context()` and a colon before its message.
+template <class Read, class Context>
+decltype(auto) with_context(const Context& context, const Read& read) {
+  try {
+    return read();
+  } catch (InputError& error) {
+    // Assigning keeps the type of a derived error.
+    error = InputError(std::string(context()) + ": " + error.what());
+    throw;
+  }
+}
+
 }  // namespace exactmdp

@@ -8,7 +8,8 @@ vector and \f$\pi\f$ any deterministic policy. Put \f$D = TV - V\f$ and \f$D_\pi
 
 1. \f$\norm{V^* - V^\pi} \le \norm{TV - T_\pi V} + \gamma H (h - l)\f$.
 2. If \f$Q_V(s,\pi(s)) - Q_V(s,a) \ge \gamma H \spn(D)\f$ in each state for each other action \f$a\f$,
-   then \f$\pi\f$ is optimal.
+   then \f$\pi\f$ is optimal. An action with the same reward and row as \f$\pi(s)\f$ is left out of this test,
+   since the two tie for any values.
 
 Below discount 1, the policy loss bound that the algorithms report is 0 if the test of part 2 passes,
 and the bound of part 1 otherwise. For a greedy policy that is the
@@ -30,7 +31,7 @@ another moves by at most \f$\gamma \spn(E)\f$, and by \uses{macqueen_porteus} th
 ## What is checked
 
 Both chains for a random policy, under both objectives. A second test checks, for a random and a
-greedy policy, that \checks{Certifier} reports exactly the number that the statement gives, so that
+greedy policy, that \checks{proved_bounds}, on which `verify` and every algorithm rest, gives exactly the number that the statement gives, so that
 any other constant fails. Discount 1 is not covered here.
 
 The witness is FORK\f$(0, -1)\f$ with \f$V = 0\f$ and the bad way, which loses \f$3 = 1 + 2\f$. The test of
@@ -42,9 +43,10 @@ part 2 is also tried at its edge. In FORK\f$(-1, 1)\f$ the bad way leads by exac
 The first term pays for not being greedy, and one false twin drops it. The other asks for only half
 the lead in part 2. Where two actions tie for the optimum the test may never pass, and part 1 remains.
 */
+#include "exactmdp/certificate/bounds.hpp"
 #include "exactmdp/dp/action_elimination.hpp"
-#include "exactmdp/dp/certifier.hpp"
 #include "properties/support/book.hpp"
+#include "tests/support/copies.hpp"
 
 namespace exactmdp::book::certified_loss {
 
@@ -98,7 +100,7 @@ bool leads_everywhere(const Model& model, const std::vector<Rational>& v, const 
   for (Choice a = 0; a < model.choice_count(); ++a) {
     const Choice own = policy[model.state_of(a)];
     const Rational lead = model.objective() == Objective::max ? q[own] - q[a] : q[a] - q[own];
-    if (a != own && lead < margin) return false;
+    if (!test::are_copies(model, a, own) && lead < margin) return false;
   }
   return true;
 }
@@ -110,17 +112,17 @@ void certifier(Given<Rational>& given, Proof<Rational>& proof) {
 
   for (const Policy& policy : {given.policy("any π"), given.greedy_policy("greedy π", v)}) {
     const auto value = given.value_of(policy);
-    const Rational reported = Certifier(model).certify(v, policy).value().policy_loss_bound;
+    const Rational reported = proved_bounds(model, packed(v), policy, {}).value().policy_loss_bound;
     const bool leads = leads_everywhere(model, v, policy, proof.unless_twin(margin, margin / 2));
     if (proof.suppose(leads, "π leads by the margin")) {
       proof.from(value)
           .equals(given.optimal_values(), "no lead turns negative")
           .qed("π is optimal");
-      proof.from(reported).equals(0, "the certifier applies part 2");
+      proof.from(reported).equals(0, "the checker applies part 2");
     }
     if (proof.suppose(!leads, "π does not lead by the margin")) {
       proof.from(reported).equals(prove_bound(given, proof, v, policy, value),
-                                  "the certifier applies part 1");
+                                  "the checker applies part 1");
     }
   }
 }

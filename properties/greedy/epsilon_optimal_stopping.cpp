@@ -27,7 +27,7 @@ applies it, with \f$\varepsilon\f$ on both sides of the threshold and on it. The
 FORK\f$(-\gamma, \gamma)\f$ from 0: after one sweep the two ways tie, and the tie-break takes the bad one.
 
 In exact arithmetic \checks{value_iteration} must stop at the first sweep that passes the test, or else
-report its cap. Whatever \checks{Progress} calls a success must be within \f$\varepsilon\f$.
+report its cap. Whatever \checks{IterationDriver} calls a success must be within \f$\varepsilon\f$.
 
 In high precision the policy is greedy within \f$2\delta\f$, which adds \f$2H\delta\f$ to the loss.
 Each change errs by at most \f$4\delta\f$, so each of the last two terms errs by at most
@@ -106,7 +106,7 @@ void runs(Given<Rational>& given, Proof<Rational>& proof) {
     proof.concludes(run.succeeded() && run.values == *(passing + 1), "it stops as the test passes");
   }
 
-  for (const RunResult<Rational>& end : {run, Progress(model, options).finish(v.back())}) {
+  for (const RunResult<Rational>& end : {run, IterationDriver(model, options).finish(v.back())}) {
     if (!proof.suppose(end.succeeded(), "a run succeeds")) continue;
     const auto optimum = given.optimal_values();
     proof

@@ -24,7 +24,7 @@ else can end the episode, each of them is exactly \f$\gamma^k\f$. ∎
 
 ## What is checked
 
-Each step, on the model from \checks{with_discount_as_termination}, with \checks{trappable_state},
+Each step, on the model from \checks{with_discount_as_termination}, with \checks{state_with_endless_policy},
 \checks{policy_value} at discount 1 and \checks{longest_durations}. LOOP lasts \f$H\f$ steps.
 
 ## Why each hypothesis is needed
@@ -36,7 +36,7 @@ The chance of ending takes the place of the discount. The false twin keeps both,
 #include "exactmdp/dp/certifier.hpp"
 #include "exactmdp/dp/linear_solve.hpp"
 #include "exactmdp/dp/transformations.hpp"
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "properties/support/book.hpp"
 #include "tests/support/enumeration.hpp"
 
@@ -50,7 +50,8 @@ void chain(Given<Rational>& given, Proof<Rational>& proof) {
     v.resize(episodic.state_count());
     return v;
   };
-  proof.concludes(ending.discount() == 1 && !trappable_state(episodic), "every policy is proper");
+  proof.concludes(ending.discount() == 1 && !state_with_endless_policy(episodic),
+                  "every policy is proper");
 
   auto v = given.values("V, before it is set to 0 at terminal states");
   for (const State s : model.states()) {

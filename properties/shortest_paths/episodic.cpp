@@ -7,8 +7,8 @@
 #include "exactmdp/dp/greedy.hpp"
 #include "exactmdp/dp/transformations.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "exactmdp/model/rebuild.hpp"
-#include "exactmdp/model/termination.hpp"
 #include "properties/support/numeric_proof.hpp"
 
 namespace exactmdp::book {
@@ -34,7 +34,7 @@ Model with_exits(Model model, Episodes kind, const std::vector<unsigned>& action
   const bool every = kind == Episodes::every_policy_ends;
   for (State turns = model.state_count(); turns > 0; --turns) {
     const Policy policy = policy_from(model, actions);
-    const auto trapped = every ? trappable_state(model) : trapped_state(model, policy);
+    const auto trapped = every ? state_with_endless_policy(model) : trapped_state(model, policy);
     if (!trapped) break;
     model = with_exit(model, chance, [&](Choice choice) {
       return every ? model.state_of(choice) == *trapped : choice == policy[*trapped];

@@ -70,7 +70,7 @@ has no fixed point at all.
 
 The theorem is usually credited to Bertsekas and Tsitsiklis (1991).
 */
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "properties/shortest_paths/episodic.hpp"
 #include "tests/support/enumeration.hpp"
 

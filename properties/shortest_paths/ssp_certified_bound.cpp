@@ -15,7 +15,7 @@ In either case \f$\pi\f$ is proper, and
 \f[ \norm{V - V^*} \le W \norm{D}, \qquad
    \norm{V^* - V^\pi} \le \norm{D - E} + (W - 1)(\beta - \alpha). \f]
 If in each state the Q-value \f$Q_V\f$ of \f$\pi\f$'s action exceeds every other by at least
-\f$W \spn(D)\f$, then \f$\pi\f$ is optimal. These are the guarantees that the library's algorithms
+\f$W \spn(D)\f$, actions with the same reward and row aside, then \f$\pi\f$ is optimal. These are the guarantees that the library's algorithms
 report at discount 1.
 
 ## Proof
@@ -53,7 +53,7 @@ at most \f$W \spn(D)\f$. With that lead, \f$\pi\f$ is greedy for \f$V^*\f$, and 
 ## What is checked
 
 Each step, with \f$V\f$ at a random distance from \f$V^*\f$ and with durations found by trying every
-policy. \checks{Certifier} must report exactly these bounds, a loss of 0 exactly at this lead, and
+policy. Given the durations by \checks{Certifier}, the checker's \checks{proved_bounds} must report exactly these bounds, a loss of 0 exactly at this lead, and
 nothing outside the two cases or if \f$V\f$ is not 0 at a terminal state. It must say the same of
 the mirrored model that minimises. Examples stand on both sides of the thresholds \f$d < c\f$ and
 \f$W \spn(D)\f$.
@@ -70,9 +70,10 @@ it. In case B the residual can hide part of each step's cost, so that \f$V\f$ pa
 than it seems to. The false twin forgets this, and takes \f$W = \norm{V} / c\f$.
 */
 #include "exactmdp/dp/certifier.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "exactmdp/model/rebuild.hpp"
-#include "exactmdp/model/termination.hpp"
 #include "properties/shortest_paths/episodic.hpp"
+#include "tests/support/copies.hpp"
 #include "tests/support/enumeration.hpp"
 
 namespace exactmdp::book::ssp_certified_bound {
@@ -97,7 +98,7 @@ struct Candidate {
 /// W, or nothing outside the two cases.
 std::optional<Rational> duration_bound(Proof<Rational>& proof, const Model& model,
                                        const Candidate& candidate) {
-  if (!trappable_state(model)) return largest(test::true_optimum(step_counter(model)));
+  if (!state_with_endless_policy(model)) return largest(test::true_optimum(step_counter(model)));
   Vector costs;
   for (Choice choice = 0; choice < model.choice_count(); ++choice) {
     if (!model.is_terminal(model.state_of(choice))) costs.push_back(-model.reward(choice));
@@ -112,7 +113,7 @@ bool has_lead(const Model& model, const Candidate& candidate, const Rational& le
   const Vector q = q_values(model, candidate.v);
   for (Choice choice = 0; choice < model.choice_count(); ++choice) {
     const Choice taken = candidate.policy[model.state_of(choice)];
-    if (choice != taken && q[choice] + lead > q[taken]) return false;
+    if (!test::are_copies(model, choice, taken) && q[choice] + lead > q[taken]) return false;
   }
   return true;
 }
@@ -141,8 +142,8 @@ Guarantee prove_bounds(Given<Rational>& given, Proof<Rational>& proof, const Can
                                         (steps - 1) * (candidate.highest() - candidate.lowest())};
   proof.from(sup_distance(v, optimum))
       .at_most(bounds.error_bound, "step 2")
-      .tight(trappable_state(model) ? "|V - V*| <= W |D| in case B"
-                                    : "|V - V*| <= W |D| in case A");
+      .tight(state_with_endless_policy(model) ? "|V - V*| <= W |D| in case B"
+                                              : "|V - V*| <= W |D| in case A");
 
   proof.from(optimum - v - optimal_change)
       .at_most(next_step_mean(model, optimal, optimum - v), "T_σ V <= TV")

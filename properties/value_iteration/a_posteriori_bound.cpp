@@ -20,7 +20,7 @@ So \f$e \le d/(1-\gamma) = Hd\f$, and \f$\norm{FV - L} \le \gamma e \le \gamma H
 
 Both bounds, as \checks{error_bound_before_sweep} and \checks{error_bound_after_sweep} compute them,
 for all four operators. LOOP from 0 attains both. A second test checks that the error bound of
-\checks{Certifier}, which every algorithm reports, is \f$Hd\f$.
+\checks{proved_bounds}, which every algorithm reports, is \f$Hd\f$.
 
 In high precision \f$d\f$ and each other distance err by at most \f$(H + 2)\delta\f$, so a bound errs
 by at most \f$4H^2\delta\f$. The \ref rounding "slack" is \f$8H^2\delta\f$.
@@ -71,7 +71,7 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
 void certifier(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
   const auto v = given.values("V");
-  const Guarantee guarantee = Certifier(model).certify(v, given.policy("π")).value();
+  const Guarantee guarantee = proved_bounds(model, packed(v), given.policy("π"), {}).value();
   proof.from(sup_distance(v, given.optimal_values()))
       .at_most(sup_distance(optimal_operator(model, v), v) / (1 - model.discount()), "the theorem")
       .equals(guarantee.error_bound, "the certifier computes H d")

@@ -62,16 +62,18 @@ class Auditor {
       Answer answer = driver_.ask(posed, timeout, show_progress);
       const Seconds taken = std::chrono::steady_clock::now() - start;
       slowest_answer_ = std::max(slowest_answer_.value_or(taken), taken);
-      return find_fault(posed.model, std::move(answer));
+      return find_fault(posed, std::move(answer));
     } catch (const SolverError& error) {
       return Fault{error.kind(), printable_lines(error.what())};
     }
   }
 
-  std::optional<Fault> find_fault(const Model& model, Answer answer) {
+  std::optional<Fault> find_fault(const PosedModel& posed, Answer answer) {
+    const Model& model = posed.model;
     const JudgeOptions judging{.tolerance = options_.tolerance};
     try {
-      latest_verdict_ = judge(model, only_parts(std::move(answer), options_.parts), judging);
+      latest_verdict_ =
+          judge(model, posed.question, only_parts(std::move(answer), options_.parts), judging);
     } catch (const InputError& error) {
       throw SolverError(FaultKind::bad_output, error.what());
     }
@@ -85,7 +87,7 @@ class Auditor {
     const auto counterexample = [&](const AuditCase& failing, Fault fault, bool fully_shrunk,
                                     bool repeats) {
       PosedModel posed = pose(failing);
-      Solution solution = solve(posed.model);
+      Solution solution = solve(posed.model, posed.question);
       return Counterexample{.case_name = original.name,
                             .original_states = static_cast<State>(original.draft.states.size()),
                             .posed = std::move(posed),

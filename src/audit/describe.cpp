@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "exactmdp/audit/report.hpp"
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp {
 namespace {

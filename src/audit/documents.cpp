@@ -1,11 +1,9 @@
 #include <ostream>
-#include <sstream>
 
-#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
 #include "exactmdp/audit/report.hpp"
-#include "exactmdp/formats/json_text.hpp"
+#include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/formats/verdict.hpp"
 #include "exactmdp/number/print.hpp"
@@ -13,41 +11,23 @@
 namespace exactmdp {
 namespace {
 
-/// What `write` puts on a stream, without the last newline.
-std::string written_by(const auto& write) {
-  std::ostringstream out;
-  write(out);
-  return boost::trim_right_copy(out.str());
-}
-
-std::string counterexample_as_json(const AuditReport& report, const Replay& replay) {
-  const Counterexample& found = *report.counterexample;
+void write_counterexample(JsonWriter& json, const Counterexample& found, const Replay& replay) {
   const Model& model = found.posed.model;
-  std::vector<std::string> members;
-  const auto add = [&](std::string_view key, const auto& json) {
-    members.push_back(fmt::format(R"("{}": {})", key, json));
-  };
-  add("kind", json_string(name_of(found.fault.kind)));
-  add("case", json_string(found.case_name));
-  add("description", json_string(found.fault.description));
-  add("states", model.visible_state_count());
-  add("original_states", found.original_states);
-  add("fully_shrunk", found.fully_shrunk);
-  add("repeats", found.repeats);
-  add("model", boost::trim_right_copy(to_json_line(found.posed)));
-  add("solution",
-      written_by([&](std::ostream& out) { write_json_solution(out, model, found.solution); }));
-  if (found.fault.verdict) {
-    add("judgement", written_by([&](std::ostream& out) {
-          write_json_verdict(out, model, *found.fault.verdict);
-        }));
-  }
+  json.key("kind").value(name_of(found.fault.kind));
+  json.key("case").value(found.case_name);
+  json.key("description").value(found.fault.description);
+  json.key("states").value(model.visible_state_count());
+  json.key("original_states").value(found.original_states);
+  json.key("fully_shrunk").value(found.fully_shrunk);
+  json.key("repeats").value(found.repeats);
+  write_json_model_line(json.key("model"), model, found.posed.outcomes);
+  write_json_solution(json.key("solution"), model, found.solution);
+  if (found.fault.verdict) write_json_verdict(json.key("judgement"), model, *found.fault.verdict);
   if (replay.files) {
-    add("model_file", json_string(replay.files->model.string()));
-    add("solution_file", json_string(replay.files->solution.string()));
+    json.key("model_file").value(replay.files->model.string());
+    json.key("solution_file").value(replay.files->solution.string());
   }
-  if (!replay.command.empty()) add("replay", json_string(replay.command));
-  return fmt::format("{{\n  {}}}", fmt::join(members, ",\n  "));
+  if (!replay.command.empty()) json.key("replay").value(replay.command);
 }
 
 /// For text that holds no control characters but newlines.
@@ -63,13 +43,20 @@ std::string xml_text(std::string_view text) {
 }  // namespace
 
 void write_json_report(std::ostream& out, const AuditReport& report, const Replay& replay) {
-  out << fmt::format(
-      R"({{"version": 1, "verdict": "{}", "tolerance": "{}", "seed": {}, "models_passed": {}, )"
-      R"("values_judged": {}, "policies_judged": {}, "counterexample": {}}})"
-      "\n",
-      report.passed() ? "pass" : "fail", to_fraction(report.options.tolerance), report.options.seed,
-      report.passed_cases.size(), report.values_judged, report.policies_judged,
-      report.passed() ? "null" : counterexample_as_json(report, replay));
+  JsonWriter json(out);
+  json.object(JsonWriter::Layout::one_line, [&] {
+    json.key("version").value(1U);
+    json.key("verdict").value(report.passed() ? "pass" : "fail");
+    json.key("tolerance").value(to_fraction(report.options.tolerance));
+    json.key("seed").value(report.options.seed);
+    json.key("models_passed").value(report.passed_cases.size());
+    json.key("values_judged").value(report.values_judged);
+    json.key("policies_judged").value(report.policies_judged);
+    json.key("counterexample");
+    if (report.passed()) return json.token("null");
+    json.object(JsonWriter::Layout::item_per_line,
+                [&] { write_counterexample(json, *report.counterexample, replay); });
+  });
 }
 
 void write_junit_report(std::ostream& out, const AuditReport& report, const Replay& replay) {

@@ -5,7 +5,7 @@
 
 #include "exactmdp/dp/bounds.hpp"
 #include "exactmdp/dp/certifier.hpp"
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "exactmdp/oracle/solve.hpp"
 
 namespace exactmdp {
@@ -32,7 +32,8 @@ bool is_of_kind(const ModelDraft& draft, Undiscounted kind) {
   if (kind == Undiscounted::finite) {
     return std::ranges::all_of(solve(model).values, &Extended::is_finite);
   }
-  return !trappable_state(model) && largest(longest_durations(model)) <= undiscounted_horizon;
+  return !state_with_endless_policy(model) &&
+         largest(longest_durations(model)) <= undiscounted_horizon;
 }
 
 void end_one_time_in_ten(DraftAction& action) {

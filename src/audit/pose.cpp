@@ -35,7 +35,8 @@ PosedModel pose(const AuditCase& audit_case) {
 
 std::string to_json_line(const PosedModel& posed) {
   std::ostringstream line;
-  write_json_model_line(line, posed.model, posed.outcomes);
+  JsonWriter json(line);
+  write_json_model_line(json, posed.model, posed.outcomes);
   return std::move(line).str();
 }
 

@@ -1,172 +1,66 @@
-// The checker of exact solutions. docs/certificates.md proves that what it accepts is right.
 #include "exactmdp/certificate/verify.hpp"
 
 #include <algorithm>
-#include <string_view>
-#include <vector>
 
 #include <fmt/format.h>
 
-#include "exactmdp/certificate/fraction_sum.hpp"
+#include "certificate/checkers.hpp"
 #include "exactmdp/errors.hpp"
 
 namespace exactmdp {
 namespace {
 
-/// What is wrong at a state, or nothing.
-using Fault = std::optional<std::string>;
-
-/// How a choice compares with what the solution claims for its state.
-struct Comparison {
-  int sign = 0;            ///< 1 if the choice is better, -1 if it is worse.
-  std::string_view claim;  ///< The claim that it first differs from.
-  bool greedy = true;      ///< Whether it attains the Bellman optimum.
-};
-
-/// Checks a solution, whose vectors have the right sizes, one state at a time.
-class ExactChecker {
- public:
-  ExactChecker(const Model& model, const Solution& solution) : model_(model), solution_(solution) {}
-
-  /// Whether the value is finite below discount 1, and follows from gain and bias at discount 1.
-  [[nodiscard]] Fault check_value(State state) const {
-    const Extended& value = solution_.values[state];
-    if (!solution_.certificate) {
-      return value.is_finite() ? Fault() : "the value is infinite, but the discount is below 1";
-    }
-    const int gain_sign = solution_.certificate->gain[state].sign();
-    if (gain_sign != 0) {
-      if (value == Extended::infinity(gain_sign)) return std::nullopt;
-      return "the gain is not 0, so the value must be the infinity of its sign";
-    }
-    if (value.is_finite() && value.finite() == solution_.certificate->bias[state]) {
-      return std::nullopt;
-    }
-    return "the gain is 0, so the value must equal the bias";
-  }
-
-  /// Whether the policy's choice attains the claims, none beats them and the greedy set is right.
-  /// Every state must have passed check_value().
-  Fault check_choices(State state) {
-    const auto choices = model_.choices(state);
-    const Choice taken = solution_.policy[state];
-    if (taken < choices.front() || taken > choices.back()) {
-      return "the policy takes none of this state's actions";
-    }
-    greedy_.clear();
-    for (const Choice choice : choices) {
-      const Comparison comparison = solution_.certificate ? compare_undiscounted(state, choice)
-                                                          : compare_discounted(state, choice);
-      if (comparison.sign != 0 && model_.is_terminal(state)) return "a terminal state is worth 0";
-      if (comparison.sign > 0) {
-        return fmt::format("action {} does better than the stated {}", name(choice),
-                           comparison.claim);
-      }
-      if (comparison.sign < 0 && choice == taken) {
-        return fmt::format("the policy's action {} does not attain the stated {}", name(choice),
-                           comparison.claim);
-      }
-      if (comparison.greedy && solution_.values[state].is_finite()) greedy_.push_back(choice);
-    }
-    return check_greedy(state);
-  }
-
- private:
-  /// The sign of r + discount P V - V.
-  Comparison compare_discounted(State state, Choice choice) {
-    sum_.clear();
-    for (const auto& [next, probability] : model_.transitions(choice)) {
-      sum_.add(probability, solution_.values[next].finite());
-    }
-    sum_.multiply(model_.discount());
-    sum_.add(model_.reward(choice));
-    sum_.subtract(solution_.values[state].finite());
-    return {preference(), "value", sum_.sign() == 0};
-  }
-
-  /// The sign of the first of P g - g, r + P h - h - g and P w - w - h that is not 0.
-  Comparison compare_undiscounted(State state, Choice choice) {
-    const auto& [gain, bias, next_term] = *solution_.certificate;
-    start_with_drift(gain, state, choice);
-    if (sum_.sign() != 0) return {preference(), "gain", false};
-
-    start_with_drift(bias, state, choice);
-    sum_.add(model_.reward(choice));
-    sum_.subtract(gain[state]);
-    if (sum_.sign() != 0) return {preference(), "bias", false};
-
-    start_with_drift(next_term, state, choice);
-    sum_.subtract(bias[state]);
-    return {preference(), "next term, which tells collecting the bias from putting it off", true};
-  }
-
-  /// Sets the sum to P x - x.
-  void start_with_drift(const std::vector<Rational>& x, State state, Choice choice) {
-    sum_.clear();
-    for (const auto& [next, probability] : model_.transitions(choice)) {
-      sum_.add(probability, x[next]);
-    }
-    sum_.subtract(x[state]);
-  }
-
-  [[nodiscard]] int preference() const {
-    return model_.objective() == Objective::max ? sum_.sign() : -sum_.sign();
-  }
-
-  [[nodiscard]] Fault check_greedy(State state) const {
-    const std::vector<Choice>& listed = solution_.greedy[state];
-    if (listed == greedy_) return std::nullopt;
-    if (greedy_.empty()) return "a state of infinite value has no greedy actions";
-    for (const Choice choice : greedy_) {
-      if (std::ranges::find(listed, choice) == listed.end()) {
-        return fmt::format("action {} is greedy, but is not listed", name(choice));
-      }
-    }
-    for (const Choice choice : listed) {
-      if (choice < model_.choice_count() && !std::ranges::binary_search(greedy_, choice)) {
-        return fmt::format("action {} is listed as greedy, but is not", name(choice));
-      }
-    }
-    return "the greedy actions are not listed once each, in the model's order";
-  }
-
-  [[nodiscard]] std::string name(Choice choice) const { return quote(model_.action_name(choice)); }
-
-  const Model& model_;
-  const Solution& solution_;
-  FractionSum sum_;
-  std::vector<Choice> greedy_;
-};
-
-Fault check_shape(const Model& model, const Solution& solution) {
+Objection check_shape(const Model& model, const Solution& solution) {
   const auto fit = [&](const auto&... vectors) {
     return ((vectors.size() == model.state_count()) && ...);
   };
-  if (!fit(solution.values, solution.policy, solution.greedy)) {
-    return "the solution does not have one entry for each state of the model";
+  if (!fit(solution.values, solution.policy) || (solution.durations && !fit(*solution.durations)) ||
+      (solution.exact_values && !fit(*solution.exact_values)) ||
+      (solution.accuracy == Accuracy::exact && !fit(solution.greedy))) {
+    return Rejection{.cause = "the solution does not have one entry for each state of the model"};
   }
-  if (model.discount() < 1) {
-    return solution.certificate ? "the certificate is for discount 1, and the model's is lower"
-                                : Fault();
+  if (solution.error_bound < 0 || solution.policy_loss_bound < 0) {
+    return Rejection{.cause = "a bound is negative"};
   }
-  if (!solution.certificate) return "at discount 1 a solution needs gain, bias and the next term";
-  const auto& [gain, bias, next_term] = *solution.certificate;
-  if (fit(gain, bias, next_term)) return std::nullopt;
-  return "the certificate does not have one entry for each state of the model";
+  for (const State state : model.states()) {
+    const auto choices = model.choices(state);
+    if (solution.policy[state] < choices.front() || solution.policy[state] > choices.back()) {
+      return Rejection{state, "the policy takes none of this state's actions"};
+    }
+  }
+  return std::nullopt;
+}
+
+Objection check_rounding(const Model& model, const Solution& solution) {
+  for (const State state : model.states()) {
+    if (magnitude(solution.values[state] - (*solution.exact_values)[state]) >
+        solution.error_bound) {
+      return Rejection{state, "the value is further from the exact one than the error bound"};
+    }
+  }
+  return std::nullopt;
+}
+
+Objection check(const Model& model, const Question& question, const Solution& solution) {
+  if (solution.accuracy == Accuracy::unknown) return Rejection{.cause = "no bounds are stated"};
+  if (Objection objection = check_shape(model, solution)) return objection;
+  if (solution.exact_values) {
+    const Objection objection = check(model, question, unrounded(solution));
+    return objection ? objection : check_rounding(model, solution);
+  }
+  const bool is_exact = solution.accuracy == Accuracy::exact;
+  if (question.target) {
+    if (!is_exact) return Rejection{.cause = "the certificate has no exact values"};
+    return check_exact_target(model, *question.target, solution);
+  }
+  return is_exact ? check_exact_total(model, solution) : check_bounded_total(model, solution);
 }
 
 }  // namespace
 
-Verification verify(const Model& model, const Solution& solution) {
-  if (const Fault fault = check_shape(model, solution)) return {Rejection{std::nullopt, *fault}};
-  ExactChecker checker(model, solution);
-  for (const State state : model.states()) {
-    if (const Fault fault = checker.check_value(state)) return {Rejection{state, *fault}};
-  }
-  for (const State state : model.states()) {
-    if (const Fault fault = checker.check_choices(state)) return {Rejection{state, *fault}};
-  }
-  return {};
+Verification verify(const Model& model, const Question& question, const Solution& solution) {
+  require_fits(model, question);
+  return {check(model, question, solution)};
 }
 
 std::string describe(const Model& model, const Rejection& rejection) {

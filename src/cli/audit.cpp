@@ -11,7 +11,7 @@
 #include "cli/shell.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/formats/json_text.hpp"
+#include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/scalar.hpp"
 

@@ -10,10 +10,10 @@
 #include "cli/inputs.hpp"
 #include "cli/interruption.hpp"
 #include "cli/report.hpp"
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/replace_file.hpp"
 #include "exactmdp/formats/files.hpp"
-#include "exactmdp/formats/replace_file.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -54,7 +54,7 @@ void replace_file_cleanly(const std::string& path,
 }
 
 Exit run_convert(const ConvertArguments& given) {
-  if (given.model.target) throw InputError("no format holds a question: leave out --target");
+  if (given.model.plain.target) throw InputError("no format holds a question: leave out --target");
   const ModelFormat& format = output_format(given);
   if (std::error_code ignored;
       std::filesystem::equivalent(given.model.path, given.output, ignored)) {

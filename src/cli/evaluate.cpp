@@ -3,10 +3,9 @@
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
 #include "cli/report.hpp"
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/oracle/solve.hpp"
-#include "exactmdp/reachability/solve.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -28,10 +27,8 @@ Exit run_evaluate(const EvaluateArguments& given) {
                      quote(file.model.state_name(*answer.policy_undefined_at)) +
                      " are NaN or infinite");
   }
-  const OracleOptions options = given.oracle.options();
   Report(file, given.model, given.output)
-      .print(file.target ? evaluate(file.model, *file.target, *answer.policy, options)
-                         : evaluate(file.model, *answer.policy, options));
+      .print(evaluate(file.model, file.question, *answer.policy, given.oracle.options()));
   return Exit::done;
 }
 

@@ -9,7 +9,6 @@
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/files.hpp"
-#include "formats/reading.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -38,28 +37,24 @@ void ModelArguments::declare(Arguments& arguments) {
   arguments.choice("--format", model_format_names(), format, "Its format (default: by extension)");
   arguments.option("--discount", "G", discount, "The discount, from 0 to 1, such as 0.99 or 2/3");
   arguments.choice("--objective", {"max", "min"}, objective, "Whether more is better, or less");
-  arguments.repeated("--terminal", "STATE", terminal,
+  arguments.repeated("--terminal", "STATE", plain.terminal,
                      "Mark a state without rows as terminal; repeatable");
-  arguments.option("--target", "LABEL", target, "Ask for the probability of reaching this label");
-  arguments.option("--reward", "NAME", reward,
+  arguments.option("--target", "LABEL", plain.target,
+                   "Ask for the probability of reaching this label");
+  arguments.option("--reward", "NAME", plain.reward,
                    "Use this reward; with --target, add it up until then");
   arguments.repeated("--column", "ROLE=HEADING", columns,
                      "Choose a table's column, such as state=From; repeatable");
   arguments.option("--reward-file", "FILE", reward_file, "Take a table's rewards from this one");
-  arguments.flag("--strict", strict, "Refuse rounded probabilities that do not sum to 1");
-  arguments.flag("--normalize", normalize, "Divide each row of probabilities by its sum");
-  arguments.flag("--drop-zero-rows", drop_zero_rows,
+  arguments.flag("--strict", plain.strict, "Refuse rounded probabilities that do not sum to 1");
+  arguments.flag("--normalize", plain.normalize, "Divide each row of probabilities by its sum");
+  arguments.flag("--drop-zero-rows", plain.drop_zero_rows,
                  "Take a row of zeros for an unavailable action");
 }
 
 ModelFile ModelArguments::read(bool needs_discount) const {
-  ReadOptions options{.terminal = terminal,
-                      .target = target,
-                      .reward = reward,
-                      .strict = strict,
-                      .needs_discount = needs_discount,
-                      .normalize = normalize,
-                      .drop_zero_rows = drop_zero_rows};
+  ReadOptions options = plain;
+  options.needs_discount = needs_discount;
   options.columns = headings_by_role(columns);
   if (reward_file) options.reward_file = *reward_file;
   if (path == "-" && reward_file == "-") throw InputError("only one file can be standard input");

@@ -22,14 +22,9 @@ struct ModelArguments {
   std::optional<std::string> format;
   std::optional<std::string> discount;
   std::optional<std::string> objective;
-  std::vector<std::string> terminal;
-  std::optional<std::string> target;
-  std::optional<std::string> reward;
   std::vector<std::string> columns;
   std::optional<std::string> reward_file;
-  bool strict = false;
-  bool normalize = false;
-  bool drop_zero_rows = false;
+  ReadOptions plain;  ///< Holds the options that need no parsing.
 
   void declare(Arguments& arguments);
   /// Reads the model, and puts the notes on it on standard error.

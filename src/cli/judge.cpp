@@ -28,10 +28,10 @@ Exit run_judge(const JudgeArguments& given) {
   const ModelFile file = given.model.read();
   const Answer answer =
       read_answer_file(given.answer, file, parse_answer_parts(given.only.value_or("given")));
-  const Verdict verdict = file.target ? judge(file.model, *file.target, answer, options)
-                                      : judge(file.model, answer, options);
+  const Verdict verdict = judge(file.model, file.question, answer, options);
   if (given.json) {
-    write_json_verdict(std::cout, file.model, verdict);
+    JsonWriter json(std::cout);
+    write_json_verdict(json, file.model, verdict);
   } else {
     std::cout << describe(file.model, verdict, options) << describe_adjustments(file.model);
   }

@@ -7,8 +7,8 @@
 
 #include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/dp/policy_iteration.hpp"
+#include "exactmdp/dp/round_iterate.hpp"
 #include "exactmdp/dp/value_iteration.hpp"
-#include "exactmdp/formats/json_text.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -42,7 +42,7 @@ RunResult<Rational> run_method(const Model& exact, const MethodArguments& argume
 /// The exact solution that a run has arrived at, if the checker accepts it as one.
 std::optional<Solution> as_exact_solution(const Model& model, const RunResult<Rational>& run) {
   if (!run.succeeded() || run.guarantee->error_bound != 0) return std::nullopt;
-  Solution solution{.values = {run.values.begin(), run.values.end()}, .policy = run.policy};
+  Solution solution{.values = packed(run.values), .policy = run.policy};
   for (const State state : model.states()) {
     solution.greedy.push_back(greedy_choices(model, state, run.values));
   }
@@ -90,10 +90,11 @@ void MethodArguments::require_consistent() const {
   }
 }
 
-Exit solve_by_method(const Model& model, const MethodArguments& arguments,
-                     const std::optional<Rational>& tolerance, Report& report) {
+Exit solve_by_method(const Model& model, const Question& question, const MethodArguments& arguments,
+                     Report& report) {
+  if (question.target) throw InputError("only the oracle answers --target: leave out --method");
   const std::string arithmetic = arguments.arithmetic.value_or("high-precision");
-  const Rational goal = tolerance.value_or(RunOptions<Rational>{}.tolerance);
+  const Rational goal = question.tolerance.value_or(RunOptions<Rational>{}.tolerance);
   const WorkingDigits digits(static_cast<unsigned>(arguments.digits.value_or(usual_digits)));
   const RunResult<Rational> run = [&] {
     if (arithmetic == "rational") return run_method<Rational>(model, arguments, goal);
@@ -103,15 +104,15 @@ Exit solve_by_method(const Model& model, const MethodArguments& arguments,
 
   report.remark(fmt::format("The method {} in {} arithmetic stopped after iteration {}: {}.",
                             *arguments.method, arithmetic, run.iterations, describe(run.stop)),
-                {{"method", json_string(*arguments.method)},
-                 {"arithmetic", json_string(arithmetic)},
-                 {"iterations", std::to_string(run.iterations)},
-                 {"converged", run.succeeded() ? "true" : "false"}});
-  const bool may_be_exact = arithmetic == "rational" && !tolerance;
+                {{"method", *arguments.method},
+                 {"arithmetic", arithmetic},
+                 {"iterations", run.iterations},
+                 {"converged", run.succeeded()}});
+  const bool may_be_exact = arithmetic == "rational" && !question.tolerance;
   if (const auto solution = may_be_exact ? as_exact_solution(model, run) : std::nullopt) {
     report.print(*solution);
   } else if (!run.values.empty()) {
-    report.print(round_iterate(model, run.values, run.policy, run.guarantee, goal));
+    report.print(round_iterate(model, run, goal));
   }
   if (run.succeeded()) return Exit::done;
   std::cerr << "exactmdp: " << describe_failure(model, run) << '\n';

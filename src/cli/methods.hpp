@@ -26,7 +26,7 @@ struct MethodArguments {
 
 /// Runs the algorithm and prints its result. A run that proves no bound within the tolerance
 /// says why on standard error, and gives Exit::limit.
-Exit solve_by_method(const Model& model, const MethodArguments& arguments,
-                     const std::optional<Rational>& tolerance, Report& report);
+Exit solve_by_method(const Model& model, const Question& question, const MethodArguments& arguments,
+                     Report& report);
 
 }  // namespace exactmdp::cli

@@ -1,30 +1,41 @@
 #include "cli/report.hpp"
 
-#include <algorithm>
 #include <iostream>
-#include <utility>
 
 #include <fmt/format.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/json_text.hpp"
 #include "exactmdp/number/print.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {
 
 std::string describe_question(const Model& model, const ModelArguments& arguments) {
   const bool most = model.objective() == Objective::max;
-  if (!arguments.target) {
+  if (!arguments.plain.target) {
     return fmt::format("Expected total {} at discount {}.\n", most ? "reward (max)" : "cost (min)",
                        to_plain_text(model.discount()));
   }
   return fmt::format("{} {} ({}).\n",
-                     arguments.reward ? "Expected " + quote(*arguments.reward) + " until"
-                                      : "Probability of reaching",
-                     quote(*arguments.target), most ? "max" : "min");
+                     arguments.plain.reward
+                         ? "Expected " + quote(*arguments.plain.reward) + " until"
+                         : "Probability of reaching",
+                     quote(*arguments.plain.target), most ? "max" : "min");
+}
+
+std::string conclusion_on(const Solution& solution) {
+  if (solution.accuracy == Accuracy::unknown)
+    return "There is no bound on the error of these values.";
+  if (solution.policy.empty()) return "These are the exact values of the given policy.";
+  if (solution.accuracy == Accuracy::exact)
+    return "The solution is exact, and the checker has accepted it.";
+  return fmt::format("Each value is within {} of the optimal one. The policy {}.",
+                     to_plain_text(solution.error_bound),
+                     solution.policy_loss_bound == 0
+                         ? "is optimal"
+                         : "loses at most " + to_plain_text(solution.policy_loss_bound));
 }
 
 }  // namespace
@@ -37,72 +48,29 @@ void OutputArguments::declare(Arguments& arguments) {
 Report::Report(const ModelFile& file, const ModelArguments& model, OutputArguments output)
     : file_(file), output_(output), heading_(describe_question(file.model, model)) {
   if (output.json && output.csv) throw InputError("give --json or --csv, not both");
-  if (model.target) members_.push_back({"target", json_string(*model.target)});
-  if (model.reward) members_.push_back({"reward", json_string(*model.reward)});
+  if (model.plain.target) members_.push_back({"target", *model.plain.target});
+  if (model.plain.reward) members_.push_back({"reward", *model.plain.reward});
   if (output.csv) std::cerr << describe_adjustments(file.model);
   if (file.is_underlying_mdp) {
     remark("This is the POMDP's underlying MDP, whose values only bound the POMDP's.",
-           {{"underlying_mdp", "true"}});
+           {{"underlying_mdp", true}});
   }
 }
 
-void Report::remark(const std::string& sentence, const std::vector<JsonMember>& members) {
+void Report::remark(const std::string& sentence, const std::vector<Remark>& members) {
   heading_ += sentence + '\n';
   members_.insert(members_.end(), members.begin(), members.end());
 }
 
 void Report::print(const Solution& solution) const {
-  const Model& model = file_.model;
-  if (output_.json) return write_json_solution(std::cout, model, solution, members_);
-  if (output_.csv) return write_csv_answer(std::cout, model, solution.values, solution.policy);
-  const auto has_ties = [&](State state) {
-    return solution.greedy[state].size() > 1 && !(file_.target && file_.target->states[state]);
-  };
-  const auto other_greedy_actions = [&](State state) {
-    std::vector<std::string> names;
-    for (const Choice choice : solution.greedy[state]) {
-      if (choice != solution.policy[state]) names.push_back(printable(model.action_name(choice)));
-    }
-    return has_ties(state) ? fmt::to_string(fmt::join(names, ", ")) : "";
-  };
-  std::vector<Column> columns{action_column(file_, solution.policy),
-                              decimal_column(solution.values), fraction_column(solution.values)};
-  if (std::ranges::any_of(model.states(), has_ties))
-    columns.push_back({"also greedy", other_greedy_actions});
-  print_for_people(std::move(columns), "The solution is exact, and the checker has accepted it.");
-}
-
-void Report::print(const Estimate& estimate) const {
-  if (output_.json) return write_json_solution(std::cout, file_.model, estimate, members_);
-  std::string conclusion = "There is no bound on the error of these values.";
-  const BoundedSolution& solution = estimate.solution;
-  if (estimate.has_bounds) {
-    conclusion = fmt::format("Each value is within {} of the optimal one. The policy {}.",
-                             to_plain_text(solution.error_bound),
-                             solution.policy_loss_bound == 0
-                                 ? "is optimal"
-                                 : "loses at most " + to_plain_text(solution.policy_loss_bound));
-  }
+  if (output_.json) return write_json_solution(std::cout, file_.model, solution, members_);
   if (output_.csv) {
-    std::cerr << conclusion << '\n';
-    return write_csv_answer(std::cout, file_.model, solution.values.unpacked(), solution.policy);
+    if (solution.accuracy != Accuracy::exact) std::cerr << conclusion_on(solution) << '\n';
+    return write_csv_answer(std::cout, file_.model, solution.values, solution.policy);
   }
-  print_for_people({action_column(file_, solution.policy),
-                    {"value", [&](State state) { return to_plain_text(solution.values[state]); }}},
-                   conclusion);
-}
-
-void Report::print(const std::vector<Extended>& values) const {
-  if (output_.json) return write_json_values(std::cout, file_.model, values, members_);
-  if (output_.csv) return write_csv_answer(std::cout, file_.model, values, {});
-  print_for_people({decimal_column(values), fraction_column(values)},
-                   "These are the exact values of the given policy.");
-}
-
-void Report::print_for_people(std::vector<Column> columns, const std::string& conclusion) const {
   std::cout << heading_ << '\n';
-  print_table(file_, std::move(columns));
-  std::cout << '\n' << conclusion << '\n' << describe_adjustments(file_.model);
+  print_table(file_, solution);
+  std::cout << '\n' << conclusion_on(solution) << '\n' << describe_adjustments(file_.model);
 }
 
 std::string describe_adjustments(const Model& model) {

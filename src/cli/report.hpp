@@ -25,20 +25,15 @@ class Report {
   Report(const ModelFile& file, const ModelArguments& model, OutputArguments output);
 
   /// Records how the result came about: a sentence for the table, and members for JSON.
-  void remark(const std::string& sentence, const std::vector<JsonMember>& members);
+  void remark(const std::string& sentence, const std::vector<Remark>& members);
 
   void print(const Solution& solution) const;
-  void print(const Estimate& estimate) const;
-  /// Prints the exact values of a policy.
-  void print(const std::vector<Extended>& values) const;
 
  private:
-  void print_for_people(std::vector<Column> columns, const std::string& conclusion) const;
-
   const ModelFile& file_;
   OutputArguments output_;
   std::string heading_;
-  std::vector<JsonMember> members_;
+  std::vector<Remark> members_;
 };
 
 /// A sentence on the rows that reading the model adjusted, with its newline, or nothing.

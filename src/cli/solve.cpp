@@ -7,8 +7,6 @@
 #include "cli/methods.hpp"
 #include "cli/report.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/oracle/bounded.hpp"
-#include "exactmdp/reachability/solve.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -23,9 +21,6 @@ struct SolveArguments {
 
 Exit run_solve(const SolveArguments& given) {
   given.method.require_consistent();
-  if (given.method.method && given.model.target) {
-    throw InputError("only the oracle answers --target: leave out --method");
-  }
   std::optional<Rational> tolerance;
   if (given.tolerance) {
     tolerance = number_option("--tolerance", *given.tolerance);
@@ -34,20 +29,11 @@ Exit run_solve(const SolveArguments& given) {
     // The bounds have a few more places, and must stay within what parse_number() reads.
     if (*tolerance < power(10, -4000)) throw LimitError("--tolerance must be at least 1e-4000");
   }
-  const ModelFile file = given.model.read();
+  ModelFile file = given.model.read();
+  file.question.tolerance = tolerance;
   Report report(file, given.model, given.output);
-  if (given.method.method) return solve_by_method(file.model, given.method, tolerance, report);
-
-  const OracleOptions options = given.oracle.options();
-  if (file.target) {
-    const Solution solution = solve(file.model, *file.target, options);
-    tolerance ? report.print(Estimate{round_solution(solution, *tolerance)})
-              : report.print(solution);
-  } else if (tolerance) {
-    report.print(Estimate{solve_bounded(file.model, *tolerance, options)});
-  } else {
-    report.print(solve(file.model, options));
-  }
+  if (given.method.method) return solve_by_method(file.model, file.question, given.method, report);
+  report.print(solve(file.model, file.question, given.oracle.options()));
   return Exit::done;
 }
 

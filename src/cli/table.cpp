@@ -1,13 +1,16 @@
 #include "cli/table.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <iterator>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -31,28 +34,49 @@ std::size_t display_width(const std::string& text) {
   return text.size() + 1 - padding;
 }
 
+/// A heading, and the cell of each state.
+struct Column {
+  std::string heading;
+  std::function<std::string(State)> cell;
+};
+
+/// The arguments must outlive the columns.
+std::vector<Column> columns_of(const Model& model, const Solution& solution,
+                               const std::vector<bool>& is_final) {
+  const auto action = [&](State state) -> std::string {
+    if (is_final[state]) return model.is_terminal(state) ? "(terminal)" : "(target)";
+    return printable(model.action_name(solution.policy[state]));
+  };
+  const auto decimal = [&](State state) {
+    const Extended value = solution.values.at(state);
+    if (solution.accuracy != Accuracy::exact) return to_plain_text(value);
+    return value.is_finite() ? to_decimal(value.finite(), 12) : to_text(value);
+  };
+  const auto ties = [&](State state) {
+    std::vector<std::string> names;
+    for (const Choice choice : solution.greedy[state]) {
+      if (choice == solution.policy[state] || is_final[state]) continue;
+      names.push_back(printable(model.action_name(choice)));
+    }
+    return fmt::to_string(fmt::join(names, ", "));
+  };
+  std::vector<Column> columns;
+  if (!solution.policy.empty()) columns.push_back({"action", action});
+  columns.push_back({"value", decimal});
+  if (solution.accuracy != Accuracy::exact) return columns;
+  columns.push_back({"exactly", [&](State state) { return cut_fraction(solution.values[state]); }});
+  const auto has_ties = [&](State state) { return !ties(state).empty(); };
+  if (!solution.greedy.empty() && std::ranges::any_of(model.states(), has_ties)) {
+    columns.push_back({"also greedy", ties});
+  }
+  return columns;
+}
+
 }  // namespace
 
-Column action_column(const ModelFile& file, const Policy& policy) {
-  return {"action", [&](State state) -> std::string {
-            if (file.target && file.target->states[state]) return "(target)";
-            if (file.model.is_terminal(state)) return "(terminal)";
-            return printable(file.model.action_name(policy[state]));
-          }};
-}
-
-Column decimal_column(const std::vector<Extended>& values) {
-  return {"value", [&](State state) {
-            const Extended& value = values[state];
-            return value.is_finite() ? to_decimal(value.finite(), 12) : to_text(value);
-          }};
-}
-
-Column fraction_column(const std::vector<Extended>& values) {
-  return {"exactly", [&](State state) { return cut_fraction(values[state]); }};
-}
-
-void print_table(const ModelFile& file, std::vector<Column> columns) {
+void print_table(const ModelFile& file, const Solution& solution) {
+  const std::vector<bool> is_final = final_states(file.model, file.question);
+  std::vector<Column> columns = columns_of(file.model, solution, is_final);
   const auto label = file.labels.find("init");
   const std::vector<State> initial =
       label == file.labels.end() ? std::vector<State>{} : label->second;

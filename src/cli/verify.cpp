@@ -2,7 +2,6 @@
 
 #include <iostream>
 #include <memory>
-#include <variant>
 
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
@@ -10,7 +9,6 @@
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/verdict.hpp"
-#include "exactmdp/reachability/verify.hpp"
 
 namespace exactmdp::cli {
 namespace {
@@ -29,19 +27,17 @@ struct Checked {
 
 /// A solution for other states or actions is a false claim about this model, so it is rejected.
 Checked verify_file(const ModelFile& file, std::istream& in) {
-  const auto check = [&](const auto& solution) {
-    return file.target ? verify(file.model, *file.target, solution) : verify(file.model, solution);
-  };
   try {
-    const auto claim = read_json_solution(in, file.model);
-    if (const auto* solution = std::get_if<Solution>(&claim)) {
-      return {check(*solution), "the values are optimal, and the policy attains them"};
+    const Solution solution = read_json_solution(in, file.model);
+    if (solution.accuracy == Accuracy::unknown) {
+      throw InputError("this solution states no bounds; `judge` measures it");
     }
-    const auto& [solution, has_bounds] = std::get<Estimate>(claim);
-    if (!has_bounds) throw InputError("this solution states no bounds; `judge` measures it");
-    return {check(solution), "each value is within " + to_plain_text(solution.error_bound) +
-                                 " of the optimal one, and the policy loses at most " +
-                                 to_plain_text(solution.policy_loss_bound)};
+    return {verify(file.model, file.question, solution),
+            solution.accuracy == Accuracy::exact
+                ? "the values are optimal, and the policy attains them"
+                : "each value is within " + to_plain_text(solution.error_bound) +
+                      " of the optimal one, and the policy loses at most " +
+                      to_plain_text(solution.policy_loss_bound)};
   } catch (const MisfitError& error) {
     return {{Rejection{.cause = error.what()}}};
   }
@@ -54,7 +50,8 @@ Exit run_verify(const VerifyArguments& given) {
   read_file(given.solution, [&](std::istream& in) { checked = verify_file(file, in); });
   const Verification& result = checked.result;
   if (given.json) {
-    write_json_verdict(std::cout, file.model, result);
+    JsonWriter json(std::cout);
+    write_json_verdict(json, file.model, result);
   } else if (result.accepted()) {
     std::cout << "Accepted: " << checked.claim << ".\n" << describe_adjustments(file.model);
   } else {

@@ -1,13 +1,13 @@
-#include "formats/answer_builder.hpp"
+#include "exactmdp/formats/detail/answer_builder.hpp"
 
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/repair.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp {
 

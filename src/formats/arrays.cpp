@@ -10,9 +10,9 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/pool.hpp"
+#include "exactmdp/model/detail/pool.hpp"
+#include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/row_builder.hpp"
-#include "exactmdp/model/written.hpp"
 
 namespace exactmdp {
 namespace {

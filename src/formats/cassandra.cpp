@@ -1,4 +1,4 @@
-#include "exactmdp/formats/cassandra.hpp"
+#include "exactmdp/formats/detail/cassandra.hpp"
 
 #include <algorithm>
 #include <set>
@@ -64,7 +64,7 @@ class Expansion {
     cells = 0;
     for_each_pair([&](Index action, Index state) {
       for (const auto& cell : file_.transitions.row(action, state, file_.states.size)) {
-        cells += file_.sightings.cost(action, cell.first, file_.observations.size);
+        cells += file_.observation_rows.cost(action, cell.first, file_.observations.size);
       }
       require_within_limit(cells, "reward terms");
     });
@@ -100,11 +100,11 @@ class Expansion {
     };
     if (!file_.rewards.depends_on_observation()) return {reward_at(every)};
 
-    const SparseRow row = file_.sightings.row(action, next, file_.observations.size);
+    const SparseRow row = file_.observation_rows.row(action, next, file_.observations.size);
     std::vector<WrittenNumber> written;
     for (const auto& cell : row) written.push_back(*cell.second);
     const auto place = [&] {
-      const Place line = file_.sightings.line(action, next);
+      const Place line = file_.observation_rows.line(action, next);
       return fmt::format("{}O at {}", line == 0 ? "" : fmt::format("line {}: ", line),
                          describe_pair(action, next));
     };

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/formats/cassandra.hpp"
+#include "exactmdp/formats/detail/cassandra.hpp"
 #include "formats/cassandra_tokens.hpp"
 #include "formats/foreign_files.hpp"
 #include "formats/reading.hpp"
@@ -56,7 +56,7 @@ class Parser {
     if (keyword == "R") return parse_reward();
     if (keyword == "T") return parse_probabilities(file_.transitions, file_.states);
     if (file_.observations.size == 0) throw InputError("O needs observations in the preamble");
-    parse_probabilities(file_.sightings, file_.observations);
+    parse_probabilities(file_.observation_rows, file_.observations);
   }
 
   void require_dimensions() const {

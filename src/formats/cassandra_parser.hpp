@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "exactmdp/model/pool.hpp"
+#include "exactmdp/model/detail/pool.hpp"
 #include "formats/cassandra_rules.hpp"
 
 namespace exactmdp::cassandra {
@@ -37,7 +37,7 @@ struct Document {
   Dimension observations{"observation"};  ///< None in an MDP.
   SparseRow start;                        ///< Empty if it is uniform or not given.
   ProbabilityRules transitions;
-  ProbabilityRules sightings;  ///< O, by action and successor.
+  ProbabilityRules observation_rows;  ///< O, by action and successor.
   RewardRules rewards;
   std::deque<WrittenNumber> numbers;
 };

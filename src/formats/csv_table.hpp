@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/model/builder.hpp"
-#include "formats/headings.hpp"
 
 namespace exactmdp {
 

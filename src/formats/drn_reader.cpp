@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
-#include "exactmdp/formats/drn.hpp"
+#include "exactmdp/formats/detail/drn.hpp"
 #include "formats/model_source.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/formats/drn.hpp"
+#include "exactmdp/formats/detail/drn.hpp"
 #include "exactmdp/number/print.hpp"
 #include "formats/losses.hpp"
 

@@ -13,15 +13,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
-#include "exactmdp/formats/cassandra.hpp"
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/drn.hpp"
-#include "exactmdp/formats/gym.hpp"
+#include "exactmdp/formats/detail/cassandra.hpp"
+#include "exactmdp/formats/detail/drn.hpp"
+#include "exactmdp/formats/detail/gym.hpp"
+#include "exactmdp/formats/detail/prism.hpp"
+#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/formats/prism.hpp"
-#include "exactmdp/formats/umb.hpp"
-#include "exactmdp/wording.hpp"
 #include "formats/archive.hpp"
 #include "formats/foreign_files.hpp"
 #include "formats/reading.hpp"
@@ -168,7 +168,7 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
 
 Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file,
                         AnswerParts parts) {
-  const std::vector<bool> ends = file.target ? file.target->states : std::vector<bool>{};
+  const std::vector<bool> ends = final_states(file.model, file.question);
   const bool is_csv = inner_extension(path) == ".csv" || inner_extension(path) == ".tsv";
   Answer answer;
   read_file(path, [&](std::istream& in) {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "exactmdp/model/normal_form.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 #include "exactmdp/number/parse.hpp"
 
 namespace exactmdp {

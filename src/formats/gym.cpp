@@ -1,4 +1,4 @@
-#include "exactmdp/formats/gym.hpp"
+#include "exactmdp/formats/detail/gym.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/model/normal_form.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/json_tree.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"

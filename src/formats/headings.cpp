@@ -1,4 +1,4 @@
-#include "formats/headings.hpp"
+#include "exactmdp/formats/detail/headings.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/normal_form.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 
 namespace exactmdp {
 namespace {
@@ -27,7 +27,7 @@ struct PartNames {
   std::vector<std::string> headings;  // Of a table alone, where they come before the keys.
 };
 
-const std::vector<PartNames> answer_parts{
+const std::vector<PartNames> part_names{
     {.keys = {"values", "v"}, .headings = {"value", "values", "decimal"}},
     {.keys = {"policy", "sigma", "pi"},
      .headings = {"action", "policy", "idaction", "actionindex", "a"}},
@@ -52,7 +52,7 @@ const Roles& transition_roles() {
 const Roles& answer_key_roles() {
   static const Roles roles = [] {
     Roles parts;
-    for (const PartNames& part : answer_parts) parts.push_back({part.keys.front(), part.keys});
+    for (const PartNames& part : part_names) parts.push_back({part.keys.front(), part.keys});
     return parts;
   }();
   return roles;
@@ -61,7 +61,7 @@ const Roles& answer_key_roles() {
 const Roles& answer_column_roles() {
   static const Roles roles = [] {
     Roles columns{state_role, probability_role};
-    for (const auto& [keys, headings] : answer_parts) {
+    for (const auto& [keys, headings] : part_names) {
       Role& role = columns.emplace_back(Role{keys.front(), headings});
       role.headings.insert(role.headings.end(), keys.begin(), keys.end());
     }

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
-#include "formats/answer_builder.hpp"
-#include "formats/headings.hpp"
+#include "exactmdp/formats/detail/answer_builder.hpp"
+#include "exactmdp/formats/detail/headings.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

@@ -4,8 +4,8 @@
 
 #include <functional>
 
+#include "exactmdp/formats/detail/name_index.hpp"
 #include "formats/json_tree.hpp"
-#include "formats/name_index.hpp"
 
 namespace exactmdp {
 

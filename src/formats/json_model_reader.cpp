@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "formats/headings.hpp"
 #include "formats/json_tree.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"

@@ -1,16 +1,23 @@
-#include <ostream>
+#include <algorithm>
 #include <string>
 #include <vector>
 
-#include <fmt/format.h>
-
+#include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/formats/json_text.hpp"
 #include "exactmdp/number/print.hpp"
 #include "formats/losses.hpp"
 
 namespace exactmdp {
 namespace {
+
+/// A state's or an action's name: a JSON integer if it is a small one, otherwise a string.
+std::string json_name(std::string_view name) {
+  constexpr std::size_t most_digits = 15;  // Programs that hold numbers as doubles keep so many.
+  const bool is_integer = !name.empty() && name.size() <= most_digits &&
+                          (name == "0" || name.front() != '0') &&
+                          std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; });
+  return is_integer ? std::string(name) : json_string(name);
+}
 
 std::string as_safe_number(const Rational& x) {
   static const Rational largest_safe_integer = power(2, 53);
@@ -24,64 +31,61 @@ std::string as_plain_number(const Rational& x) {
   return decimal ? *decimal : as_safe_number(x);
 }
 
-/// Writes the head of a model at once, and then its transitions one by one.
+/// `list(add)` must call `add(state, choice, next, probability, reward)` for each transition.
 /// An empty discount is left out.
-class JsonModelWriter {
- public:
-  JsonModelWriter(std::ostream& out, const Model& model, const std::string& discount, bool one_line)
-      : out_(out), model_(model), before_transition_(one_line ? "" : "\n  ") {
-    std::vector<std::string> terminal;
-    for (const State state : model.visible_states()) {
-      states_.push_back(json_name(model.state_name(state)));
-      if (model.is_terminal(state)) terminal.push_back(states_.back());
-    }
-    for (const std::string& name : model.table().action_names) actions_.push_back(json_name(name));
-
-    const char* const before_key = one_line ? " " : "\n ";
-    out << fmt::format(R"({{"version": 1, {}"objective": "{}",{}"states": [{}],)",
-                       discount.empty() ? "" : R"("discount": )" + discount + ", ",
-                       model.objective() == Objective::max ? "max" : "min", before_key,
-                       fmt::join(states_, ", "));
-    if (!terminal.empty()) out << fmt::format(R"( "terminal": [{}],)", fmt::join(terminal, ", "));
-    out << before_key << R"("transitions": [)";
+void write_model(JsonWriter& json, JsonWriter::Layout layout, const Model& model,
+                 const std::string& discount, const auto& list) {
+  using enum JsonWriter::Layout;
+  std::vector<std::string> states;
+  std::vector<std::string> terminal;
+  std::vector<std::string> actions;
+  for (const State state : model.visible_states()) {
+    states.push_back(json_name(model.state_name(state)));
+    if (model.is_terminal(state)) terminal.push_back(states.back());
   }
-
-  void add(State state, Choice choice, State next, const std::string& probability,
-           const std::string& reward) {
-    out_ << fmt::format(
-        R"({}{}{{"state": {}, "action": {}, "next": {}, "probability": {}, "reward": {}}})", comma_,
-        before_transition_, states_[state], actions_[model_.table().actions[choice]],
-        next < states_.size() ? std::string_view(states_[next]) : "null", probability, reward);
-    comma_ = ",";
-  }
-
-  void finish() { out_ << "]}\n"; }
-
- private:
-  std::ostream& out_;
-  const Model& model_;
-  const char* before_transition_;
-  const char* comma_ = "";
-  std::vector<std::string> states_;
-  std::vector<std::string> actions_;
-};
+  for (const std::string& name : model.table().action_names) actions.push_back(json_name(name));
+  const auto write_names = [&](std::string_view key, const std::vector<std::string>& names) {
+    if (names.empty()) return;
+    json.key(key).array(one_line, [&] {
+      for (const std::string& name : names) json.token(name);
+    });
+  };
+  const auto add = [&](State state, Choice choice, State next, std::string_view probability,
+                       std::string_view reward) {
+    json.object(one_line, [&] {
+      json.key("state").token(states[state]);
+      json.key("action").token(actions[model.table().actions[choice]]);
+      json.key("next").token(next < states.size() ? std::string_view(states[next]) : "null");
+      json.key("probability").token(probability);
+      json.key("reward").token(reward);
+    });
+  };
+  json.object(layout, [&] {
+    json.key("version").value(1U);
+    if (!discount.empty()) json.key("discount").token(discount);
+    json.key("objective").value(model.objective() == Objective::max ? "max" : "min");
+    write_names("states", states);
+    write_names("terminal", terminal);
+    json.key("transitions").array(layout, [&] { list(add); });
+  });
+}
 
 void write_stored_rows(std::ostream& out, const Model& model, const std::string& discount) {
   const ModelTable& table = model.table();
   std::vector<std::string> numbers;
   numbers.reserve(table.numbers.size());
   for (const Rational& number : table.numbers) numbers.push_back(as_safe_number(number));
-
-  JsonModelWriter writer(out, model, discount, /*one_line=*/false);
-  for (const State state : model.visible_states()) {
-    if (model.is_terminal(state)) continue;
-    for (const Choice choice : model.choices(state)) {
-      for (const auto [next, probability] : table.row(choice)) {
-        writer.add(state, choice, next, numbers[probability], numbers[table.rewards[choice]]);
+  JsonWriter json(out);
+  write_model(json, JsonWriter::Layout::item_per_line, model, discount, [&](const auto& add) {
+    for (const State state : model.visible_states()) {
+      if (model.is_terminal(state)) continue;
+      for (const Choice choice : model.choices(state)) {
+        for (const auto [next, probability] : table.row(choice)) {
+          add(state, choice, next, numbers[probability], numbers[table.rewards[choice]]);
+        }
       }
     }
-  }
-  writer.finish();
+  });
 }
 
 }  // namespace
@@ -98,14 +102,15 @@ std::vector<std::string> write_json_model(std::ostream& out, const ModelFile& fi
   return notes;
 }
 
-void write_json_model_line(std::ostream& out, const Model& model,
+void write_json_model_line(JsonWriter& json, const Model& model,
                            std::span<const ListedOutcome> outcomes) {
-  JsonModelWriter writer(out, model, as_plain_number(model.discount()), /*one_line=*/true);
-  for (const auto& [choice, next, probability, reward] : outcomes) {
-    writer.add(model.state_of(choice), choice, next, as_plain_number(probability),
-               as_plain_number(reward));
-  }
-  writer.finish();
+  const std::string discount = as_plain_number(model.discount());
+  write_model(json, JsonWriter::Layout::one_line, model, discount, [&](const auto& add) {
+    for (const auto& [choice, next, probability, reward] : outcomes) {
+      add(model.state_of(choice), choice, next, as_plain_number(probability),
+          as_plain_number(reward));
+    }
+  });
 }
 
 }  // namespace exactmdp

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/normal_form.hpp"
-#include "exactmdp/wording.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/positional_rows.hpp"
 
 namespace exactmdp {
@@ -75,11 +75,11 @@ ModelFile finish_model(ModelSource source, const ReadOptions& options) {
   if (source.labels) source.labels = in_normal_form(*source.labels);
   if (options.target) {
     const std::string label = normal_form(*options.target);
-    file.target = {.states = std::vector<bool>(file.model.state_count()),
-                   .measure = options.reward ? Measure::reward : Measure::probability};
+    file.question.target = {.states = std::vector<bool>(file.model.state_count()),
+                            .measure = options.reward ? Measure::reward : Measure::probability};
     const std::vector<State> states = source.labels ? states_labelled(*source.labels, label)
                                                     : std::vector{state_named(file.model, label)};
-    for (const State state : states) file.target->states[state] = true;
+    for (const State state : states) file.question.target->states[state] = true;
   }
   for (std::size_t i = 0; i < source.reward_names.size(); ++i) {
     (i == reward ? file.reward_name : file.other_rewards.emplace_back()) = source.reward_names[i];

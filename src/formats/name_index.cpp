@@ -1,4 +1,4 @@
-#include "formats/name_index.hpp"
+#include "exactmdp/formats/detail/name_index.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
-#include "exactmdp/model/normal_form.hpp"
-#include "exactmdp/wording.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/model/normal_form.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

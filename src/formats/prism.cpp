@@ -1,4 +1,4 @@
-#include "exactmdp/formats/prism.hpp"
+#include "exactmdp/formats/detail/prism.hpp"
 
 #include <utility>
 

@@ -34,18 +34,6 @@ std::string_view read_some(std::istream& in, std::span<char> buffer);
 /// Throws an InputError that names the line.
 [[noreturn]] void refuse_line(Place line, std::string_view cause);
 
-/// Returns `read()`. An InputError from it gets `context()` and a colon before its message.
-template <class Read, class Context>
-decltype(auto) with_context(const Context& context, const Read& read) {
-  try {
-    return read();
-  } catch (InputError& error) {
-    // Assigning keeps the type of a derived error.
-    error = InputError(std::string(context()) + ": " + error.what());
-    throw;
-  }
-}
-
 /// with_context() for a line.
 template <class Read>
 decltype(auto) at_line(Place line, const Read& read) {

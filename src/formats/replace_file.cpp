@@ -1,4 +1,4 @@
-#include "exactmdp/formats/replace_file.hpp"
+#include "exactmdp/formats/detail/replace_file.hpp"
 
 #include <cerrno>
 #include <fstream>
@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/wording.hpp"
 
 namespace exactmdp {
 namespace {

@@ -90,28 +90,30 @@ Solution read_exact(const JsonValue& object, Policy policy, const NameIndex& nam
           .certificate = read_laurent_terms(object.find("certificate"), names)};
 }
 
-Estimate read_estimate(const JsonValue& root, Policy policy, const NameIndex& names) {
-  BoundedSolution solution{
-      .values = read_numbers(solution_member(root, "values"), names, parse_extended),
-      .policy = std::move(policy)};
-  if (solution_member(root, "error_bound").kind == JsonValue::Kind::null) {
-    return {std::move(solution), false};
+Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& names) {
+  const JsonValue* certificate = root.find("certificate");
+  const auto part = [&](std::string_view key) {
+    return certificate ? certificate->find(key) : nullptr;
+  };
+  Solution solution{.policy = std::move(policy)};
+  if (const JsonValue* exact = part("exact")) {
+    solution = read_exact(*exact, solution.policy, names);
+    solution.exact_values = std::move(solution.values).unpacked();
   }
+  if (const JsonValue* durations = part("durations")) {
+    solution.durations = read_numbers(*durations, names, parse_extended);
+  }
+  solution.values = read_numbers(solution_member(root, "values"), names, parse_extended);
+  solution.accuracy = Accuracy::unknown;
+  if (solution_member(root, "error_bound").kind == JsonValue::Kind::null) return solution;
+  solution.accuracy = Accuracy::bounded;
   const auto bound = [&](std::string_view key) {
     const JsonValue& member = solution_member(root, key);
     return at_line(member.line, [&] { return parse_number(member.number_text(key)); });
   };
   solution.error_bound = bound("error_bound");
   solution.policy_loss_bound = bound("policy_loss_bound");
-  if (const JsonValue* certificate = root.find("certificate")) {
-    if (const JsonValue* durations = certificate->find("durations")) {
-      solution.certificate.durations = read_numbers(*durations, names, parse_extended);
-    }
-    if (const JsonValue* exact = certificate->find("exact")) {
-      solution.certificate.exact = read_exact(*exact, solution.policy, names);
-    }
-  }
-  return {std::move(solution)};
+  return solution;
 }
 
 void require_same_adjustments(const JsonValue& root, const Model& model) {
@@ -123,7 +125,7 @@ void require_same_adjustments(const JsonValue& root, const Model& model) {
 
 }  // namespace
 
-std::variant<Solution, Estimate> read_json_solution(std::istream& in, const Model& model) {
+Solution read_json_solution(std::istream& in, const Model& model) {
   const JsonValue root = read_json(in);
   if (root.kind != JsonValue::Kind::object) root.refuse("a solution", "an object");
   require_version_1(root);
@@ -134,7 +136,7 @@ std::variant<Solution, Estimate> read_json_solution(std::istream& in, const Mode
 
   Policy policy = read_policy(solution_member(root, "policy"), names);
   require_same_adjustments(root, model);
-  if (exact.text == "false") return read_estimate(root, std::move(policy), names);
+  if (exact.text == "false") return read_bounded(root, std::move(policy), names);
   return read_exact(root, std::move(policy), names);
 }
 

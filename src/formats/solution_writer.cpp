@@ -1,121 +1,117 @@
-#include <ostream>
 #include <string_view>
 
-#include <fmt/format.h>
-
-#include "exactmdp/formats/json_text.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/number/fraction_printer.hpp"
+#include "exactmdp/number/detail/fraction_printer.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {
 namespace {
 
-/// Writes the members of one document.
+using enum JsonWriter::Layout;
+
+/// Writes the members of one solution.
 class SolutionWriter {
  public:
-  SolutionWriter(std::ostream& out, const Model& model, bool exact,
-                 const std::vector<JsonMember>& remarks)
-      : out_(out), model_(model) {
-    for (const State state : model.visible_states()) {
-      states_.push_back(json_string(model.state_name(state)));
+  SolutionWriter(JsonWriter& json, const Model& model, const Solution& solution)
+      : json_(json), model_(model), solution_(solution) {}
+
+  void write(const std::vector<Remark>& remarks) {
+    const bool is_exact = solution_.accuracy == Accuracy::exact;
+    const bool has_policy = !solution_.policy.empty();
+    json_.key("version").value(1U);
+    json_.key("exact").value(is_exact);
+    for (const Remark& remark : remarks) {
+      std::visit([&](const auto& value) { json_.key(remark.key).value(value); }, remark.value);
     }
-    for (const std::string& name : model.table().action_names)
-      actions_.push_back(json_string(name));
-    out_ << "{\n \"version\": 1";
-    member("exact") << (exact ? "true" : "false");
-    for (const auto& [key, json] : remarks) member(key) << json;
+    if (!is_exact) bound("error_bound", solution_.error_bound);
+    if (!is_exact && has_policy) bound("policy_loss_bound", solution_.policy_loss_bound);
+    is_exact ? fractions("values", solution_.values) : decimals("values", solution_.values);
+    if (has_policy) policy();
+    if (has_policy && is_exact) greedy_actions();
+    adjustments();
+    if (has_policy) is_exact ? exact_certificate() : bounded_certificate();
   }
 
-  /// Starts a member, whose value the caller writes.
-  std::ostream& member(std::string_view key) { return out_ << ",\n \"" << key << "\": "; }
-
-  /// Writes an object with the JSON `entry(state)` for each state, leaving out the empty ones.
-  void by_state(const auto& entry) {
-    const char* comma = "";
-    out_ << '{';
-    for (const State state : model_.visible_states()) {
-      const std::string json = entry(state);
-      if (json.empty()) continue;
-      out_ << comma << "\n  " << states_[state] << ": " << json;
-      comma = ",";
-    }
-    out_ << '}';
-  }
-
-  void fractions(const auto& numbers) {
-    by_state([&](State state) { return '"' + print_fraction_(numbers[state]) + '"'; });
-  }
-
-  void decimals(const PackedValues& numbers) {
-    by_state([&](State state) { return '"' + to_plain_text(numbers[state]) + '"'; });
-  }
-
-  void policy(const Policy& chosen) {
-    member("policy");
-    by_state([&](State state) { return model_.is_terminal(state) ? "" : action(chosen[state]); });
-  }
-
-  void greedy_actions(const std::vector<std::vector<Choice>>& greedy) {
-    member("greedy_actions");
-    by_state([&](State state) {
-      std::string list;
-      if (model_.is_terminal(state) || greedy[state].empty()) return list;
-      for (const Choice choice : greedy[state])
-        list += (list.empty() ? "[" : ", ") + action(choice);
-      return list + ']';
+ private:
+  /// Writes an object with a member for each state that `has_entry`, by `write_entry(state)`.
+  void by_state(const auto& has_entry, const auto& write_entry) {
+    json_.object(item_per_line, [&] {
+      for (const State state : model_.visible_states()) {
+        if (!has_entry(state)) continue;
+        json_.key(model_.state_name(state));
+        write_entry(state);
+      }
     });
+  }
+
+  static bool always(State /*state*/) { return true; }
+
+  void fractions(std::string_view key, const auto& numbers) {
+    json_.key(key);
+    by_state(always,
+             [&](State state) { json_.token('"' + print_fraction_(numbers[state]) + '"'); });
+  }
+
+  void decimals(std::string_view key, const PackedValues& numbers) {
+    json_.key(key);
+    by_state(always, [&](State state) { json_.value(to_plain_text(numbers.at(state))); });
+  }
+
+  void bound(std::string_view key, const Rational& x) {
+    json_.key(key).token(solution_.accuracy == Accuracy::bounded ? json_string(to_plain_text(x))
+                                                                 : "null");
+  }
+
+  void policy() {
+    json_.key("policy");
+    by_state([&](State state) { return !model_.is_terminal(state); },
+             [&](State state) { json_.value(model_.action_name(solution_.policy[state])); });
+  }
+
+  void greedy_actions() {
+    const std::vector<std::vector<Choice>>& greedy = solution_.greedy;
+    json_.key("greedy_actions");
+    by_state([&](State state) { return !model_.is_terminal(state) && !greedy[state].empty(); },
+             [&](State state) {
+               json_.array(one_line, [&] {
+                 for (const Choice choice : greedy[state]) json_.value(model_.action_name(choice));
+               });
+             });
   }
 
   void adjustments() {
     const RowAdjustments& adjusted = model_.adjustments();
-    member("adjusted_rows") << std::to_string(adjusted.rows);
+    json_.key("adjusted_rows").value(adjusted.rows);
     if (adjusted.rows == 0) return;
-    member("largest_adjustment") << '"' << to_decimal(adjusted.largest_change, 3, Rounding::up)
-                                 << '"';
+    json_.key("largest_adjustment").value(to_decimal(adjusted.largest_change, 3, Rounding::up));
   }
 
-  void certificate(const std::optional<LaurentTerms>& terms) {
-    member("certificate") << '{';
-    if (terms) {
-      out_ << "\"gain\": ";
-      fractions(terms->gain);
-      member("bias");
-      fractions(terms->bias);
-      member("next_term");
-      fractions(terms->next_term);
-    }
-    out_ << '}';
+  void exact_certificate() {
+    json_.key("certificate").object(item_per_line, [&] {
+      if (!solution_.certificate) return;
+      fractions("gain", solution_.certificate->gain);
+      fractions("bias", solution_.certificate->bias);
+      fractions("next_term", solution_.certificate->next_term);
+    });
   }
 
-  void certificate(const BoundedCertificate& parts) {
-    member("certificate") << '{';
-    if (parts.exact) {
-      out_ << R"("exact": {"values": )";
-      fractions(parts.exact->values);
-      greedy_actions(parts.exact->greedy);
-      certificate(parts.exact->certificate);
-      out_ << '}';
-    } else if (parts.durations) {
-      out_ << "\"durations\": ";
-      decimals(*parts.durations);
-    }
-    out_ << '}';
+  void bounded_certificate() {
+    json_.key("certificate").object(item_per_line, [&] {
+      if (solution_.durations) decimals("durations", *solution_.durations);
+      if (!solution_.exact_values) return;
+      json_.key("exact").object(item_per_line, [&] {
+        fractions("values", *solution_.exact_values);
+        greedy_actions();
+        exact_certificate();
+      });
+    });
   }
 
-  void finish() { out_ << "\n}\n"; }
-
- private:
-  [[nodiscard]] const std::string& action(Choice choice) const {
-    return actions_[model_.table().actions[choice]];
-  }
-
-  std::ostream& out_;
+  JsonWriter& json_;
   const Model& model_;
+  const Solution& solution_;
   FractionPrinter print_fraction_;
-  std::vector<std::string> states_;   // As JSON strings.
-  std::vector<std::string> actions_;  // Likewise.
 };
 
 }  // namespace
@@ -129,42 +125,15 @@ std::string to_plain_text(const Extended& x) {
   return readable ? *decimal : to_text(x);
 }
 
+void write_json_solution(JsonWriter& json, const Model& model, const Solution& solution,
+                         const std::vector<Remark>& remarks) {
+  json.object(item_per_line, [&] { SolutionWriter(json, model, solution).write(remarks); });
+}
+
 void write_json_solution(std::ostream& out, const Model& model, const Solution& solution,
-                         const std::vector<JsonMember>& remarks) {
-  SolutionWriter writer(out, model, true, remarks);
-  writer.member("values");
-  writer.fractions(solution.values);
-  writer.policy(solution.policy);
-  writer.greedy_actions(solution.greedy);
-  writer.adjustments();
-  writer.certificate(solution.certificate);
-  writer.finish();
-}
-
-void write_json_solution(std::ostream& out, const Model& model, const Estimate& estimate,
-                         const std::vector<JsonMember>& remarks) {
-  const BoundedSolution& solution = estimate.solution;
-  const auto bound = [&](const Rational& x) {
-    return estimate.has_bounds ? json_string(to_plain_text(x)) : "null";
-  };
-  SolutionWriter writer(out, model, false, remarks);
-  writer.member("error_bound") << bound(solution.error_bound);
-  writer.member("policy_loss_bound") << bound(solution.policy_loss_bound);
-  writer.member("values");
-  writer.decimals(solution.values);
-  writer.policy(solution.policy);
-  writer.adjustments();
-  writer.certificate(solution.certificate);
-  writer.finish();
-}
-
-void write_json_values(std::ostream& out, const Model& model, const std::vector<Extended>& values,
-                       const std::vector<JsonMember>& remarks) {
-  SolutionWriter writer(out, model, true, remarks);
-  writer.member("values");
-  writer.fractions(values);
-  writer.adjustments();
-  writer.finish();
+                         const std::vector<Remark>& remarks) {
+  JsonWriter json(out);
+  write_json_solution(json, model, solution, remarks);
 }
 
 }  // namespace exactmdp

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/wording.hpp"
+#include "exactmdp/detail/wording.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp::umb {

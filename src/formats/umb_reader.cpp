@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/formats/umb.hpp"
+#include "exactmdp/formats/detail/umb.hpp"
 #include "formats/archive.hpp"
 #include "formats/deadlocks.hpp"
 #include "formats/model_source.hpp"

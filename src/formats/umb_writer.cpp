@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/formats/umb.hpp"
+#include "exactmdp/formats/detail/umb.hpp"
 #include "formats/archive.hpp"
 #include "formats/losses.hpp"
 #include "formats/reading.hpp"

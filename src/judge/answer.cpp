@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/wording.hpp"
+#include "exactmdp/detail/wording.hpp"
 
 namespace exactmdp {
 

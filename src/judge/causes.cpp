@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/choice_graph.hpp"
-#include "exactmdp/wording.hpp"
+#include "exactmdp/graph/detail/choice_graph.hpp"
 
 namespace exactmdp {
 namespace {
@@ -96,7 +96,7 @@ std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends
     }
   }
 
-  const StateSet reached = graph.reachable_from(failed.finding.worst_state, taken);
+  const StateSet reached = graph.reachable_from({failed.finding.worst_state}, taken);
   for (const Failure& failure : failed.failures) {
     const State loop = component[failure.state];
     if (!reached[failure.state] || policy_leaves[loop] || !optimum_leaves[loop]) continue;

@@ -4,20 +4,12 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/judge/judge.hpp"
+#include "exactmdp/judge/parts.hpp"
 #include "exactmdp/number/print.hpp"
 #include "judge/comparison.hpp"
 
 namespace exactmdp {
 namespace {
-
-/// The words that differ between the values and the policy.
-struct FindingWords {
-  std::string_view subject;
-  std::string_view error;
-  std::string_view given;
-  std::string_view right;
-};
 
 /// Enough digits to show two numbers apart, within reason.
 unsigned telling_digits(const Finding& finding) {
@@ -27,7 +19,7 @@ unsigned telling_digits(const Finding& finding) {
   return digits;
 }
 
-std::string describe_finding(const Model& model, const Finding& finding, const FindingWords& words,
+std::string describe_finding(const Model& model, const Finding& finding, const AnswerPart& words,
                              const Verdict& verdict) {
   std::string text =
       fmt::format("{}: {}. The largest {}{} is {}, and the tolerance is {}.\n", words.subject,
@@ -57,6 +49,13 @@ std::string describe_finding(const Model& model, const Finding& finding, const F
 
 }  // namespace
 
+std::string_view name_of(CauseKind kind) {
+  constexpr std::array names{"not-a-number",    "wrong-infinity",        "flipped-sign",
+                             "constant-offset", "value-of-given-policy", "trapped-in-loop",
+                             "lower-gain",      "rounded-rows"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
 std::string_view name_of(Reading reading) {
   constexpr std::array names{"exact", "repaired", "as-held"};
   return names.at(static_cast<std::size_t>(reading));
@@ -64,14 +63,9 @@ std::string_view name_of(Reading reading) {
 
 std::string describe(const Model& model, const Verdict& verdict, const JudgeOptions& options) {
   std::string text;
-  if (verdict.values) {
-    text +=
-        describe_finding(model, *verdict.values,
-                         {"Values", "error", "the given value is", "the right one is"}, verdict);
-  }
-  if (verdict.policy) {
-    text += describe_finding(model, *verdict.policy,
-                             {"Policy", "loss", "the policy is worth", "the optimum is"}, verdict);
+  for (const AnswerPart& part : answer_parts()) {
+    if (const auto& finding = verdict.*part.finding)
+      text += describe_finding(model, *finding, part, verdict);
   }
   if (!options.tolerance && verdict.tolerance != usual_tolerance()) {
     text += "The right values are small, so the default tolerance is 1e-6 of the largest.\n";

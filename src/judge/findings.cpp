@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/oracle/solve.hpp"
 #include "judge/causes.hpp"
 
 namespace exactmdp {
@@ -35,37 +36,39 @@ Comparison undefined_policy(const Model& model, const Solution& optimum, State s
 }
 
 /// Sets `of_policy` to the policy's values.
-std::optional<Comparison> compare_policy(const Model& model, const std::vector<bool>& ends,
+std::optional<Comparison> compare_policy(const Model& model, const Question& question,
                                          const Reference& reference,
                                          const StochasticPolicy<Rational>& policy,
                                          const Closeness& closeness,
                                          std::vector<Extended>& of_policy) {
-  const Truth& optimum = reference.optimum;
-  const bool is_the_optimum = policy == as_stochastic(model, optimum.solution.policy);
-  const std::optional<Truth> evaluated = is_the_optimum ? std::nullopt : reference.evaluate(policy);
+  const Solution& optimum = reference.optimum;
+  const bool is_the_optimum = policy == as_stochastic(model, optimum.policy);
+  const std::optional<Solution> evaluated =
+      is_the_optimum ? std::nullopt : reference.evaluate(policy);
   if (!is_the_optimum && !evaluated) return std::nullopt;
-  const Solution& attained = is_the_optimum ? optimum.solution : evaluated->solution;
+  const Solution& attained = is_the_optimum ? optimum : *evaluated;
   Claims claims{.doubt = is_the_optimum ? optimum.policy_loss_bound
                                         : optimum.error_bound + evaluated->error_bound,
                 .is_loss = true};
   for (const State state : model.visible_states()) {
     claims.given.emplace_back(attained.values[state]);
-    claims.gaps.push_back(loss_at(state, optimum.solution, attained));
+    claims.gaps.push_back(loss_at(state, optimum, attained));
   }
-  std::optional<Comparison> result = compare(model, claims, optimum.solution.values, closeness);
+  std::optional<Comparison> result = compare(model, claims, optimum.values.unpacked(), closeness);
   if (!result) return std::nullopt;
   Finding& finding = result->finding;
   if (is_the_optimum) finding.uncertainty += optimum.error_bound;
   if (finding.passed) return result;
 
-  of_policy = attained.values;
+  of_policy = attained.values.unpacked();
   // A trap is one that an optimal policy leaves, and the reference's policy may not be optimal.
   if (optimum.policy_loss_bound == 0) {
-    if (auto trap = find_trap(model, ends, optimum.solution.policy, policy, *result)) {
+    if (auto trap =
+            find_trap(model, final_states(model, question), optimum.policy, policy, *result)) {
       finding.causes.push_back(*trap);
     }
   }
-  if (auto lower = find_lower_gain(model, finding.worst_state, optimum.solution, attained)) {
+  if (auto lower = find_lower_gain(model, finding.worst_state, optimum, attained)) {
     finding.causes.push_back(*lower);
   }
   return result;
@@ -73,10 +76,10 @@ std::optional<Comparison> compare_policy(const Model& model, const std::vector<b
 
 }  // namespace
 
-std::optional<Findings> find(const Model& model, const std::vector<bool>& ends, Reference reference,
+std::optional<Findings> find(const Model& model, const Question& question, Reference reference,
                              const Answer& answer, const JudgeOptions& options) {
-  const Truth& optimum = reference.optimum;
-  const std::vector<Extended>& right = optimum.solution.values;
+  const Solution& optimum = reference.optimum;
+  const std::vector<Extended>& right = optimum.values.unpacked();
   const Closeness closeness(options, right, optimum.error_bound);
   Findings found{{.tolerance = closeness.tolerance(),
                   .relative = closeness.is_relative(),
@@ -84,12 +87,12 @@ std::optional<Findings> find(const Model& model, const std::vector<bool>& ends, 
   std::vector<Extended> of_failed_policy;
   if (answer.policy) {
     const std::optional<Comparison> result =
-        answer.policy_undefined_at
-            ? undefined_policy(model, optimum.solution, *answer.policy_undefined_at)
-            : compare_policy(model, ends, reference, *answer.policy, closeness, of_failed_policy);
+        answer.policy_undefined_at ? undefined_policy(model, optimum, *answer.policy_undefined_at)
+                                   : compare_policy(model, question, reference, *answer.policy,
+                                                    closeness, of_failed_policy);
     if (!result) return std::nullopt;
     found.verdict.policy = result->finding;
-    found.failing_policy = result->failures;
+    found.failures[AnswerParts::policy] = result->failures;
   }
   if (answer.values) {
     Claims claims{.given = *answer.values, .doubt = optimum.error_bound};
@@ -103,10 +106,29 @@ std::optional<Findings> find(const Model& model, const std::vector<bool>& ends, 
           causes_of_wrong_values(model, claims.given, right, of_failed_policy, closeness);
     }
     found.verdict.values = result->finding;
-    found.failing_values = result->failures;
+    found.failures[AnswerParts::values] = result->failures;
   }
-  found.optimum = std::move(reference.optimum.solution);
+  found.optimum = std::move(reference.optimum);
   return found;
+}
+
+std::optional<Findings> find_within(const std::optional<Rational>& accuracy, const Model& model,
+                                    Question question, const Answer& answer,
+                                    const JudgeOptions& options) {
+  question.tolerance = accuracy;
+  Solution optimum = unrounded(solve(model, question, options.oracle));
+  if (optimum.accuracy == Accuracy::exact) question.tolerance.reset();
+  const auto evaluate_given = [&](const StochasticPolicy<Rational>& policy) {
+    return unrounded(evaluate(model, question, policy, options.oracle));
+  };
+  return find(model, question, {std::move(optimum), evaluate_given}, answer, options);
+}
+
+std::optional<Findings> find_by_bounds(const Model& model, const Question& question,
+                                       const Answer& answer, const JudgeOptions& options) {
+  const Rational scale = options.tolerance > 0 ? *options.tolerance : usual_tolerance();
+  auto found = find_within(scale * power(10, -2), model, question, answer, options);
+  return found ? found : find_within(scale * power(10, -20), model, question, answer, options);
 }
 
 }  // namespace exactmdp

@@ -6,8 +6,8 @@
 #include <memory>
 #include <utility>
 
-#include "exactmdp/model/choice_graph.hpp"
-#include "exactmdp/model/written.hpp"
+#include "exactmdp/graph/detail/choice_graph.hpp"
+#include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/oracle/bounded.hpp"
 #include "exactmdp/oracle/solve.hpp"
 
@@ -70,11 +70,12 @@ Model counting_chain(const Model& chain, const StateSet& transient, const Ration
 /// Policy evaluation and improvement on held rows, which may sum to more than 1.
 class HeldIteration {
  public:
-  HeldIteration(const Model& model, const Target* target, const OracleOptions& options)
+  HeldIteration(const Model& model, const Question& question, const OracleOptions& options)
       : model_(model),
         held_(model),
-        target_(target),
-        ends_(ends_of(model, target)),
+        target_(question.target),
+        discount_(target_ ? 1 : held_.discount()),
+        ends_(final_states(model, question)),
         options_(options) {}
 
   /// Hoffman and Veinott's transformation. For weights w > 0 with P w <= w, the rows
@@ -87,10 +88,10 @@ class HeldIteration {
     const auto earns_for_ever = [&](State state) {
       return !transient[state] && !chain.reward(state).is_zero();
     };
-    if (target_ == nullptr && std::ranges::any_of(chain.states(), earns_for_ever)) return {};
+    if (!target_ && std::ranges::any_of(chain.states(), earns_for_ever)) return {};
 
     const std::vector<Rational> weight = weights(chain, transient);
-    const std::optional<Model> scaled = leaking_model(model_, held_.discount(), [&](State state) {
+    const std::optional<Model> scaled = leaking_model(model_, discount_, [&](State state) {
       if (!transient[state]) return std::vector<Action>{};
       Action mean = mean_action(state, policy);
       mean.reward /= weight[state];
@@ -98,10 +99,10 @@ class HeldIteration {
       return std::vector{mean};
     });
     if (!scaled) return std::nullopt;
-    std::vector<Extended> values = solve(*scaled, options_).values;
+    std::vector<Extended> values = solve(*scaled, options_).values.unpacked();
     for (const State state : scaled->states())
       values[state] = values[state].finite() * weight[state];
-    if (target_ != nullptr) set_decided_values(chain, transient, values);
+    if (target_) set_decided_values(chain, transient, values);
     return values;
   }
 
@@ -127,7 +128,7 @@ class HeldIteration {
 
  private:
   [[nodiscard]] bool wants_probability() const {
-    return target_ != nullptr && target_->measure == Measure::probability;
+    return target_ && target_->measure == Measure::probability;
   }
 
   [[nodiscard]] std::vector<Rational> weights(const Model& chain, const StateSet& transient) const {
@@ -179,12 +180,13 @@ class HeldIteration {
       if (!values[next].is_finite()) return values[next];
       ahead += probability * values[next].finite();
     }
-    return (wants_probability() ? 0 : action.reward) + held_.discount() * ahead;
+    return (wants_probability() ? 0 : action.reward) + discount_ * ahead;
   }
 
   const Model& model_;
   HeldModel held_;
-  const Target* target_;
+  const std::optional<Target>& target_;
+  Rational discount_;
   std::vector<bool> ends_;
   const OracleOptions& options_;
 };
@@ -204,8 +206,8 @@ Rational row_change(const Model& model, const HeldModel& held, State state, Choi
 }  // namespace
 
 // With the largest sum M, the rows P / M under the discount M times as large give the same values.
-std::optional<Model> as_discounted_model(const Model& model) {
-  if (model.discount() == 1) return std::nullopt;
+std::optional<Model> as_discounted_model(const Model& model, const Question& question) {
+  if (model.discount() == 1 || question.target) return std::nullopt;
   const HeldModel held(model);
   Rational largest_sum = 1;
   for (const State state : model.states()) {
@@ -225,9 +227,9 @@ std::optional<Model> as_discounted_model(const Model& model) {
   });
 }
 
-std::optional<Reference> held_reference(const Model& model, const Target* target, Policy first,
+std::optional<Reference> held_reference(const Model& model, const Question& question, Policy first,
                                         const OracleOptions& options) {
-  const auto iteration = std::make_shared<const HeldIteration>(model, target, options);
+  const auto iteration = std::make_shared<const HeldIteration>(model, question, options);
   Policy policy = std::move(first);
   auto values = iteration->evaluate(as_stochastic(model, policy));
   while (values && iteration->improve(policy, *values)) {
@@ -237,15 +239,15 @@ std::optional<Reference> held_reference(const Model& model, const Target* target
     if (values && (values == before || std::ranges::any_of(model.states(), fell))) values.reset();
   }
   if (!values) return std::nullopt;
-  return Reference{{{.values = *std::move(values), .policy = std::move(policy)}},
+  return Reference{{.values = *std::move(values), .policy = std::move(policy)},
                    [iteration](const StochasticPolicy<Rational>& given) {
                      auto attained = iteration->evaluate(given);
-                     return attained ? std::optional(Truth{{.values = *attained}}) : std::nullopt;
+                     return attained ? std::optional(Solution{.values = *attained}) : std::nullopt;
                    }};
 }
 
 // Each step on the way moves the value by up to its row's change times the largest value.
-std::vector<Extended> estimated_rounding_effect(const Model& model, const Target* target,
+std::vector<Extended> estimated_rounding_effect(const Model& model, const Question& question,
                                                 const Solution& optimum,
                                                 const OracleOptions& options) {
   Rational size;
@@ -254,12 +256,13 @@ std::vector<Extended> estimated_rounding_effect(const Model& model, const Target
   }
   const HeldModel held(model);
   const Model chain = induced_chain(model, optimum.policy);
-  StateSet counted = transient_states(chain, ends_of(model, target));
-  if (model.discount() < 1) counted.assign(counted.size(), true);
+  StateSet counted = transient_states(chain, final_states(model, question));
+  const Rational discount = question.target ? 1 : model.discount();
+  if (discount < 1) counted.assign(counted.size(), true);
   const auto effect = [&](State state) {
     return size * row_change(model, held, state, optimum.policy[state]);
   };
-  return solve(counting_chain(chain, counted, model.discount(), effect), options).values;
+  return solve(counting_chain(chain, counted, discount, effect), options).values.unpacked();
 }
 
 }  // namespace exactmdp

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/judge/parts.hpp"
 #include "judge/findings.hpp"
 #include "judge/held_reading.hpp"
 
@@ -27,33 +28,26 @@ void require_judgeable(const Model& model, const Answer& answer, const JudgeOpti
 }
 
 /// The findings for a model as it stands: by bounds if they decide, and otherwise exactly.
-Findings find_for(const Model& model, const Target* target, const Answer& answer,
+Findings find_for(const Model& model, const Question& question, const Answer& answer,
                   const JudgeOptions& options) {
   // A small model is solved exactly in no time, and then the errors are exact too.
   constexpr State most_states_judged_exactly = 100;
-  if (target == nullptr && model.visible_state_count() > most_states_judged_exactly) {
-    const Rational scale = options.tolerance > 0 ? *options.tolerance : usual_tolerance();
-    for (const int more_digits : {2, 20}) {
-      auto reference = bounded_reference(model, scale * power(10, -more_digits), options.oracle);
-      if (!reference) break;
-      auto found = find(model, ends_of(model, target), *std::move(reference), answer, options);
-      if (found) return *std::move(found);
-    }
+  if (model.visible_state_count() > most_states_judged_exactly) {
+    if (auto found = find_by_bounds(model, question, answer, options)) return *std::move(found);
   }
-  Reference reference = exact_reference(model, target, options.oracle);
-  return find(model, ends_of(model, target), std::move(reference), answer, options).value();
+  return find_within(std::nullopt, model, question, answer, options).value();
 }
 
 /// The findings for the model as a solver holds it, where that is well defined.
-std::optional<Findings> find_as_held(const Model& model, const Target* target, Answer answer,
+std::optional<Findings> find_as_held(const Model& model, const Question& question, Answer answer,
                                      const Policy& optimal, const JudgeOptions& options) {
-  if (const std::optional<Model> held = as_discounted_model(model)) {
+  if (const std::optional<Model> held = as_discounted_model(model, question)) {
     if (answer.policy) answer.policy->probability.resize(held->choice_count(), 1);  // At the end.
-    return find_for(*held, nullptr, answer, options);
+    return find_for(*held, question, answer, options);
   }
-  std::optional<Reference> reference = held_reference(model, target, optimal, options.oracle);
+  std::optional<Reference> reference = held_reference(model, question, optimal, options.oracle);
   if (!reference) return std::nullopt;
-  return find(model, ends_of(model, target), *std::move(reference), answer, options);
+  return find(model, question, *std::move(reference), answer, options);
 }
 
 /// Names rounding as a cause if no state fails by more than twice its `effect` on the optimum: it
@@ -72,15 +66,18 @@ void blame_rounding(std::optional<Finding>& finding, const std::vector<Failure>&
       "right under neither reading of them; give the solver and the judge rows that sum to 1";
 }
 
-Verdict judge_both_readings(const Model& model, const Target* target, const Answer& answer,
-                            const JudgeOptions& options) {
+}  // namespace
+
+Verdict judge(const Model& model, const Question& question, const Answer& answer,
+              JudgeOptions options) {
   require_judgeable(model, answer, options);
-  Findings first = find_for(model, target, answer, options);
+  if (question.target && !options.tolerance) options.relative = true;
+  Findings first = find_for(model, question, answer, options);
   if (!model.table().written) return first.verdict;
   first.verdict.reading = Reading::repaired;
   if (first.verdict.passed()) return first.verdict;
 
-  auto second = find_as_held(model, target, answer, first.optimum.policy, options);
+  auto second = find_as_held(model, question, answer, first.optimum.policy, options);
   if (second && second->verdict.passed()) {
     second->verdict.reading = Reading::as_held;
     return second->verdict;
@@ -91,24 +88,12 @@ Verdict judge_both_readings(const Model& model, const Target* target, const Answ
       effect.push_back(magnitude(second->optimum.values[state] - first.optimum.values[state]));
     }
   } else {
-    effect = estimated_rounding_effect(model, target, first.optimum, options.oracle);
+    effect = estimated_rounding_effect(model, question, first.optimum, options.oracle);
   }
-  blame_rounding(first.verdict.values, first.failing_values, effect);
-  blame_rounding(first.verdict.policy, first.failing_policy, effect);
+  for (const AnswerPart& part : answer_parts()) {
+    blame_rounding(first.verdict.*part.finding, first.failures[part.id], effect);
+  }
   return first.verdict;
-}
-
-}  // namespace
-
-Verdict judge(const Model& model, const Answer& answer, const JudgeOptions& options) {
-  return judge_both_readings(model, nullptr, answer, options);
-}
-
-Verdict judge(const Model& model, const Target& target, const Answer& answer,
-              const JudgeOptions& options) {
-  JudgeOptions about_target = options;
-  about_target.relative = options.relative || !options.tolerance;
-  return judge_both_readings(model.with_discount(1), &target, answer, about_target);
 }
 
 }  // namespace exactmdp

@@ -1,15 +1,33 @@
 #include "exactmdp/judge/parts.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "exactmdp/errors.hpp"
 
 namespace exactmdp {
 
+std::span<const AnswerPart> answer_parts() {
+  static constexpr std::array parts{
+      AnswerPart{AnswerParts::values, "values", &Verdict::values, "Values", "error",
+                 "the given value is", "the right one is"},
+      AnswerPart{AnswerParts::policy, "policy", &Verdict::policy, "Policy", "loss",
+                 "the policy is worth", "the optimum is"}};
+  return parts;
+}
+
+bool Verdict::passed() const {
+  return std::ranges::all_of(answer_parts(), [this](const AnswerPart& part) {
+    return !(this->*part.finding) || (this->*part.finding)->passed;
+  });
+}
+
 AnswerParts parse_answer_parts(std::string_view name) {
   if (name == "given") return AnswerParts::given;
-  if (name == "values") return AnswerParts::values;
-  if (name == "policy") return AnswerParts::policy;
+  for (const AnswerPart& part : answer_parts()) {
+    if (part.key == name) return part.id;
+  }
   throw InputError(quote(name) + " is no part of an answer: those are values and policy");
 }
 

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/normal_form.hpp"
-#include "exactmdp/model/written.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
+#include "exactmdp/model/detail/written.hpp"
 
 namespace exactmdp {
 namespace {

@@ -47,6 +47,17 @@ Model Model::with_objective(Objective objective) const {
   return {table_, discount_, objective};
 }
 
+Model Model::counting_steps() const {
+  const auto table = std::make_shared<ModelTable>(*table_);
+  const auto zero = static_cast<NumberId>(table->numbers.size());
+  table->numbers.insert(table->numbers.end(), {0, 1});
+  for (const State state : states()) {
+    for (const Choice choice : choices(state)) table->rewards[choice] = is_terminal(state) ? zero : zero + 1;
+  }
+  table->written = nullptr;
+  return {table, 1, Objective::max};
+}
+
 bool Model::operator==(const Model& other) const {
   const auto same_name = [&](State state) { return state_name(state) == other.state_name(state); };
   const auto same_row = [&](Choice choice) { return same_choice(*this, other, choice); };

@@ -1,4 +1,4 @@
-#include "exactmdp/model/normal_form.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
 
 #include <cstdlib>
 #include <iterator>

@@ -1,4 +1,4 @@
-#include "exactmdp/model/written.hpp"
+#include "exactmdp/model/detail/written.hpp"
 
 #include <algorithm>
 #include <memory>

@@ -1,8 +1,8 @@
-#include "exactmdp/number/fraction_printer.hpp"
+#include "exactmdp/number/detail/fraction_printer.hpp"
 
 #include <cstddef>
 
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {

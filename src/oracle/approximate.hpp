@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 
 namespace exactmdp::oracle {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "valuation.hpp"
+#include "exact_evaluator.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -13,50 +13,50 @@ namespace {
 /// the whole pass replaces nothing. Returns whether this state's choice was replaced.
 ///
 /// A new choice raises the state's terms at once, so one pass can turn a whole corridor round.
-bool improve_state(const Model& model, State state, Valuation& valuation, Solution& solution) {
+bool improve_state(const Model& model, State state, ExactEvaluator& evaluator, Solution& solution) {
   Choice& taken = solution.policy[state];
   const Choice before = taken;
   solution.greedy[state].clear();
   for (const Choice choice : model.choices(state)) {
-    const Advantage advantage = choice == taken ? Advantage{} : valuation.advantage(state, choice);
+    const Advantage advantage = choice == taken ? Advantage{} : evaluator.advantage(state, choice);
     if (advantage.greedy) solution.greedy[state].push_back(choice);
     if (advantage.sign <= 0) continue;
     // The current choice may have gained as much from what this pass has raised.
-    valuation.back_up(state, taken);
-    if (valuation.advantage(state, choice).sign <= 0) continue;
+    evaluator.back_up(state, taken);
+    if (evaluator.advantage(state, choice).sign <= 0) continue;
     taken = choice;
-    valuation.back_up(state, taken);
+    evaluator.back_up(state, taken);
   }
   return taken != before;
 }
 
 }  // namespace
 
-Solution iterate_exactly(const Model& model, Policy policy, Graph& graph,
-                         const Components& components, Meter& meter) {
+Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
+                         const Components& components, WorkMonitor& monitor) {
   Solution solution{.policy = std::move(policy),
                     .greedy = std::vector<std::vector<Choice>>(model.state_count())};
-  Valuation valuation(model, graph, meter);
+  ExactEvaluator evaluator(model, graph, monitor);
   std::size_t settled = 0;
   const auto improve = [&](const auto& states) {
     bool changed = false;
     for (const State state : states) {
-      meter.report("testing the policy", settled, model.state_count());
-      changed |= improve_state(model, state, valuation, solution);
+      monitor.report("testing the policy", settled, model.state_count());
+      changed |= improve_state(model, state, evaluator, solution);
     }
     return changed;
   };
 
   for (const States component : components.each()) {
-    valuation.evaluate(component, solution.policy);
+    evaluator.evaluate(component, solution.policy);
     while (improve(component)) {
       improve(std::views::reverse(component));
-      valuation.evaluate(component, solution.policy);
+      evaluator.evaluate(component, solution.policy);
     }
     settled += component.size();
   }
 
-  std::move(valuation).move_into(solution);
+  std::move(evaluator).move_into(solution);
   for (const State state : model.states()) {
     if (!solution.values[state].is_finite()) solution.greedy[state].clear();
   }

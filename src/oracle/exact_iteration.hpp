@@ -2,15 +2,15 @@
 /// Exact policy iteration, one component of the model after the other.
 #pragma once
 
-#include "exactmdp/certificate/solution.hpp"
-#include "graph.hpp"
-#include "meter.hpp"
+#include "blocks.hpp"
+#include "exactmdp/question/solution.hpp"
+#include "work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
 /// The solution that policy iteration reaches from any first policy, not yet verified.
 /// `components` are those of the model.
-Solution iterate_exactly(const Model& model, Policy policy, Graph& graph,
-                         const Components& components, Meter& meter);
+Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
+                         const Components& components, WorkMonitor& monitor);
 
 }  // namespace exactmdp::oracle

@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "exactmdp/number/rational.hpp"
-#include "meter.hpp"
 #include "sparse_rows.hpp"
+#include "work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
 /// The x with x = b + Mx. M is not negative, has no diagonal, its rows sum to at most 1, and its
 /// powers vanish. `width` is Block::width. Throws LimitError if the work would not fit in memory.
 std::vector<Rational> solve_exactly(const SparseRows<Rational>& m, std::vector<Rational> b,
-                                    std::uint32_t width, const Meter& meter);
+                                    std::uint32_t width, const WorkMonitor& monitor);
 
 }  // namespace exactmdp::oracle

@@ -7,7 +7,7 @@
 #include <flint/fmpq.h>
 #include <flint/fmpz_mat.h>
 
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/oracle/options.hpp"
 
 namespace exactmdp::oracle {

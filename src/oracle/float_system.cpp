@@ -5,10 +5,12 @@
 #include <numeric>
 #include <utility>
 
+#include "elimination.hpp"
+
 namespace exactmdp::oracle {
 
-FloatSystem::FloatSystem(SparseRows<double> m, std::uint32_t width, const Meter& meter)
-    : m_(std::move(m)), fill_(static_cast<double>(width) * width), meter_(meter) {
+FloatSystem::FloatSystem(SparseRows<double> m, std::uint32_t width, const WorkMonitor& monitor)
+    : m_(std::move(m)), fill_(static_cast<double>(width) * width), monitor_(monitor) {
   iterates_ = find_slow_mode();
 }
 
@@ -17,8 +19,8 @@ bool FloatSystem::solve(const std::vector<double>& b, std::vector<double>& x, do
   if (iterates_) return true;
   if (!factors_) {
     constexpr double bytes_per_cell = 32;
-    if (!meter_.has_room(bytes_per_cell * fill_)) return false;
-    meter_.report("factoring");
+    if (!monitor_.has_room(bytes_per_cell * fill_)) return false;
+    monitor_.report("factoring");
     factors_ = std::make_unique<SparseLu>(m_);
   }
   return factors_->solve(b, x);
@@ -50,7 +52,7 @@ bool FloatSystem::find_slow_mode() {
   std::vector<double> mode(m_.size(), 1);
   std::vector<double> before;
   for (std::size_t count = 0; count < sweep_budget(); ++count) {
-    meter_.report("measuring how fast the chain mixes", count, sweep_budget());
+    monitor_.report("measuring how fast the chain mixes", count, sweep_budget());
     // A tree is wide and still has little fill. Once sweeps prove slow, a true count pays.
     constexpr std::size_t patience = 100;
     constexpr std::size_t most_counted = 100'000'000;
@@ -84,6 +86,16 @@ bool FloatSystem::iterate(const std::vector<double>& b, std::vector<double>& x,
     for (std::size_t row = 0; row < x.size(); ++row) x[row] += change.sum * slow_mode_[row];
   }
   return false;
+}
+
+std::optional<std::vector<double>> solve_once(SparseRows<double> m, std::vector<double> b,
+                                              std::uint32_t width, const WorkMonitor& monitor,
+                                              double tolerance) {
+  if (m.size() <= small_system) return eliminate(m, std::move(b));
+  std::vector<double> x;
+  const bool solved = std::isfinite(std::reduce(b.begin(), b.end())) &&
+                      FloatSystem(std::move(m), width, monitor).solve(b, x, tolerance);
+  return solved ? std::optional(std::move(x)) : std::nullopt;
 }
 
 }  // namespace exactmdp::oracle

@@ -5,22 +5,23 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "meter.hpp"
 #include "sparse_lu.hpp"
 #include "sparse_rows.hpp"
+#include "work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
 /// The equations x = b + Mx for many b. M is not negative, has no diagonal, and its powers vanish.
 ///
 /// A chain that mixes fast has one slow mode, and factors that are nearly dense. It gets
-/// Gauss-Seidel sweeps from which that mode is removed. Any other chain gets a sparse LU.
+/// Gauss-Seidel sweeps with deflation, which removes that mode. Any other chain gets a sparse LU.
 class FloatSystem {
  public:
   /// `width` is Block::width.
-  FloatSystem(SparseRows<double> m, std::uint32_t width, const Meter& meter);
+  FloatSystem(SparseRows<double> m, std::uint32_t width, const WorkMonitor& monitor);
 
   /// Sets x so that each equation holds to about `tolerance`, or as well as doubles allow.
   /// Returns false if the system is singular in doubles or its factors would not fit in memory.
@@ -41,10 +42,15 @@ class FloatSystem {
 
   SparseRows<double> m_;
   double fill_;  // An estimate of the cells in the factors.
-  const Meter& meter_;
+  const WorkMonitor& monitor_;
   bool iterates_ = false;
   std::vector<double> slow_mode_;  // What later sweeps would add, for each unit of Change::sum.
   std::unique_ptr<SparseLu> factors_;
 };
+
+/// The solution for one b, by elimination if the system is small and otherwise by a FloatSystem.
+std::optional<std::vector<double>> solve_once(SparseRows<double> m, std::vector<double> b,
+                                              std::uint32_t width, const WorkMonitor& monitor,
+                                              double tolerance = 0);
 
 }  // namespace exactmdp::oracle

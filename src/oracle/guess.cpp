@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "approximate.hpp"
-#include "elimination.hpp"
 #include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "float_system.hpp"
@@ -23,10 +22,10 @@ constexpr double rounding_noise = 0x1p-46;
 /// Policy iteration in doubles, with Gauss-Seidel sweeps as its improvement step.
 class Guesser {
  public:
-  Guesser(const Model& model, Graph& graph, const Meter& meter)
+  Guesser(const Model& model, BlockFinder& graph, const WorkMonitor& monitor)
       : model_(model),
         graph_(graph),
-        meter_(meter),
+        monitor_(monitor),
         discount_(std::min(nearest<double>(model.discount()), highest_guessed_discount)),
         sign_(model.objective() == Objective::max ? 1 : -1),
         numbers_(nearest_values<double>(model.table().numbers)),
@@ -44,7 +43,7 @@ class Guesser {
     constexpr int most_idle_rounds = 8;
     improve(component);
     for (int round = 0, idle = 0; round < most_rounds && idle < most_idle_rounds; ++round) {
-      meter_.report("guessing the policy", round);
+      monitor_.report("guessing the policy", round);
       const Components chain = graph_.components(component, policy_);
       for (const States part : chain.each()) evaluate(part);
       const double before = total(component);
@@ -128,19 +127,13 @@ class Guesser {
       return scale[row] * numbers_[probability];
     });
 
-    std::vector<double> x;
-    if (m.size() <= small_system) {
-      x = eliminate(m, std::move(b));
-    } else if (!is_finite(std::reduce(b.begin(), b.end())) ||
-               !FloatSystem(std::move(m), block.width, meter_).solve(b, x)) {
-      x = std::move(before);
-    }
+    const auto x = solve_once(std::move(m), std::move(b), block.width, monitor_).value_or(before);
     for (std::size_t row = 0; row < x.size(); ++row) values_[block.states[row]] = x[row];
   }
 
   const Model& model_;
-  Graph& graph_;
-  const Meter& meter_;
+  BlockFinder& graph_;
+  const WorkMonitor& monitor_;
   double discount_;
   double sign_;
   std::vector<double> numbers_;
@@ -150,10 +143,10 @@ class Guesser {
 
 }  // namespace
 
-Policy guess_policy(const Model& model, Graph& graph, const Components& components,
-                    const Meter& meter) {
+Policy guess_policy(const Model& model, BlockFinder& graph, const Components& components,
+                    const WorkMonitor& monitor) {
   if (model.choice_count() == model.state_count()) return first_choices(model);
-  Guesser guesser(model, graph, meter);
+  Guesser guesser(model, graph, monitor);
   for (const States component : components.each()) guesser.settle(component);
   return std::move(guesser).policy();
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -26,13 +26,13 @@ void include_denominator(Integer& multiple, const Rational& x) {
 }  // namespace
 
 IntegerSystem clear_denominators(const SparseRows<Rational>& m, const std::vector<Rational>& b,
-                                 const Meter& meter) {
+                                 const WorkMonitor& monitor) {
   IntegerSystem system{.diagonal = std::vector<Integer>(m.size(), 1)};
   std::vector<Rational> scaled_b;
   for (std::uint32_t row = 0; row < m.size(); ++row) {
     for (const auto& cell : m[row]) include_denominator(system.diagonal[row], cell.weight);
     include_denominator(system.scale, scaled_b.emplace_back(b[row] * system.diagonal[row]));
-    meter.require_room(m.size() * static_cast<double>(bit_count(raw(system.scale))) / 8);
+    monitor.require_room(m.size() * static_cast<double>(bit_count(raw(system.scale))) / 8);
   }
   system.weights = m.map([&](std::uint32_t row, const Rational& weight) {
     return whole_product(weight, system.diagonal[row]);

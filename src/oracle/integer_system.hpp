@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "exactmdp/number/rational.hpp"
-#include "meter.hpp"
 #include "sparse_rows.hpp"
+#include "work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
@@ -27,7 +27,7 @@ struct CommonFractions {
 
 /// The integer form of x = b + Mx. Throws LimitError if it would not fit in memory.
 IntegerSystem clear_denominators(const SparseRows<Rational>& m, const std::vector<Rational>& b,
-                                 const Meter& meter);
+                                 const WorkMonitor& monitor);
 
 /// An upper bound on the bits of the determinant, and so of the solution's denominator.
 double determinant_bits(const IntegerSystem& system);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "flint_calls.hpp"
 
 namespace exactmdp::oracle {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "approximate.hpp"
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "float_system.hpp"
 #include "reconstruction.hpp"
 
@@ -126,7 +126,7 @@ std::optional<Digits> plan_digits(const IntegerSystem& system, FloatSystem& esti
 
 /// Divides until the digits reveal the fractions, trying ever longer denominators.
 std::optional<CommonFractions> divide(const IntegerSystem& system, auto division, Digits digits,
-                                      const Meter& meter) {
+                                      const WorkMonitor& monitor) {
   const auto most_bits = static_cast<std::size_t>(determinant_bits(system));
   const std::size_t most_places = digits.places_for(most_bits);
   // A place takes 8 bytes for each unknown, and the fractions take less than the digits again.
@@ -134,13 +134,13 @@ std::optional<CommonFractions> divide(const IntegerSystem& system, auto division
     return 16 * static_cast<double>(places) * static_cast<double>(system.diagonal.size());
   };
   // If the longest possible answer does not fit, a short one is worth only part of the room.
-  const double caution = meter.has_room(bytes_for(most_places)) ? 1 : 32;
+  const double caution = monitor.has_room(bytes_for(most_places)) ? 1 : 32;
 
   for (std::size_t bits = 16;; bits += bits / 4 + 16) {
     bits = std::min(bits, most_bits);
-    meter.require_room(caution * bytes_for(digits.places_for(bits)));
+    monitor.require_room(caution * bytes_for(digits.places_for(bits)));
     while (digits.places.size() < digits.places_for(bits)) {
-      meter.report("refining the values", digits.places.size(), most_places);
+      monitor.report("refining the values", digits.places.size(), most_places);
       if (!division.step(digits)) return std::nullopt;
     }
     std::optional<CommonFractions> y = reconstruct(digits, bits);
@@ -152,17 +152,17 @@ std::optional<CommonFractions> divide(const IntegerSystem& system, auto division
 }  // namespace
 
 std::optional<CommonFractions> solve_by_refinement(const IntegerSystem& system, std::uint32_t width,
-                                                   const Meter& meter) {
+                                                   const WorkMonitor& monitor) {
   const auto over_diagonal = [&](std::uint32_t row, const Integer& weight) {
     return ratio(weight, system.diagonal[row]);
   };
-  FloatSystem estimator(system.weights.map(over_diagonal), width, meter);
+  FloatSystem estimator(system.weights.map(over_diagonal), width, monitor);
   const std::optional<Digits> digits = plan_digits(system, estimator);
   if (!digits) return std::nullopt;
   if (bit_count(raw(std::ranges::max(system.diagonal))) <= word_diagonal_bits) {
-    return divide(system, LongDivision<std::int64_t, Int128>(system, estimator), *digits, meter);
+    return divide(system, LongDivision<std::int64_t, Int128>(system, estimator), *digits, monitor);
   }
-  return divide(system, LongDivision<Integer, Integer>(system, estimator), *digits, meter);
+  return divide(system, LongDivision<Integer, Integer>(system, estimator), *digits, monitor);
 }
 
 }  // namespace exactmdp::oracle

@@ -6,13 +6,13 @@
 #include <optional>
 
 #include "integer_system.hpp"
-#include "meter.hpp"
+#include "work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
 /// The solution, checked against the equations, or nothing if they are too ill-conditioned for
 /// doubles. `width` is Block::width. Throws LimitError if the digits would not fit in memory.
 std::optional<CommonFractions> solve_by_refinement(const IntegerSystem& system, std::uint32_t width,
-                                                   const Meter& meter);
+                                                   const WorkMonitor& monitor);
 
 }  // namespace exactmdp::oracle

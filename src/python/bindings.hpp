@@ -5,8 +5,8 @@
 #pragma once
 
 #include "exactmdp/audit/cases.hpp"
-#include "exactmdp/certificate/solution.hpp"
 #include "exactmdp/judge/judge.hpp"
+#include "exactmdp/question/solution.hpp"
 #include "python/conversions.hpp"
 
 namespace exactmdp::python {
@@ -18,7 +18,7 @@ void bind_audit(py::module_& module);
 /// A solution for Python, which converts its values only when they are asked for.
 py::object solution_to_python(const Model& model, Solution solution);
 
-/// The findings on the values and on the policy, the tolerance, the reading and the description.
+/// The finding on each part, and the other members of a verdict.
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description);
 
 }  // namespace exactmdp::python

@@ -9,9 +9,8 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/number/gmp_access.hpp"
-#include "formats/answer_builder.hpp"
-#include "formats/reading.hpp"
+#include "exactmdp/formats/detail/answer_builder.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 
 namespace exactmdp::python {
 namespace {

@@ -6,10 +6,9 @@
 #include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
+#include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "formats/headings.hpp"
-#include "formats/reading.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {

@@ -1,24 +1,22 @@
 #include <utility>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/judge/parts.hpp"
 #include "exactmdp/number/scalar.hpp"
-#include "exactmdp/oracle/bounded.hpp"
 #include "exactmdp/oracle/solve.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
 namespace {
 
-/// An exact solution has greedy sets, and bounds of 0.
 struct Solved {
   Model model;
-  BoundedSolution solution;
-  std::optional<std::vector<std::vector<Choice>>> greedy;
+  Solution solution;
 };
 
 py::bytearray float_values(const Solved& solved) {
   return to_buffer<double>(solved.model.visible_states(), [&](State state) {
-    const Extended value = solved.solution.values[state];
+    const Extended value = solved.solution.values.at(state);
     return value.is_finite() ? nearest<double>(value.finite()) : value.sign() * HUGE_VAL;
   });
 }
@@ -32,33 +30,30 @@ py::bytearray chosen_names(const Solved& solved) {
 
 /// The same for the greedy sets.
 std::optional<std::vector<std::vector<std::uint32_t>>> greedy_names(const Solved& solved) {
-  auto greedy = solved.greedy;
-  if (!greedy) return std::nullopt;
-  greedy->resize(solved.model.visible_state_count());
-  for (auto& choices : *greedy) {
+  if (solved.solution.accuracy != Accuracy::exact) return std::nullopt;
+  auto greedy = solved.solution.greedy;
+  greedy.resize(solved.model.visible_state_count());
+  for (auto& choices : greedy) {
     for (auto& choice : choices) choice = solved.model.table().actions[choice];
   }
   return greedy;
 }
 
 py::object solve_for_python(const PosedModel& posed, const py::object& tolerance) {
-  const Model& model = posed.model;
-  if (tolerance.is_none()) {
-    return solution_to_python(
-        model, without_gil([&](const OracleOptions& options) { return solve(model, options); }));
-  }
-  const Rational limit = written_number(tolerance).value;
-  return py::cast(Solved{model, without_gil([&](const OracleOptions& options) {
-                           return solve_bounded(model, limit, options);
-                         })});
+  Question question = posed.question;
+  if (!tolerance.is_none()) question.tolerance = written_number(tolerance).value;
+  return solution_to_python(posed.model, without_gil([&](const OracleOptions& options) {
+                              return solve(posed.model, question, options);
+                            }));
 }
 
 py::list evaluate_for_python(const PosedModel& posed, const py::object& policy) {
   const Answer answer = to_answer(posed.model, py::none(), policy);
   if (answer.policy_undefined_at) throw InputError("a probability of the policy is not finite");
-  return to_python_list(posed.model, without_gil([&](const OracleOptions& options) {
-                          return evaluate(posed.model, *answer.policy, options);
-                        }));
+  return to_python_list(
+      posed.model, without_gil([&](const OracleOptions& options) {
+        return evaluate(posed.model, posed.question, *answer.policy, options).values;
+      }));
 }
 
 py::object finding_to_python(const std::optional<Finding>& finding) {
@@ -80,7 +75,7 @@ py::tuple judge_for_python(const PosedModel& posed, const py::object& values,
   if (!tolerance.is_none()) options.tolerance = written_number(tolerance).value;
   const Verdict verdict = without_gil([&](const OracleOptions& oracle) {
     options.oracle = oracle;
-    return judge(posed.model, answer, options);
+    return judge(posed.model, posed.question, answer, options);
   });
   return verdict_to_python(verdict, describe(posed.model, verdict, options));
 }
@@ -88,21 +83,24 @@ py::tuple judge_for_python(const PosedModel& posed, const py::object& values,
 }  // namespace
 
 py::object solution_to_python(const Model& model, Solution solution) {
-  return py::cast(
-      Solved{model,
-             {.values = std::move(solution.values), .policy = std::move(solution.policy)},
-             std::move(solution.greedy)});
+  return py::cast(Solved{model, std::move(solution)});
 }
 
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description) {
-  return py::make_tuple(finding_to_python(verdict.values), finding_to_python(verdict.policy),
-                        to_python(verdict.tolerance), name_of(verdict.reading), description);
+  using namespace py::literals;
+  py::dict findings;
+  for (const AnswerPart& part : answer_parts()) {
+    findings[py::str(std::string(part.key))] = finding_to_python(verdict.*part.finding);
+  }
+  return py::make_tuple(
+      findings, py::dict("tolerance"_a = to_python(verdict.tolerance),
+                         "reading"_a = name_of(verdict.reading), "description"_a = description));
 }
 
 void bind_oracle(py::module_& module) {
   using Self = const Solved&;
   py::class_<Solved>(module, "Solution")
-      .def("exact", [](Self self) { return self.greedy.has_value(); })
+      .def("exact", [](Self self) { return self.solution.accuracy == Accuracy::exact; })
       .def("values", [](Self self) { return to_python_list(self.model, self.solution.values); })
       .def("float_values", float_values)
       .def("chosen_names", chosen_names)

@@ -4,6 +4,7 @@
 #include <random>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "exactmdp/audit/cases.hpp"
 #include "exactmdp/dp/vectors.hpp"

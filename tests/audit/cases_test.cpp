@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -99,7 +99,7 @@ TEST(AuditCases, AtDiscountOneAreOfTheKindAskedFor) {
       if (next.draft.discount < 1) continue;
       const Model model = to_model(next.draft);
       ++undiscounted;
-      endless += trappable_state(model) ? 1 : 0;
+      endless += state_with_endless_policy(model) ? 1 : 0;
       infinite += std::ranges::all_of(solve(model).values, &Extended::is_finite) ? 0 : 1;
     }
     EXPECT_GT(undiscounted, 50);

@@ -56,7 +56,7 @@ double read_bandwidth() {
 
 void measure_bounded(const Model& model, const std::filesystem::path& folder) {
   const Rational tolerance = fraction(1, 1'000'000);
-  BoundedSolution solution;
+  Solution solution;
   const double seconds = best_seconds([&] {
     solution = {};
     solution = solve_bounded(model, tolerance);
@@ -78,8 +78,8 @@ void measure_sweep(const Model& model) {
   for (const NumberId reward : table.rewards) rewards.push_back(numbers[reward]);
   Policy policy = first_choices(model);
   const OracleOptions options;
-  const oracle::Meter meter(options);
-  bounded::FloatIteration iteration(model, policy, meter);
+  const oracle::WorkMonitor monitor(options);
+  bounded::FloatIteration iteration(model, policy, monitor);
   const bounded::Doubles values = iteration.solve(rewards, 1).value();
   const double seconds = best_seconds([&] { iteration.improve(rewards, values); });
 

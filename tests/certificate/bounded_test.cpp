@@ -1,12 +1,11 @@
-#include "exactmdp/certificate/bounded.hpp"
-
 #include <gmock/gmock.h>
 
+#include "exactmdp/certificate/detail/residuals.hpp"
+#include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/dp/certifier.hpp"
 #include "exactmdp/dp/greedy.hpp"
 #include "exactmdp/generators/models.hpp"
-#include "exactmdp/model/termination.hpp"
-#include "src/certificate/bounded/residuals.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "tests/support/bounds.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/enumeration.hpp"
@@ -18,11 +17,23 @@ namespace {
 
 using ::testing::HasSubstr;
 
-PackedValues packed(const std::vector<Rational>& numbers) {
-  return std::vector<Extended>(numbers.begin(), numbers.end());
+Solution within(PackedValues values, Policy policy, const Rational& error = 0,
+                const Rational& loss = 0) {
+  return {.values = std::move(values),
+          .policy = std::move(policy),
+          .accuracy = Accuracy::bounded,
+          .error_bound = error,
+          .policy_loss_bound = loss};
 }
 
-std::string objection(const Model& model, const BoundedSolution& solution) {
+/// Makes the solution a rounding of an exact one.
+void rest_on(Solution& solution, const Solution& exact) {
+  solution.exact_values = exact.values.unpacked();
+  solution.greedy = exact.greedy;
+  solution.certificate = exact.certificate;
+}
+
+std::string objection(const Model& model, const Solution& solution) {
   const Verification result = verify(model, solution);
   return result.accepted() ? "accepted" : describe(model, *result.rejection);
 }
@@ -32,7 +43,7 @@ Model draw_model_that_can_end() {
   ModelDraft draft = *model_drafts({.largest_exponent = 3});
   if (*rc::gen::arbitrary<bool>() || !proper_policy(to_model(draft))) return to_model(draft);
   draft.discount = 1;
-  if (!trappable_state(to_model(draft))) return to_model(draft);
+  if (!state_with_endless_policy(to_model(draft))) return to_model(draft);
   for (DraftState& state : draft.states) {
     for (DraftAction& action : state.actions) {
       action.reward = (1 + abs(action.reward)) * (draft.objective == Objective::max ? -1 : 1);
@@ -42,17 +53,17 @@ Model draw_model_that_can_end() {
 }
 
 /// Decimals near the optimal values, and a policy that is greedy for them or any other.
-BoundedSolution draw_near_optimum(const Model& model) {
+Solution draw_near_optimum(const Model& model) {
   const Rational unit = power(10, -*rc::gen::element(0, 1, 3, 9, 30));
   std::vector<Rational> values = true_optimum(model);
   for (const State state : model.states()) {
     const int noise = model.is_terminal(state) ? 0 : *rc::gen::element(0, 0, 1, -1, 40, -40);
     values[state] = round_to_unit(values[state], unit) + noise * unit;
   }
-  BoundedSolution solution{.values = packed(values), .policy = greedy_policy(model, values)};
+  Solution solution = within(packed(values), greedy_policy(model, values));
   if (*rc::gen::arbitrary<bool>()) solution.policy = *rc::gen::elementOf(all_policies(model));
-  if (model.discount() == 1 && !trappable_state(model)) {
-    solution.certificate.durations = packed(longest_durations(model));
+  if (model.discount() == 1 && !state_with_endless_policy(model)) {
+    solution.durations = packed(longest_durations(model));
   }
   return solution;
 }
@@ -61,7 +72,7 @@ TEST(VerifyBounded, AcceptsWhatTheCertifierProves) {
   check_property(
       [] {
         const Model model = draw_model_that_can_end();
-        BoundedSolution solution = draw_near_optimum(model);
+        Solution solution = draw_near_optimum(model);
         std::vector<Rational> values;
         for (const Extended& value : solution.values.unpacked()) values.push_back(value.finite());
         const auto proved = Certifier(model).certify(values, solution.policy);
@@ -77,12 +88,12 @@ TEST(VerifyBounded, RejectsEveryBoundThatIsFalseByAHair) {
   check_property(
       [] {
         const Model model = draw_model_that_can_end();
-        BoundedSolution solution = draw_near_optimum(model);
-        if (solution.certificate.durations && *rc::gen::arbitrary<bool>()) {
+        Solution solution = draw_near_optimum(model);
+        if (solution.durations && *rc::gen::arbitrary<bool>()) {
           std::vector<Rational> durations = longest_durations(model);
           for (Rational& duration : durations)
             duration *= fraction(*rc::gen::element(0, 1, 9, -10), 10);
-          solution.certificate.durations = packed(durations);
+          solution.durations = packed(durations);
         }
         const TrueErrors truth = true_errors(model, solution);
         const Rational ample = power(10, 30);
@@ -113,11 +124,11 @@ TEST(VerifyBounded, QuickResidualsEncloseTheExactOnes) {
         }
         const PackedValues values(decimals);
         const Policy policy = *rc::gen::elementOf(all_policies(model));
-        const auto payoff = *rc::gen::element(bounded::Payoff::rewards, bounded::Payoff::steps);
-        const auto quick = bounded::quick_residuals(model, payoff, values, policy);
+        const Model paying = *rc::gen::arbitrary<bool>() ? model : model.counting_steps();
+        const auto quick = bounded::quick_residuals(paying, values, policy);
         if (!quick) return;
         ++compared;
-        const auto exact = bounded::exact_residuals(model, payoff, values, policy);
+        const auto exact = bounded::exact_residuals(paying, values, policy);
         const Rational unit = power(10, -decimals.places);
         for (const Rational& excess :
              {exact.lowest - quick->lowest, quick->highest - exact.highest,
@@ -134,14 +145,14 @@ TEST(VerifyBounded, QuickResidualsEncloseTheExactOnes) {
 
 TEST(VerifyBounded, TheErrorBoundIsSharp) {
   const Model model = model_from("1>0", fraction(9, 10));
-  BoundedSolution solution{packed({fraction(99, 10)}), {0}, fraction(1, 10), 0};
+  Solution solution = within(packed({fraction(99, 10)}), {0}, fraction(1, 10), 0);
   EXPECT_EQ(objection(model, solution), "accepted");
   solution.error_bound -= power(10, -40);
   EXPECT_THAT(objection(model, solution), HasSubstr("the error bound that follows is 0.1,"));
 }
 
 TEST(VerifyBounded, NeedsNoLeadOverACopyOfTheSameChoice) {
-  const BoundedSolution solution{packed({fraction(19, 10), 0}), {0, 2}, 1, 0};
+  const Solution solution = within(packed({fraction(19, 10), 0}), {0, 2}, 1, 0);
   EXPECT_EQ(objection(model_from("1>0, 1>0; 0>1", fraction(1, 2)), solution), "accepted");
   EXPECT_THAT(objection(model_from("1>0, 1.99>1; 0>1", fraction(1, 2)), solution),
               HasSubstr("loss"));
@@ -149,44 +160,43 @@ TEST(VerifyBounded, NeedsNoLeadOverACopyOfTheSameChoice) {
 
 TEST(VerifyBounded, AResidualOfZeroProvesNothingBesideAFreeLoop) {
   const Model model = model_from("0>0, 1>end", 1);
-  BoundedSolution solution{packed({5, 0}), {0, 2}, 1, 1};
+  Solution solution = within(packed({5, 0}), {0, 2}, 1, 1);
   EXPECT_THAT(objection(model, solution), HasSubstr("a limit on the number of steps"));
-  solution.certificate.durations = packed({1000, 0});
+  solution.durations = packed({1000, 0});
   EXPECT_THAT(objection(model, solution), HasSubstr("a limit on the number of steps"));
 }
 
 TEST(VerifyBounded, RejectsAShiftOfTheTerminalStateAtDiscountOne) {
-  BoundedSolution solution{packed({6, 5}), {0, 1}, 0, 0, {.durations = packed({1, 0})}};
+  Solution solution = within(packed({6, 5}), {0, 1});
+  solution.durations = packed({1, 0});
   EXPECT_THAT(objection(model_from("1>end", 1), solution), HasSubstr("terminal state must be 0"));
 }
 
 TEST(VerifyBounded, HoldsARoundingAgainstTheExactSolutionAndChecksThatToo) {
   const Model model = model_from("0>0, 1/3>end", 1);
   const Policy leave = policy_from(model, {1});
-  const BoundedSolution right{packed({fraction(33, 100), 0}),
-                              leave,
-                              fraction(1, 300),
-                              0,
-                              {.exact = claim_for(model, leave)}};
+  Solution right = within(packed({fraction(33, 100), 0}), leave, fraction(1, 300));
+  rest_on(right, claim_for(model, leave));
   EXPECT_EQ(objection(model, right), "accepted");
-  BoundedSolution wrong = right;
+  Solution wrong = right;
   wrong.error_bound = fraction(1, 301);
   EXPECT_THAT(objection(model, wrong), HasSubstr("further from the exact one"));
   wrong = right;
   wrong.policy = first_choices(model);
-  EXPECT_THAT(objection(model, wrong), HasSubstr("not that of the exact solution"));
+  EXPECT_THAT(objection(model, wrong), HasSubstr("does not attain"));
   wrong.values = packed({0, 0});
-  wrong.certificate.exact = claim_for(model, wrong.policy);
+  rest_on(wrong, claim_for(model, wrong.policy));
   EXPECT_THAT(objection(model, wrong), HasSubstr("does better"));
 }
 
 TEST(VerifyBounded, RejectsWhatDoesNotFit) {
   const Model model = model_from("1>0; 1>1", fraction(1, 2));
-  EXPECT_THAT(objection(model, {packed({2}), {0, 1}, 1, 1}), HasSubstr("one entry for each"));
-  EXPECT_THAT(objection(model, {packed({2, 2}), {1, 1}, 1, 1}), HasSubstr("none of this state's"));
-  EXPECT_THAT(objection(model, {packed({2, 2}), {0, 1}, -1, 1}), HasSubstr("negative"));
+  EXPECT_THAT(objection(model, within(packed({2}), {0, 1}, 1, 1)), HasSubstr("one entry for each"));
+  EXPECT_THAT(objection(model, within(packed({2, 2}), {1, 1}, 1, 1)),
+              HasSubstr("none of this state's"));
+  EXPECT_THAT(objection(model, within(packed({2, 2}), {0, 1}, -1, 1)), HasSubstr("negative"));
   const std::vector<Extended> infinite{Extended::infinity(), Rational(2)};
-  EXPECT_THAT(objection(model, {infinite, {0, 1}, 1, 1}), HasSubstr("infinite"));
+  EXPECT_THAT(objection(model, within(infinite, {0, 1}, 1, 1)), HasSubstr("infinite"));
 }
 
 TEST(PackedValues, GivesBackWhatItWasGiven) {

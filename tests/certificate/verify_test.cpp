@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "exactmdp/certificate/fraction_sum.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/generators/shrink.hpp"
 #include "exactmdp/model/rebuild.hpp"
+#include "exactmdp/number/detail/fraction_sum.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/notation.hpp"
@@ -61,7 +61,7 @@ TEST(Verify, NamesTheStateAndTheCauseBelowDiscountOne) {
               HasSubstr("does not attain the stated value"));
   EXPECT_THAT(verdict_after([](Solution& s) { s.values[1] = Extended::infinity(); }),
               StartsWith("at state " + quote("1") + ", the value is infinite"));
-  EXPECT_THAT(verdict_after([](Solution& s) { s.values.pop_back(); }),
+  EXPECT_THAT(verdict_after([](Solution& s) { s.values.edit().pop_back(); }),
               HasSubstr("one entry for each state"));
   EXPECT_THAT(verdict_after([](Solution& s) { s.policy[0] = 3; }), HasSubstr("none of this state"));
   EXPECT_THAT(verdict_after([](Solution& s) { s.greedy[0] = {0}; }), HasSubstr("is not listed"));
@@ -124,7 +124,7 @@ std::vector<Solution> forgeries(const Model& model, const Solution& right, State
   copy().values[state] = right.values[state] - Extended(amount);
   copy().values[state] = Extended::infinity(amount.sign());
   copy().values[state] = amount;
-  copy().values.pop_back();
+  copy().values.edit().pop_back();
   copy().policy.pop_back();
   copy().greedy.pop_back();
   for (Choice choice = 0; choice <= model.choice_count(); ++choice) {

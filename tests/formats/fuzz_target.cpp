@@ -8,14 +8,14 @@
 #include <unistd.h>
 
 #include "exactmdp/formats/answer.hpp"
-#include "exactmdp/formats/cassandra.hpp"
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/drn.hpp"
-#include "exactmdp/formats/gym.hpp"
+#include "exactmdp/formats/detail/cassandra.hpp"
+#include "exactmdp/formats/detail/drn.hpp"
+#include "exactmdp/formats/detail/gym.hpp"
+#include "exactmdp/formats/detail/prism.hpp"
+#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/formats/prism.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/formats/umb.hpp"
 #include "formats/archive.hpp"
 #include "tests/support/notation.hpp"
 

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/drn.hpp"
+#include "exactmdp/formats/detail/drn.hpp"
+#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/formats/umb.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -124,7 +124,7 @@ TEST(RoundTrip, ASolutionComesBackAsASolutionAndAsAnAnswer) {
     const Solution solution = solve(model);
     std::stringstream json;
     write_json_solution(json, model, solution);
-    RC_ASSERT(std::get<Solution>(read_json_solution(json, model)) == solution);
+    RC_ASSERT(read_json_solution(json, model) == solution);
 
     std::stringstream csv;
     write_csv_answer(csv, model, solution.values, solution.policy);

@@ -124,7 +124,8 @@ TEST(Readings, BothPassAndAnAnswerFarFromBothFailsInEveryNumberFormat) {
       const auto [model, held] = random_printed_model(format, discount);
       const auto verdict_on = [&, model = model](const Answer& answer) {
         const JudgeOptions options{.tolerance = power(10, -6)};
-        return about_target ? judge(model, {{false, false, false, true, false}}, answer, options)
+        return about_target ? judge(model, Question{Target{{false, false, false, true, false}}},
+                                    answer, options)
                             : judge(model, answer, options);
       };
       const Optimum repaired = best_of_all_policies(table_of(model), discount, about_target);

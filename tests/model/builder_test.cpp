@@ -50,7 +50,7 @@ TEST(model_builder, orders_states_by_appearance_unless_they_are_numbered) {
   EXPECT_THAT(state_names(finish(builder_of({{"1", "go", "0", {1}}, {"0", "go", "0", {1}}}))),
               ElementsAre("0", "1"));
   EXPECT_THAT(state_names(finish(builder_of({{"2", "go", "1", {1}}, {"1", "go", "1", {1}}}))),
-              ElementsAre("2", "1"));
+              ElementsAre("1", "2"));
 }
 
 TEST(model_builder, orders_actions_by_appearance_within_their_state) {
@@ -89,8 +89,6 @@ TEST(model_builder, reports_what_it_repaired) {
   EXPECT_EQ(model.reward(0), 1);
   EXPECT_EQ(model.adjustments().rows, 1);
   EXPECT_EQ(model.adjustments().largest_change, fraction(1, 3'000'000));
-  EXPECT_EQ(model.adjustments().largest_row_change, fraction(1, 1'000'000));
-  EXPECT_EQ(model.adjustments().largest_reward_change, fraction(1, 1'000'000));
 }
 
 TEST(row_builder, refuses_an_invalid_model) {

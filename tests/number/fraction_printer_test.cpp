@@ -1,4 +1,4 @@
-#include "exactmdp/number/fraction_printer.hpp"
+#include "exactmdp/number/detail/fraction_printer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,17 +6,19 @@
 
 #include <gmock/gmock.h>
 
+#include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/dp/policy_iteration.hpp"
+#include "exactmdp/dp/round_iterate.hpp"
 #include "exactmdp/dp/value_iteration.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/generators/models.hpp"
+#include "exactmdp/graph/termination.hpp"
 #include "exactmdp/judge/judge.hpp"
 #include "exactmdp/model/rebuild.hpp"
-#include "exactmdp/model/termination.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/oracle/solve.hpp"
 #include "exactmdp/problems/workloads.hpp"
-#include "src/judge/bounds.hpp"
+#include "src/judge/findings.hpp"
 #include "tests/support/bounds.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/errors.hpp"
@@ -32,8 +34,13 @@ namespace {
 
 const Rational millionth = fraction(1, 1'000'000);
 
-bool is_proved_within(const Model& model, const BoundedSolution& solution,
-                      const Rational& tolerance) {
+/// Nothing where the answer is a rounding of the exact one.
+std::optional<Solution> try_solve_bounded(const Model& model, const Rational& tolerance) {
+  const Solution solution = solve_bounded(model, tolerance);
+  return solution.exact_values ? std::nullopt : std::optional(solution);
+}
+
+bool is_proved_within(const Model& model, const Solution& solution, const Rational& tolerance) {
   return verify(model, solution).accepted() && solution.error_bound <= tolerance &&
          solution.policy_loss_bound <= tolerance;
 }
@@ -45,7 +52,7 @@ bool doubles_suffice(const Model& model, const Rational& tolerance = millionth) 
 }
 
 bool is_right(const Model& model, const Rational& tolerance) {
-  const BoundedSolution solution = solve_bounded(model, tolerance);
+  const Solution solution = solve_bounded(model, tolerance);
   const TrueErrors truth = true_errors(model, solution);
   const auto is_decimal = [](const Extended& x) {
     return !x.is_finite() || to_exact_decimal(x.finite());
@@ -90,7 +97,7 @@ TEST(SolveBounded, AgreesWithEnumerationAtDiscountOne) {
       [] {
         const Model model = to_model(*undiscounted_drafts());
         RC_ASSERT(is_right(model, draw_tolerance()));
-        RC_ASSERT(doubles_suffice(model) == !trappable_state(model));
+        RC_ASSERT(doubles_suffice(model) == !state_with_endless_policy(model));
       },
       200);
 }
@@ -106,7 +113,7 @@ TEST(SolveBounded, AgreesWithTextbookPolicyIteration) {
   check_property(
       [] {
         const Model model = to_model(*model_drafts({.max_states = 14}));
-        const BoundedSolution solution = solve_bounded(model, draw_tolerance());
+        const Solution solution = solve_bounded(model, draw_tolerance());
         const std::vector<Rational> best = policy_iteration(model, {.tolerance = 0}).values;
         for (const State state : model.states()) {
           RC_ASSERT(magnitude(solution.values[state] - best[state]) <= solution.error_bound);
@@ -138,7 +145,7 @@ TEST(SolveBounded, StaysWithinItsBoundsOfTheExactValuesOnWorkloads) {
   for (const Model& model : {garnet_workload(510), grid_workload(30)}) {
     const Solution exact = solve(model);
     for (const Rational& tolerance : {millionth, power(10, -9), power(10, -50)}) {
-      const BoundedSolution solution = try_solve_bounded(model, tolerance).value();
+      const Solution solution = try_solve_bounded(model, tolerance).value();
       EXPECT_TRUE(is_proved_within(model, solution, tolerance));
       EXPECT_EQ(solution.policy, exact.policy);
       EXPECT_EQ(solution.policy_loss_bound, 0);
@@ -175,7 +182,7 @@ TEST(SolveBounded, WalksALongCorridorAtDiscountOne) {
     rows.add_choice("on", next == end_of_episode ? length : fraction(-1, 2), {{next, 1}});
   }
   const Model model = std::move(rows).build(1);
-  const BoundedSolution solution = try_solve_bounded(model, millionth).value();
+  const Solution solution = try_solve_bounded(model, millionth).value();
   EXPECT_TRUE(is_proved_within(model, solution, millionth));
   EXPECT_LE(magnitude(solution.values[0] - fraction(length + 1, 2)), solution.error_bound);
 }
@@ -184,7 +191,7 @@ TEST(SolveBounded, DoesNotDependOnTheNumberOfThreads) {
   const int usual = omp_get_max_threads();
   for (const Model& model : {garnet_workload(30'000), grid_workload(160)}) {
     omp_set_num_threads(1);
-    const BoundedSolution alone = solve_bounded(model, millionth);
+    const Solution alone = solve_bounded(model, millionth);
     omp_set_num_threads(3);
     EXPECT_TRUE(solve_bounded(model, millionth) == alone);
     EXPECT_NE(alone.values.decimals(), nullptr);
@@ -203,17 +210,17 @@ TEST(SolveBounded, RefusesABadToleranceAndKeepsToTheMemoryLimit) {
   }
 }
 
-BoundedSolution through_json(const Model& model, const Estimate& estimate) {
+Solution through_json(const Model& model, const Solution& solution) {
   std::stringstream file;
-  write_json_solution(file, model, estimate);
-  return std::get<Estimate>(read_json_solution(file, model)).solution;
+  write_json_solution(file, model, solution);
+  return read_json_solution(file, model);
 }
 
 TEST(SolveBounded, ReadsBackFromJsonUnchanged) {
   check_property([] {
     const Model model = to_model(*rc::gen::oneOf(model_drafts(), undiscounted_drafts()));
-    const BoundedSolution solution = solve_bounded(model, draw_tolerance());
-    RC_ASSERT(through_json(model, {solution}) == solution);
+    const Solution solution = solve_bounded(model, draw_tolerance());
+    RC_ASSERT(through_json(model, solution) == solution);
   });
 }
 
@@ -222,7 +229,7 @@ TEST(SolveBounded, SharesItsCheckerWithTheTextbookMethods) {
        {model_from("1/3>0, 1>1; 0>0", fraction(9, 10)), model_from("1>0:2/3 + end:1/3, 2>end", 1),
         model_from("-1>0, -1/7>0:2/3 + end:1/3", 1)}) {
     const RunResult<Rational> run = value_iteration(model);
-    const Estimate printed = round_iterate(model, run.values, run.policy, run.guarantee, millionth);
+    const Solution printed = round_iterate(model, run, millionth);
     EXPECT_TRUE(is_proved_within(model, through_json(model, printed), millionth));
   }
 }
@@ -244,12 +251,12 @@ TEST(JudgeByBounds, GivesTheExactVerdictOrNone) {
           const Rational unit = options.relative && best[state] != 0 ? abs(best[state]) : 1;
           answer.values->emplace_back(best[state] + (state == 0 ? share * unit * millionth : 0));
         }
-        const std::optional<Verdict> quick = judge_by_bounds(model, answer, options);
-        if (!quick) return;
+        const auto quick = find_by_bounds(model, {}, answer, options);
+        if (!quick || quick->optimum.accuracy == Accuracy::exact) return;
         ++decided;
         const Verdict exact = judge(model, answer, options);
         for (const auto part : {&Verdict::values, &Verdict::policy}) {
-          const Finding& found = *(*quick.*part);
+          const Finding& found = *(quick->verdict.*part);
           RC_ASSERT(found.passed == (exact.*part)->passed);
           RC_ASSERT(magnitude(found.right - best[found.worst_state]) <= found.uncertainty);
           if (!options.relative)
@@ -262,7 +269,7 @@ TEST(JudgeByBounds, GivesTheExactVerdictOrNone) {
 
 TEST(JudgeByBounds, DecidesALargeModelWithoutItsExactValues) {
   const Model model = garnet_workload(2000);
-  const BoundedSolution solution = solve_bounded(model, millionth / 10);
+  const Solution solution = solve_bounded(model, millionth / 10);
   const std::vector<Extended> values = solution.values.unpacked();
   Answer answer{std::vector<GivenValue>(values.begin(), values.end()),
                 as_stochastic(model, solution.policy)};

@@ -18,7 +18,7 @@ namespace {
 using oracle::SparseRows;
 
 const OracleOptions default_options;
-const oracle::Meter default_meter(default_options);
+const oracle::WorkMonitor default_meter(default_options);
 
 /// A ring with random chords. Each row sums to `total`, in parts of up to `grain` units.
 SparseRows<Rational> ring_with_chords(std::uint32_t size, int chords, const Rational& total,
@@ -46,9 +46,9 @@ std::vector<Rational> counting(std::uint32_t size) {
 /// The answer of refinement alone, so that no fallback can hide its failure.
 std::optional<std::vector<Rational>> refined(const SparseRows<Rational>& m,
                                              const std::vector<Rational>& b, std::uint32_t width,
-                                             const oracle::Meter& meter = default_meter) {
-  const oracle::IntegerSystem system = oracle::clear_denominators(m, b, meter);
-  auto y = oracle::solve_by_refinement(system, width, meter);
+                                             const oracle::WorkMonitor& monitor = default_meter) {
+  const oracle::IntegerSystem system = oracle::clear_denominators(m, b, monitor);
+  auto y = oracle::solve_by_refinement(system, width, monitor);
   if (!y) return std::nullopt;
   y->bottom *= system.scale;
   return oracle::lowest_terms(*y);
@@ -78,7 +78,7 @@ TEST(Refinement, StopsEarlyWhenTheAnswerIsShort) {
     most_steps = progress.total;
   }};
   const auto m = ring_with_chords(500, 4, fraction(7, 10), 1000);
-  EXPECT_EQ(refined(m, std::vector<Rational>(500, 1), 250, oracle::Meter(options)),
+  EXPECT_EQ(refined(m, std::vector<Rational>(500, 1), 250, oracle::WorkMonitor(options)),
             std::vector<Rational>(500, fraction(10, 3)));
   EXPECT_THAT(steps, ::testing::AllOf(::testing::Gt(0U), ::testing::Lt(10U)));
   EXPECT_GT(most_steps, 200U);
@@ -90,10 +90,10 @@ TEST(FloatSystem, FactorsOnlyAChainThatMixesSlowly) {
     const OracleOptions options{.on_progress = [&](const OracleProgress& progress) {
       factored |= progress.stage == "factoring";
     }};
-    const oracle::Meter meter(options);
+    const oracle::WorkMonitor monitor(options);
     const auto m = ring_with_chords(500, chords, fraction(999, 1000), 1000);
     oracle::FloatSystem system(
-        m.map([](std::uint32_t, const Rational& x) { return nearest<double>(x); }), width, meter);
+        m.map([](std::uint32_t, const Rational& x) { return nearest<double>(x); }), width, monitor);
     std::vector<double> x;
     EXPECT_TRUE(system.solve(std::vector<double>(500, 1), x));
     EXPECT_THAT(x, ::testing::Each(::testing::DoubleNear(1000, 1e-6)));
@@ -120,9 +120,9 @@ TEST(FloatSystem, FactorsAWideTreeWithoutLongSweeping) {
 
   int reports = 0;
   const OracleOptions options{.on_progress = [&](const OracleProgress&) { ++reports; }};
-  const oracle::Meter meter(options);
+  const oracle::WorkMonitor monitor(options);
   std::vector<double> x;
-  EXPECT_TRUE(oracle::FloatSystem(walk, 2048, meter).solve(std::vector<double>(size, 1), x));
+  EXPECT_TRUE(oracle::FloatSystem(walk, 2048, monitor).solve(std::vector<double>(size, 1), x));
   EXPECT_LT(reports, 200);
 }
 
@@ -131,7 +131,7 @@ TEST(ExactSystem, RefusesACommonDenominatorThatDoesNotFit) {
   std::vector<Rational> b = counting(1000);
   for (Rational& entry : b) entry = 1 / (1'000'000 + entry);
   EXPECT_THROW(oracle::clear_denominators(ring_with_chords(1000, 0, fraction(1, 2), 1), b,
-                                          oracle::Meter(options)),
+                                          oracle::WorkMonitor(options)),
                LimitError);
 }
 
@@ -151,7 +151,7 @@ TEST(ExactSystem, KeepsEveryMethodWithinTheMemoryLimit) {
   for (const Rational& total : {fraction(1, 2), 1 - power(10, -30)}) {
     const auto m = ring_with_chords(100, 3, total, 1000);
     for (const std::uint32_t width : {1, 50}) {
-      EXPECT_THROW(oracle::solve_exactly(m, counting(100), width, oracle::Meter(options)),
+      EXPECT_THROW(oracle::solve_exactly(m, counting(100), width, oracle::WorkMonitor(options)),
                    LimitError);
     }
   }

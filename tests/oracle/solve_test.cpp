@@ -84,9 +84,9 @@ TEST(Solve, AgreesWithEnumerationBelowDiscountOne) {
 /// The guess is usually optimal already, which would leave the exact improvement untested.
 Solution solve_from(const Model& model, const Policy& start) {
   const OracleOptions options;
-  oracle::Meter meter(options);
-  oracle::Graph graph(model);
-  return oracle::iterate_exactly(model, start, graph, graph.components(), meter);
+  oracle::WorkMonitor monitor(options);
+  oracle::BlockFinder graph(model);
+  return oracle::iterate_exactly(model, start, graph, graph.components(), monitor);
 }
 
 TEST(Solve, AgreesWithEnumerationAtDiscountOneFromAnyFirstPolicy) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "exactmdp/certificate/bounded.hpp"
+#include "exactmdp/certificate/verify.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/laurent.hpp"
 
@@ -18,7 +18,7 @@ struct TrueErrors {
 };
 
 /// For a small model at any discount.
-inline TrueErrors true_errors(const Model& model, const BoundedSolution& solution) {
+inline TrueErrors true_errors(const Model& model, const Solution& solution) {
   const auto extended = [](const std::vector<Rational>& x) {
     return std::vector<Extended>(x.begin(), x.end());
   };

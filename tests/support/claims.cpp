@@ -24,7 +24,7 @@ ModelDraft with_signs_as_rewards(ModelDraft draft, bool free_loops) {
 
 Solution discounted_claim(const Model& model, const Policy& policy,
                           const std::vector<Rational>& values) {
-  Solution claim{.values = {values.begin(), values.end()}, .policy = policy};
+  Solution claim{.values = packed(values), .policy = policy};
   for (const State state : model.states()) {
     claim.greedy.push_back(greedy_choices(model, state, values));
   }

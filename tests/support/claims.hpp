@@ -6,8 +6,8 @@
 
 #include <rapidcheck.h>
 
-#include "exactmdp/certificate/solution.hpp"
 #include "exactmdp/generators/draft.hpp"
+#include "exactmdp/question/solution.hpp"
 
 namespace exactmdp::test {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 
 namespace exactmdp::test {
 namespace {

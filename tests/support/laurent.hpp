@@ -5,9 +5,9 @@
 
 #include <vector>
 
-#include "exactmdp/certificate/solution.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/model/policy.hpp"
+#include "exactmdp/question/solution.hpp"
 
 namespace exactmdp::test {
 

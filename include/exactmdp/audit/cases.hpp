@@ -9,7 +9,8 @@
 
 #include "exactmdp/audit/options.hpp"
 #include "exactmdp/generators/draft.hpp"
-#include "exactmdp/model/listing.hpp"
+#include "exactmdp/model/detail/listing.hpp"
+#include "exactmdp/question/question.hpp"
 
 namespace exactmdp {
 
@@ -25,6 +26,7 @@ struct PosedModel {
   Model model;
   /// The outcomes as they are sent. A successor may be repeated, and each has its own reward.
   std::vector<ListedOutcome> outcomes;
+  Question question;  ///< What the solver is to answer.
 };
 
 /// What a solver gets for a case.

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "exactmdp/certificate/solution.hpp"
-#include "exactmdp/model/model.hpp"
+#include "exactmdp/question/question.hpp"
+#include "exactmdp/question/solution.hpp"
 
 namespace exactmdp {
 
@@ -23,9 +23,16 @@ struct Verification {
   [[nodiscard]] bool accepted() const { return !rejection; }
 };
 
-/// Accepts only if the values are the optimal ones, the policy attains them and the greedy sets
-/// are complete. A solution of any shape may be given: one that does not fit is rejected.
-Verification verify(const Model& model, const Solution& solution);
+/// Accepts an exact solution only if the values are the optimal ones, the policy attains them and
+/// the greedy sets are complete, and a bounded one only if both bounds hold. It solves nothing, so
+/// it also rejects true bounds that follow from neither the Bellman residual nor the certificate.
+/// A solution of any shape may be given: one that does not fit is rejected.
+Verification verify(const Model& model, const Question& question, const Solution& solution);
+
+/// The same for the expected total reward.
+inline Verification verify(const Model& model, const Solution& solution) {
+  return verify(model, Question{}, solution);
+}
 
 /// A rejection in words, with the name of its state.
 std::string describe(const Model& model, const Rejection& rejection);

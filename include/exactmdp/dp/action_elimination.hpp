@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "exactmdp/dp/progress.hpp"
+#include "exactmdp/dp/iteration_driver.hpp"
 
 namespace exactmdp {
 
@@ -62,7 +62,7 @@ template <NumericMdp M>
 EliminationResult<ScalarOf<M>> value_iteration_with_elimination(
     const M& model, const RunOptions<ScalarOf<M>>& options = {}) {
   ChoiceSets remaining = full_choice_sets(model);
-  RunResult<ScalarOf<M>> run = Progress(model, options).repeat([&](const Values<M>& v) {
+  RunResult<ScalarOf<M>> run = IterationDriver(model, options).repeat([&](const Values<M>& v) {
     return eliminating_sweep(model, remaining, v);
   });
   return {.run = std::move(run), .remaining = std::move(remaining)};

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "exactmdp/dp/progress.hpp"
+#include "exactmdp/dp/iteration_driver.hpp"
 
 namespace exactmdp {
 
@@ -21,26 +21,26 @@ using Schedule = std::function<State(std::uint64_t step)>;
 template <NumericMdp M>
 RunResult<ScalarOf<M>> asynchronous_value_iteration(const M& model, const Schedule& schedule,
                                                     const RunOptions<ScalarOf<M>>& options = {}) {
-  Progress progress(model, options);
-  Values<M> v = progress.start();
-  while (progress.may_continue()) {
+  IterationDriver driver(model, options);
+  Values<M> v = driver.start();
+  while (driver.may_continue()) {
     const Values<M> before = v;
     std::set<State> waiting;
     for (const State state : model.states()) {
       if (!model.exact().is_terminal(state) || v[state] != 0) waiting.insert(state);
     }
     while (!waiting.empty()) {
-      if (!progress.may_continue()) return progress.give_up(v);
-      const State state = schedule(progress.iterations());
+      if (!driver.may_continue()) return driver.give_up(v);
+      const State state = schedule(driver.iterations());
       if (state >= model.state_count())
         throw InputError("the schedule names no state of the model");
       v[state] = optimal_backup(model, state, v);
       waiting.erase(state);
-      progress.count(v);
+      driver.count(v);
     }
-    if (auto run = progress.try_to_finish(before, v)) return *std::move(run);
+    if (auto run = driver.try_to_finish(before, v)) return *std::move(run);
   }
-  return progress.give_up(v);
+  return driver.give_up(v);
 }
 
 }  // namespace exactmdp

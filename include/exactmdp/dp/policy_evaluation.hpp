@@ -5,9 +5,9 @@
 #include <concepts>
 #include <utility>
 
+#include "exactmdp/dp/iteration_driver.hpp"
 #include "exactmdp/dp/linear_solve.hpp"
-#include "exactmdp/dp/progress.hpp"
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 
 namespace exactmdp {
 
@@ -38,13 +38,13 @@ RunResult<ScalarOf<M>> evaluate_policy(const M& model, const AnyPolicy& exact_po
     }
   }();
 
-  Progress progress(model, options, std::move(chain));
+  IterationDriver driver(model, options, std::move(chain));
   if (method == Evaluation::linear_solve) {
     const Values<M> v = policy_value(model, policy);
-    progress.count(v);
-    return progress.finish(v);
+    driver.count(v);
+    return driver.finish(v);
   }
-  return progress.repeat([&](const Values<M>& v) {
+  return driver.repeat([&](const Values<M>& v) {
     return method == Evaluation::two_arrays
                ? policy_operator(model, policy, v)
                : policy_sweep_in_place(model, policy, v, model.states());

@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "exactmdp/dp/iteration_driver.hpp"
 #include "exactmdp/dp/linear_solve.hpp"
-#include "exactmdp/dp/progress.hpp"
-#include "exactmdp/model/termination.hpp"
+#include "exactmdp/graph/termination.hpp"
 
 namespace exactmdp {
 
@@ -24,23 +24,23 @@ RunResult<ScalarOf<M>> policy_iteration(const M& model, const RunOptions<ScalarO
   if (policy.empty()) policy = first_choices(model);
   require_fits(model.exact(), policy);
 
-  Progress progress(model, options);
+  IterationDriver driver(model, options);
   Values<M> v(model.state_count(), ScalarOf<M>(0));
-  for (std::set<Policy> seen; progress.may_continue();) {
+  for (std::set<Policy> seen; driver.may_continue();) {
     if (const auto trapped = undiscounted ? trapped_state(model.exact(), policy) : std::nullopt) {
       return {.policy = policy,
               .stop = Stop::improper_policy,
-              .iterations = progress.iterations(),
+              .iterations = driver.iterations(),
               .trapped = trapped};
     }
     v = policy_value(model, policy);
-    progress.count(v, &policy);
+    driver.count(v, &policy);
     seen.insert(policy);
     Policy improved = improve_policy(model, policy, v);
-    if (seen.contains(improved)) return progress.finish(v, std::move(policy));
+    if (seen.contains(improved)) return driver.finish(v, std::move(policy));
     policy = std::move(improved);
   }
-  return progress.give_up(v, std::move(policy));
+  return driver.give_up(v, std::move(policy));
 }
 
 /// \f$T_\pi^m V\f$ with \f$\pi\f$ greedy for V.
@@ -56,7 +56,7 @@ template <NumericMdp M>
 RunResult<ScalarOf<M>> modified_policy_iteration(const M& model, unsigned sweeps,
                                                  const RunOptions<ScalarOf<M>>& options = {}) {
   if (sweeps == 0) throw InputError("modified policy iteration needs at least one sweep");
-  return Progress(model, options).repeat([&](const Values<M>& v) {
+  return IterationDriver(model, options).repeat([&](const Values<M>& v) {
     return modified_policy_step(model, v, sweeps);
   });
 }

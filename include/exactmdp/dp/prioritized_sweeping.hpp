@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "exactmdp/dp/progress.hpp"
+#include "exactmdp/dp/iteration_driver.hpp"
 
 namespace exactmdp {
 
@@ -64,19 +64,19 @@ class ResidualQueue {
 template <NumericMdp M>
 RunResult<ScalarOf<M>> prioritized_sweeping(const M& model,
                                             const RunOptions<ScalarOf<M>>& options = {}) {
-  Progress progress(model, options);
-  Values<M> v = progress.start();
+  IterationDriver driver(model, options);
+  Values<M> v = driver.start();
   for (ResidualQueue queue(model, v); !queue.empty();) {
-    if (!progress.may_continue()) return progress.give_up(v);
+    if (!driver.may_continue()) return driver.give_up(v);
     const State state = queue.front();
     v[state] = queue.swept()[state];
     queue.follow(state, v);
-    progress.count(v);
+    driver.count(v);
     // The stopping test reads every state, so it runs once in n updates.
-    if (progress.iterations() % model.state_count() != 0) continue;
-    if (auto run = progress.try_to_finish(queue.swept(), v)) return *std::move(run);
+    if (driver.iterations() % model.state_count() != 0) continue;
+    if (auto run = driver.try_to_finish(queue.swept(), v)) return *std::move(run);
   }
-  return progress.finish(v);
+  return driver.finish(v);
 }
 
 }  // namespace exactmdp

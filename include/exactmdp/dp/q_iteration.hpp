@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "exactmdp/dp/progress.hpp"
+#include "exactmdp/dp/iteration_driver.hpp"
 
 namespace exactmdp {
 
@@ -54,7 +54,7 @@ template <NumericMdp M>
 QIterationResult<ScalarOf<M>> q_iteration(const M& model,
                                           const RunOptions<ScalarOf<M>>& options = {}) {
   std::vector<ScalarOf<M>> q;
-  RunResult<ScalarOf<M>> run = Progress(model, options).repeat([&](const Values<M>& best) {
+  RunResult<ScalarOf<M>> run = IterationDriver(model, options).repeat([&](const Values<M>& best) {
     q = q_values(model, best);
     return best_of_table(model, q);
   });

@@ -2,7 +2,7 @@
 /// Value iteration, with two arrays and in place.
 #pragma once
 
-#include "exactmdp/dp/progress.hpp"
+#include "exactmdp/dp/iteration_driver.hpp"
 
 namespace exactmdp {
 
@@ -10,7 +10,7 @@ namespace exactmdp {
 template <NumericMdp M>
 RunResult<ScalarOf<M>> value_iteration(const M& model,
                                        const RunOptions<ScalarOf<M>>& options = {}) {
-  return Progress(model, options).repeat([&](const Values<M>& v) {
+  return IterationDriver(model, options).repeat([&](const Values<M>& v) {
     return optimal_operator(model, v);
   });
 }
@@ -18,7 +18,7 @@ RunResult<ScalarOf<M>> value_iteration(const M& model,
 /// Repeats the in-place sweep \f$V \leftarrow GV\f$, in the order of the states.
 template <NumericMdp M>
 RunResult<ScalarOf<M>> gauss_seidel(const M& model, const RunOptions<ScalarOf<M>>& options = {}) {
-  return Progress(model, options).repeat([&](const Values<M>& v) {
+  return IterationDriver(model, options).repeat([&](const Values<M>& v) {
     return optimal_sweep_in_place(model, v, model.states());
   });
 }

@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/model_file.hpp"
-#include "exactmdp/model/listing.hpp"
+#include "exactmdp/model/detail/listing.hpp"
 #include "exactmdp/model/model.hpp"
 
 namespace exactmdp {
@@ -26,9 +27,9 @@ void write_json_model(std::ostream& out, const Model& model);
 /// Returns a note on each thing that the format cannot hold.
 std::vector<std::string> write_json_model(std::ostream& out, const ModelFile& file);
 
-/// Writes a model with its outcomes as listed, on one line, newline included. It is for a program
+/// Writes a model with its outcomes as listed, on one line. It is for a program
 /// that computes in floating point: every number with a finite decimal expansion is a JSON number.
-void write_json_model_line(std::ostream& out, const Model& model,
+void write_json_model_line(JsonWriter& json, const Model& model,
                            std::span<const ListedOutcome> outcomes);
 
 }  // namespace exactmdp

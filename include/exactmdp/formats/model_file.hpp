@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "exactmdp/model/model.hpp"
-#include "exactmdp/reachability/target.hpp"
+#include "exactmdp/question/question.hpp"
 
 namespace exactmdp {
 
@@ -38,7 +38,7 @@ using Labels = std::map<std::string, std::vector<State>>;
 /// A model, and what else its file says.
 struct ModelFile {
   Model model;
-  std::optional<Target> target;        ///< Set if ReadOptions::target is. The discount is then 1.
+  Question question;                   ///< What the options ask. With a target the discount is 1.
   Labels labels;                       ///< `init` marks the initial states.
   std::string reward_name = "reward";  ///< Of the reward that the model has.
   std::vector<std::string> other_rewards;  ///< The names of those that it does not have.

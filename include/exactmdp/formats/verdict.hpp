@@ -2,17 +2,16 @@
 /// The verdicts of the judge and of the checker as JSON.
 #pragma once
 
-#include <iosfwd>
-
 #include "exactmdp/certificate/verify.hpp"
+#include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/judge/judge.hpp"
 
 namespace exactmdp {
 
-/// Writes one document. Its numbers are exact, and are strings.
-void write_json_verdict(std::ostream& out, const Model& model, const Verdict& verdict);
+/// Writes one object. Its numbers are exact, and are strings.
+void write_json_verdict(JsonWriter& json, const Model& model, const Verdict& verdict);
 
-/// Writes one document, with the state and the cause of a rejection.
-void write_json_verdict(std::ostream& out, const Model& model, const Verification& verification);
+/// Writes one object, with the state and the cause of a rejection.
+void write_json_verdict(JsonWriter& json, const Model& model, const Verification& verification);
 
 }  // namespace exactmdp

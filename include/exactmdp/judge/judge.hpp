@@ -8,11 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "exactmdp/certificate/solution.hpp"
 #include "exactmdp/judge/answer.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/oracle/options.hpp"
-#include "exactmdp/reachability/target.hpp"
+#include "exactmdp/question/question.hpp"
+#include "exactmdp/question/solution.hpp"
 
 namespace exactmdp {
 
@@ -39,6 +39,9 @@ enum class CauseKind {
   lower_gain,             ///< At discount 1, the policy earns less per step in the long run.
   rounded_rows,  ///< The error is no larger than the rounding of the model's rows can cause.
 };
+
+/// Its name in JSON, such as `constant-offset`.
+std::string_view name_of(CauseKind kind);
 
 /// A pattern, and a sentence on it that names the numbers or the states.
 struct Cause {
@@ -79,20 +82,20 @@ struct Verdict {
   Reading reading = Reading::exact;
   std::vector<std::string> notes;  ///< Those of the answer.
 
-  [[nodiscard]] bool passed() const {
-    return (!values || values->passed) && (!policy || policy->passed);
-  }
+  [[nodiscard]] bool passed() const;
 };
 
 /// Holds an answer against the exact solution. Any optimal action passes. Above 100 states it tries
 /// rigorous bounds first, and solves exactly only if they cannot decide. If the answer fails and the
 /// model's rows were rounded, it is held against Reading::as_held too.
 /// Throws InputError if the answer is empty or does not fit the model.
-Verdict judge(const Model& model, const Answer& answer, const JudgeOptions& options = {});
+Verdict judge(const Model& model, const Question& question, const Answer& answer,
+              JudgeOptions options = {});
 
-/// The same for a question about a target.
-Verdict judge(const Model& model, const Target& target, const Answer& answer,
-              const JudgeOptions& options = {});
+/// The same for the expected total reward.
+inline Verdict judge(const Model& model, const Answer& answer, const JudgeOptions& options = {}) {
+  return judge(model, Question{}, answer, options);
+}
 
 /// A verdict for people: some lines on each finding, each ended by a newline.
 std::string describe(const Model& model, const Verdict& verdict, const JudgeOptions& options);

@@ -1,10 +1,11 @@
 /// \file
-/// Judging the values or the policy alone.
+/// The parts of an answer, each of which is judged by itself.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "exactmdp/judge/answer.hpp"
+#include "exactmdp/judge/judge.hpp"
 
 namespace exactmdp {
 
@@ -14,6 +15,17 @@ enum class AnswerParts {
   values,  ///< The values, which must be there.
   policy,  ///< The policy, which must be there.
 };
+
+/// One part, and the words in which a verdict speaks of it.
+struct AnswerPart {
+  AnswerParts id;
+  std::string_view key;  ///< In JSON and in Python.
+  std::optional<Finding> Verdict::* finding;
+  std::string_view subject, error, given, right;
+};
+
+/// Every part, in the order of a verdict.
+std::span<const AnswerPart> answer_parts();
 
 /// The value of this name. Throws InputError on any other.
 AnswerParts parse_answer_parts(std::string_view name);

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "exactmdp/model/detail/pool.hpp"
 #include "exactmdp/model/model.hpp"
-#include "exactmdp/model/pool.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "exactmdp/model/row_builder.hpp"
 #include "exactmdp/number/parse.hpp"

@@ -67,6 +67,10 @@ class Model {
   /// The same rows under another objective.
   [[nodiscard]] Model with_objective(Objective objective) const;
 
+  /// The same rows, paying 1 for each step before a terminal state, at discount 1 and maximising.
+  /// Its optimal values are the longest expected durations of an episode.
+  [[nodiscard]] Model counting_steps() const;
+
   /// Whether the names, their order and all numbers agree. Past adjustments do not count.
   bool operator==(const Model& other) const;
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "exactmdp/model/detail/pool.hpp"
 #include "exactmdp/model/model.hpp"
-#include "exactmdp/model/pool.hpp"
 
 namespace exactmdp {
 

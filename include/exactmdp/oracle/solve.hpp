@@ -1,26 +1,34 @@
 /// \file
-/// Exact answers for every finite model, at every discount from 0 to 1.
+/// Answers for every finite model, at every discount from 0 to 1.
+///
+/// Each function throws InputError if the question or the policy does not fit the model, and
+/// LimitError past OracleOptions::memory_limit.
 #pragma once
 
 #include <vector>
 
-#include "exactmdp/certificate/solution.hpp"
-#include "exactmdp/model/model.hpp"
-#include "exactmdp/model/policy.hpp"
 #include "exactmdp/oracle/options.hpp"
+#include "exactmdp/question/question.hpp"
+#include "exactmdp/question/solution.hpp"
 
 namespace exactmdp {
 
-/// The optimal values, a policy that attains them and the greedy sets, accepted by verify().
+/// The optimal values and a policy that attains them, accepted by verify().
 /// At discount 1 a value is the limit of the discounted value as the discount rises to 1.
-/// Throws LimitError past OracleOptions::memory_limit.
-Solution solve(const Model& model, const OracleOptions& options = {});
+Solution solve(const Model& model, const Question& question, const OracleOptions& options = {});
 
-/// A policy's value in each state, the hidden end included: the values that solve() gives for its
-/// induced_chain(). Throws InputError if the policy does not fit the model.
+/// The exact solution for the expected total reward.
+inline Solution solve(const Model& model, const OracleOptions& options = {}) {
+  return solve(model, Question{}, options);
+}
+
+/// A policy's value in each state: the solution for its induced_chain(), without a policy.
+Solution evaluate(const Model& model, const Question& question,
+                  const StochasticPolicy<Rational>& policy, const OracleOptions& options = {});
+
+/// A policy's exact expected total reward in each state, the hidden end included.
 std::vector<Extended> evaluate(const Model& model, const Policy& policy,
                                const OracleOptions& options = {});
-
 /// The same for a policy that draws its actions at random.
 std::vector<Extended> evaluate(const Model& model, const StochasticPolicy<Rational>& policy,
                                const OracleOptions& options = {});

@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "exactmdp/formats/json_model.hpp"
 #include "properties/support/symbolic/runs.hpp"

@@ -7,7 +7,6 @@
 #include "properties/support/symbolic/lemmas.hpp"
 
 namespace exactmdp::book::symbolic {
-namespace {
 
 /// Whose atoms Z3 is told the meaning of. The others stay unknowns.
 enum class Unfold {
@@ -16,6 +15,8 @@ enum class Unfold {
   hypotheses,  ///< The goal, and each hypothesis that speaks of one of the goal's vectors.
   everything,
 };
+
+namespace {
 
 bool share_a_real(const Atoms& atoms, const Polynomial& f, const Polynomial& g) {
   const std::set<Atom> in_f = atoms.below(f);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <z3++.h>
 
 #include "exactmdp/number/parse.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "exactmdp/number/scalar.hpp"
-#include "oracle/graph.hpp"
+#include "oracle/blocks.hpp"
 
 namespace exactmdp::bounded {
 
@@ -51,7 +51,8 @@ void Chain::divide_out_loops(const Policy& policy) {
   slices_.for_each([&](Slice slice) {
     for (const State state : slice.each()) set_row(state, policy[state]);
   });
-  // The way back is cheap while the slice is in the cache, and useless if the moves leave it.
+  // Symmetric Gauss-Seidel: a second sweep in the opposite order costs little while the slice is
+  // in the cache. It gains nothing if most moves leave the slice.
   sweeps_both_ways_ = is_local();
 }
 

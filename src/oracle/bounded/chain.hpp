@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "certificate/bounded/prefetch.hpp"
-#include "certificate/bounded/slices.hpp"
+#include "exactmdp/model/detail/prefetch.hpp"
+#include "exactmdp/model/detail/slices.hpp"
 #include "exactmdp/model/policy.hpp"
 #include "oracle/bounded/doubles.hpp"
 

@@ -13,7 +13,7 @@
 #include <sys/mman.h>
 #endif
 
-#include "certificate/bounded/slices.hpp"
+#include "exactmdp/model/detail/slices.hpp"
 
 namespace exactmdp::bounded {
 

@@ -5,15 +5,14 @@
 #include <utility>
 
 #include "exactmdp/number/scalar.hpp"
-#include "oracle/elimination.hpp"
 #include "oracle/float_system.hpp"
 
 namespace exactmdp::bounded {
 
-Evaluator::Evaluator(const Model& model, const Policy& policy, const oracle::Meter& meter)
+Evaluator::Evaluator(const Model& model, const Policy& policy, const oracle::WorkMonitor& monitor)
     : model_(model),
       policy_(policy),
-      meter_(meter),
+      monitor_(monitor),
       slices_(model),
       chain_(model, policy),
       horizon_(1 / nearest<double>(1 - model.discount())),
@@ -65,7 +64,7 @@ bool Evaluator::extrapolate(Doubles& values, const Doubles& residual, Extent ext
   });
   double tested_radius = std::numeric_limits<double>::infinity();
   for (int sweeps = 0; extent.radius() > scaled_goal; ++sweeps) {
-    meter_.report("evaluating the policy", sweeps);
+    monitor_.report("evaluating the policy", sweeps);
     if (sweeps % sweeps_per_test == 0) {
       if (extent.radius() > slowest_decay * tested_radius) break;
       tested_radius = extent.radius();
@@ -96,7 +95,7 @@ void Evaluator::expect_slow_mixing() {
   mixes_fast_ = false;
   x_.resize(model_.state_count());
   chain_.divide_out_loops(policy_);
-  krylov_.emplace(slices_, model_.state_count(), chain_, meter_);
+  krylov_.emplace(slices_, model_.state_count(), chain_, monitor_);
 }
 
 /// Each sweep shrinks the error by the discount at least, which is enough if the horizon is short.
@@ -107,7 +106,7 @@ bool Evaluator::solve_by_sweeps(const Doubles& b, double goal) {
   std::ranges::fill(x_, 0);
   Doubles swept(x_.size());
   for (unsigned sweeps = 0; sweeps < sweeps_per_step * horizon_; ++sweeps) {
-    meter_.report("evaluating the policy", sweeps);
+    monitor_.report("evaluating the policy", sweeps);
     const Extent change = slices_.fold([&](Slice slice) {
       chain_.sweep(slice, &b, x_, swept);
       Extent part;
@@ -128,8 +127,8 @@ bool Evaluator::solve_by_components(const Doubles& b, double goal) {
     return chain_.ahead(state, b[state], [&](State next) { return x_[next]; });
   };
   const std::vector<State> all(model_.states().begin(), model_.states().end());
-  const oracle::Components components = graph_->components(all, policy_);
-  for (const oracle::States component : components.each()) {
+  const Components components = graph_->components(all, policy_);
+  for (const States component : components.each()) {
     if (component.size() == 1) {
       x_[component.front()] = known_part(component.front());
       continue;
@@ -140,14 +139,9 @@ bool Evaluator::solve_by_components(const Doubles& b, double goal) {
     auto moves = block.moves.map([&](std::uint32_t row, NumberId probability) {
       return chain_.scale(block.states[row]) * weights()[probability];
     });
-    std::vector<double> part;
-    if (moves.size() <= oracle::small_system) {
-      part = oracle::eliminate(moves, std::move(source));
-    } else if (!oracle::FloatSystem(std::move(moves), block.width, meter_)
-                    .solve(source, part, goal)) {
-      return false;
-    }
-    for (std::size_t row = 0; row < part.size(); ++row) x_[block.states[row]] = part[row];
+    const auto part = oracle::solve_once(std::move(moves), source, block.width, monitor_, goal);
+    if (!part) return false;
+    for (std::size_t row = 0; row < part->size(); ++row) x_[block.states[row]] = (*part)[row];
   }
   return true;
 }

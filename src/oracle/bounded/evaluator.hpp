@@ -4,17 +4,17 @@
 
 #include <optional>
 
+#include "oracle/blocks.hpp"
 #include "oracle/bounded/chain.hpp"
 #include "oracle/bounded/krylov.hpp"
-#include "oracle/graph.hpp"
-#include "oracle/meter.hpp"
+#include "oracle/work_monitor.hpp"
 
 namespace exactmdp::bounded {
 
 /// Follows one policy as it changes. The arguments must outlive this object.
 class Evaluator {
  public:
-  Evaluator(const Model& model, const Policy& policy, const oracle::Meter& meter);
+  Evaluator(const Model& model, const Policy& policy, const oracle::WorkMonitor& monitor);
 
   /// To be called for each state where the policy has changed. Calls may run at once.
   void update(State state) { chain_.set_row(state, policy_[state]); }
@@ -36,7 +36,7 @@ class Evaluator {
 
   const Model& model_;
   const Policy& policy_;
-  const oracle::Meter& meter_;
+  const oracle::WorkMonitor& monitor_;
   Slices slices_;
   Chain chain_;
   double horizon_;  // 1 / (1 - discount).
@@ -45,7 +45,7 @@ class Evaluator {
   LongVector<float> next_term_;
   // The rest is for chains that mix slowly.
   std::optional<BiCgStab> krylov_;
-  std::optional<oracle::Graph> graph_;
+  std::optional<oracle::BlockFinder> graph_;
   Doubles x_;
 };
 

@@ -26,12 +26,13 @@ class Patience {
 
 }  // namespace
 
-FloatIteration::FloatIteration(const Model& model, Policy& policy, const oracle::Meter& meter)
+FloatIteration::FloatIteration(const Model& model, Policy& policy,
+                               const oracle::WorkMonitor& monitor)
     : model_(model),
       policy_(policy),
-      meter_(meter),
+      monitor_(monitor),
       slices_(model),
-      evaluator_(model, policy, meter),
+      evaluator_(model, policy, monitor),
       residual_(model.state_count()) {}
 
 void FloatIteration::Improvement::merge(const Improvement& part) {
@@ -44,7 +45,7 @@ std::optional<Doubles> FloatIteration::solve(const Doubles& rewards, double goal
   Doubles values(model_.state_count());
   Patience patience;
   for (int round = 0;; ++round) {
-    meter_.report("improving the policy", round);
+    monitor_.report("improving the policy", round);
     const Improvement found = improve(rewards, values);
     const double size = found.residual.size();
     if (!std::isfinite(size)) return std::nullopt;

@@ -13,7 +13,7 @@ namespace exactmdp::bounded {
 class FloatIteration {
  public:
   /// `policy` is the start, and each solve() leaves its answer there.
-  FloatIteration(const Model& model, Policy& policy, const oracle::Meter& meter);
+  FloatIteration(const Model& model, Policy& policy, const oracle::WorkMonitor& monitor);
 
   /// Values whose Bellman residual is at most `goal`, or as small as doubles get it.
   /// `rewards` are by choice, and 0 at terminal states. Nothing if the values are not finite.
@@ -45,7 +45,7 @@ class FloatIteration {
 
   const Model& model_;
   Policy& policy_;
-  const oracle::Meter& meter_;
+  const oracle::WorkMonitor& monitor_;
   Slices slices_;
   Evaluator evaluator_;
   Doubles residual_;

@@ -19,10 +19,11 @@ struct BiCgStab::Products {
   }
 };
 
-BiCgStab::BiCgStab(const Slices& slices, State size, const Chain& chain, const oracle::Meter& meter)
+BiCgStab::BiCgStab(const Slices& slices, State size, const Chain& chain,
+                   const oracle::WorkMonitor& monitor)
     : slices_(slices),
       chain_(chain),
-      meter_(meter),
+      monitor_(monitor),
       residual_(size),
       shadow_(size),
       direction_(size),
@@ -46,7 +47,7 @@ bool BiCgStab::solve(const Doubles& b, Doubles& x, double goal) {
 
   double milestone = left.largest;
   for (int steps = 0, idle = 0; left.largest > goal; ++steps) {
-    meter_.report("evaluating the policy", steps);
+    monitor_.report("evaluating the policy", steps);
     const double rho = left.with_other;
     const double alpha = rho / apply(direction_, direction_image_, shadow_).with_other;
     left = advance(x, alpha, direction_, direction_image_);

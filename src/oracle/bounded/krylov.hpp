@@ -3,7 +3,7 @@
 #pragma once
 
 #include "oracle/bounded/chain.hpp"
-#include "oracle/meter.hpp"
+#include "oracle/work_monitor.hpp"
 
 namespace exactmdp::bounded {
 
@@ -12,7 +12,8 @@ namespace exactmdp::bounded {
 class BiCgStab {
  public:
   /// The arguments must outlive this object.
-  BiCgStab(const Slices& slices, State size, const Chain& chain, const oracle::Meter& meter);
+  BiCgStab(const Slices& slices, State size, const Chain& chain,
+           const oracle::WorkMonitor& monitor);
 
   /// Sets x so that x = b + Mx holds to about `goal`. Returns false if progress stops before that.
   bool solve(const Doubles& b, Doubles& x, double goal);
@@ -25,7 +26,7 @@ class BiCgStab {
 
   const Slices& slices_;
   const Chain& chain_;
-  const oracle::Meter& meter_;
+  const oracle::WorkMonitor& monitor_;
   Doubles residual_;
   Doubles shadow_;  // The first residual.
   Doubles direction_;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/number/gmp_access.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {
@@ -26,15 +26,14 @@ Doubles by_choice(const Model& model, const auto& reward) {
 
 }  // namespace
 
-Refiner::Refiner(const Model& model, Payoff payoff, const oracle::Meter& meter)
+Refiner::Refiner(const Model& model, const oracle::WorkMonitor& monitor)
     : model_(model),
-      payoff_(payoff),
-      meter_(meter),
+      monitor_(monitor),
       is_small_(model.table().entries.size() <= 10'000),
       largest_count_(IntegerAdvantages::largest_count(model)),
       values_(Decimals{std::vector<std::int64_t>(model.state_count())}),
       policy_(first_choices(model)),
-      iteration_(model, policy_, meter) {}
+      iteration_(model, policy_, monitor) {}
 
 bool Refiner::reach(const Rational& goal) {
   // Rounding the values and the quick pass's slack take 4 units, so at most 8% of the goal.
@@ -45,7 +44,7 @@ bool Refiner::reach(const Rational& goal) {
       const double float_goal = is_small_ ? 0 : 0.85 * nearest<double>(goal / scaled->scale);
       const std::optional<Doubles> correction = iteration_.solve(scaled->rewards, float_goal);
       if (!correction) return false;
-      add(*correction, direction(model_, payoff_) * scaled->scale, places);
+      add(*correction, direction(model_) * scaled->scale, places);
     }
     const std::optional<Residuals> before = residuals_;
     measure(places);
@@ -56,11 +55,7 @@ bool Refiner::reach(const Rational& goal) {
 
 /// The advantages of the values 0, without a pass over the rows. Nothing if they need scaling.
 std::optional<Refiner::ScaledRewards> Refiner::plain_rewards() const {
-  if (payoff_ == Payoff::steps) {
-    const auto step = [&](State state, Choice) { return model_.is_terminal(state) ? 0 : 1; };
-    return ScaledRewards{by_choice(model_, step), 1};
-  }
-  const int sign = direction(model_, payoff_);
+  const int sign = direction(model_);
   const std::vector<double> numbers = convert_pool(model_, nearest<double>);
   const auto is_ordinary = [](double x) { return std::abs(x) < largest_reward; };
   if (!std::ranges::all_of(numbers, is_ordinary)) return std::nullopt;
@@ -72,13 +67,13 @@ std::optional<Refiner::ScaledRewards> Refiner::plain_rewards() const {
 
 Refiner::ScaledRewards Refiner::advantages() const {
   if (measured_quickly_) {
-    const IntegerAdvantages advantage(model_, payoff_, *values_.decimals());
+    const IntegerAdvantages advantage(model_, *values_.decimals());
     const auto in_units = [&](State state, Choice choice) {
       return static_cast<double>(advantage(state, choice));
     };
     return {by_choice(model_, in_units), power(10, -values_.decimals()->places)};
   }
-  const ExactAdvantages advantage(model_, payoff_, values_);
+  const ExactAdvantages advantage(model_, values_);
   const Rational scale = power(10, -places_for(residuals_->size()));
   const auto scaled = [&](State state, Choice choice) {
     return std::max(nearest<double>(advantage(state, choice) / scale), -largest_reward);
@@ -93,11 +88,11 @@ void Refiner::add(const Doubles& correction, const Rational& scale, std::int64_t
 
   // Each value is a numerator and a denominator on the heap, in up to three vectors at once.
   const auto bits = static_cast<double>(bit_count(raw_bottom(unit)) + bit_count(raw_top(scale)));
-  if (!meter_.has_room(3 * (bits / 4 + 100) * model_.state_count())) {
+  if (!monitor_.has_room(3 * (bits / 4 + 100) * model_.state_count())) {
     throw LimitError(
         "values with this many digits pass the memory limit; raise it or the tolerance");
   }
-  std::vector<Extended> sum = values_.unpacked();
+  std::vector<Extended> sum = std::move(values_).unpacked();
   Slices(model_).for_each([&](Slice slice) {
     for (const State state : slice.each()) {
       sum[state] =
@@ -131,12 +126,12 @@ bool Refiner::add_counts(const Doubles& correction, double factor, std::int64_t 
 }
 
 void Refiner::measure(std::int64_t places) {
-  meter_.report("bounding the residual");
+  monitor_.report("bounding the residual");
   // Round values may be held with fewer places, in whose units the slack would be too wide.
   const bool quick = !is_small_ && values_.decimals() && values_.decimals()->places >= places;
-  residuals_ = quick ? quick_residuals(model_, payoff_, values_, policy_) : std::nullopt;
+  residuals_ = quick ? quick_residuals(model_, values_, policy_) : std::nullopt;
   measured_quickly_ = residuals_.has_value();
-  if (!residuals_) residuals_ = exact_residuals(model_, payoff_, values_, policy_);
+  if (!residuals_) residuals_ = exact_residuals(model_, values_, policy_);
 }
 
 }  // namespace exactmdp::bounded

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "certificate/bounded/residuals.hpp"
+#include "exactmdp/certificate/detail/residuals.hpp"
 #include "oracle/bounded/float_iteration.hpp"
 
 namespace exactmdp::bounded {
@@ -15,7 +15,7 @@ namespace exactmdp::bounded {
 /// At discount 1 every policy must be proper. The arguments must outlive this object.
 class Refiner {
  public:
-  Refiner(const Model& model, Payoff payoff, const oracle::Meter& meter);
+  Refiner(const Model& model, const oracle::WorkMonitor& monitor);
 
   /// Refines until the size of the residuals is proved to be at most `goal`.
   /// Returns false if doubles stop making progress before that.
@@ -40,8 +40,7 @@ class Refiner {
   void measure(std::int64_t places);
 
   const Model& model_;
-  Payoff payoff_;
-  const oracle::Meter& meter_;
+  const oracle::WorkMonitor& monitor_;
   bool is_small_;  // Then full precision and exact residuals cost next to nothing.
   std::uint64_t largest_count_;
   PackedValues values_;

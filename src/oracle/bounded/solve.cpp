@@ -1,17 +1,14 @@
-#include "exactmdp/oracle/solve.hpp"
+#include "oracle/bounded/solve.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <utility>
 
-#include "exactmdp/errors.hpp"
-#include "exactmdp/model/termination.hpp"
-#include "exactmdp/number/gmp_access.hpp"
-#include "exactmdp/oracle/bounded.hpp"
+#include "exactmdp/graph/termination.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "oracle/bounded/refiner.hpp"
 
-namespace exactmdp {
-namespace bounded {
+namespace exactmdp::bounded {
 namespace {
 
 /// A bound on every policy's expected discounted number of steps, and what proves it.
@@ -20,10 +17,11 @@ struct Horizon {
   std::optional<PackedValues> durations;
 };
 
-std::optional<Horizon> find_horizon(const Model& model, const oracle::Meter& meter) {
+std::optional<Horizon> find_horizon(const Model& model, const oracle::WorkMonitor& monitor) {
   if (model.discount() < 1) return Horizon{1 / (1 - model.discount())};
-  if (trappable_state(model)) return std::nullopt;
-  Refiner refiner(model, Payoff::steps, meter);
+  if (state_with_endless_policy(model)) return std::nullopt;
+  const Model steps = model.counting_steps();
+  Refiner refiner(steps, monitor);
   if (!refiner.reach(fraction(1, 10))) return std::nullopt;
   const Rational cost = 1 - refiner.residuals().highest;
   return Horizon{horizon_from(refiner.values(), cost).value(), refiner.values()};
@@ -43,23 +41,26 @@ bool suits_doubles(const Model& model, const Rational& horizon, const Rational& 
   return digits <= std::int64_t{500} + model.state_count();
 }
 
-std::optional<BoundedSolution> solve_in_doubles(const Model& model, const Rational& tolerance,
-                                                const oracle::Meter& meter) {
-  const std::optional<Horizon> horizon = find_horizon(model, meter);
+}  // namespace
+
+std::optional<Solution> solve_in_doubles(const Model& model, const Rational& tolerance,
+                                         const oracle::WorkMonitor& monitor) {
+  const std::optional<Horizon> horizon = find_horizon(model, monitor);
   if (!horizon || !suits_doubles(model, horizon->steps, tolerance)) return std::nullopt;
-  Refiner refiner(model, Payoff::rewards, meter);
+  Refiner refiner(model, monitor);
   // Both bounds are at most twice the horizon times the size of the residuals.
   const auto reach = [&](const Rational& aim) { return refiner.reach(aim / (2 * horizon->steps)); };
   const auto answer = [&] {
-    const Bounds bounds = bounds_from(refiner.residuals(), model.discount(), horizon->steps);
-    return BoundedSolution{.values = refiner.values(),
-                           .policy = refiner.policy(),
-                           .error_bound = short_bound(bounds.error, tolerance),
-                           .policy_loss_bound = short_bound(bounds.policy_loss, tolerance),
-                           .certificate = {.durations = horizon->durations}};
+    const Guarantee bounds = bounds_from(refiner.residuals(), model.discount(), horizon->steps);
+    return Solution{.values = refiner.values(),
+                    .policy = refiner.policy(),
+                    .accuracy = Accuracy::bounded,
+                    .error_bound = short_bound(bounds.error_bound, tolerance),
+                    .policy_loss_bound = short_bound(bounds.policy_loss_bound, tolerance),
+                    .durations = horizon->durations};
   };
   if (!reach(tolerance)) return std::nullopt;
-  BoundedSolution solution = answer();
+  Solution solution = answer();
 
   // A few more digits prove the policy optimal if its lead is real, and no tie seen through noise.
   const std::optional<Rational> lead = refiner.residuals().lead;
@@ -67,43 +68,4 @@ std::optional<BoundedSolution> solve_in_doubles(const Model& model, const Ration
   return solution;
 }
 
-}  // namespace
-}  // namespace bounded
-
-BoundedSolution round_solution(Solution exact, const Rational& tolerance) {
-  const Rational unit = power(10, -std::max<std::int64_t>(0, places_for(tolerance)) - 3);
-  std::vector<Extended> values = exact.values;
-  Rational error;
-  for (Extended& value : values) {
-    if (!value.is_finite()) continue;
-    const Rational rounded = round_to_unit(value.finite(), unit);
-    error = std::max(error, abs(rounded - value.finite()));
-    value = rounded;
-  }
-  return {.values = std::move(values),
-          .policy = exact.policy,
-          .error_bound = short_bound(error, tolerance),
-          .policy_loss_bound = 0,
-          .certificate = {.exact = std::move(exact)}};
-}
-
-std::optional<BoundedSolution> try_solve_bounded(const Model& model, const Rational& tolerance,
-                                                 const OracleOptions& options) {
-  if (tolerance <= 0) throw InputError("the tolerance must be above 0");
-  return bounded::solve_in_doubles(model, tolerance, oracle::Meter(options));
-}
-
-BoundedSolution solve_bounded(const Model& model, const Rational& tolerance,
-                              const OracleOptions& options) {
-  if (auto solution = try_solve_bounded(model, tolerance, options)) return *std::move(solution);
-  try {
-    return round_solution(solve(model, options), tolerance);
-  } catch (const LimitError&) {
-    // The exact path's own message would recommend a tolerance.
-    throw LimitError(
-        "floating point cannot bound this model's values to the tolerance, and its exact values "
-        "are too long for the memory limit; raise the limit");
-  }
-}
-
-}  // namespace exactmdp
+}  // namespace exactmdp::bounded

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 _Indices: TypeAlias = NDArray[np.int64]
 # A part of an answer: see `Part` in _answers.py.
 _Part: TypeAlias = tuple[list[Any], bool, list[str]]
-# The findings on the values and on the policy, the tolerance, the reading and the description.
-_Verdict: TypeAlias = tuple[dict[str, Any] | None, dict[str, Any] | None, Fraction, str, str]
+# The finding on each part, and the other members of a verdict.
+_Verdict: TypeAlias = tuple[dict[str, dict[str, Any] | None], dict[str, Any]]
 
 version: str
 max_audit_cases: int

@@ -48,12 +48,9 @@ class Verdict:
         return self.description.rstrip()
 
 
-def verdict_of(values: dict[str, Any] | None, policy: dict[str, Any] | None, *rest: Any) -> Verdict:
-    return Verdict(
-        None if values is None else Finding(**values),
-        None if policy is None else Finding(**policy),
-        *rest,
-    )
+def verdict_of(findings: dict[str, dict[str, Any] | None], rest: dict[str, Any]) -> Verdict:
+    parts = {part: None if found is None else Finding(**found) for part, found in findings.items()}
+    return Verdict(**parts, **rest)
 
 
 def judge(

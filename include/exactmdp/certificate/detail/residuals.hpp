@@ -1,0 +1,57 @@
+/// \file
+/// What one pass over the model shows about values and a policy, and the bounds that follow.
+/// docs/bounds.md has the proofs.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "exactmdp/certificate/detail/advantages.hpp"
+#include "exactmdp/certificate/bounds.hpp"
+
+namespace exactmdp::bounded {
+
+/// Bounds that hold in every state. A state's residual is its largest advantage.
+template <class Number>
+struct ResidualsIn {
+  Number lowest;        ///< No residual is below this,
+  Number highest;       ///< and none above this.
+  Number lowest_taken;  ///< No advantage of the policy's choice is below this,
+  Number shortfall;     ///< nor further than this below the residual.
+  /// The policy's choice beats each other one by at least this, copies of itself aside.
+  /// Nothing if there is no other.
+  std::optional<Number> lead;
+  State worst_state = 0;  ///< The first that attains size().
+
+  /// Bounds the size of each residual and of each advantage of the policy.
+  [[nodiscard]] Number size() const { return std::max<Number>(highest, -lowest_taken); }
+
+  /// Widens the bounds to cover later states too.
+  void merge(const ResidualsIn& later) {
+    if (later.size() > size()) worst_state = later.worst_state;
+    lowest = std::min(lowest, later.lowest);
+    highest = std::max(highest, later.highest);
+    lowest_taken = std::min(lowest_taken, later.lowest_taken);
+    shortfall = std::max(shortfall, later.shortfall);
+    if (later.lead && (!lead || *later.lead < *lead)) lead = later.lead;
+  }
+};
+
+using Residuals = ResidualsIn<Rational>;
+
+/// The tightest Residuals. The values must be finite, and they and the policy must fit the model.
+Residuals exact_residuals(const Model& model, const PackedValues& values,
+                          const Policy& policy);
+
+/// Residuals that are wider by a few units of the values' last place, and far quicker to find.
+/// Nothing if the numbers do not fit in machine integers.
+std::optional<Residuals> quick_residuals(const Model& model, const PackedValues& values, const Policy& policy);
+
+/// At discount 1: a bound on the expected number of steps, if on average each step uses up at least
+/// `cost` of a finite `stock` that is 0 at the terminal states. Nothing unless the cost is positive.
+std::optional<Rational> horizon_from(const PackedValues& stock, const Rational& cost);
+
+/// The bounds that follow if `horizon` bounds the expected discounted number of steps.
+Guarantee bounds_from(const Residuals& residuals, const Rational& discount, const Rational& horizon);
+
+}  // namespace exactmdp::bounded

@@ -1,0 +1,73 @@
+/// \file
+/// Searches over some of a model's choices. Only which moves are possible matters here.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "exactmdp/graph/detail/components.hpp"
+
+namespace exactmdp {
+
+/// Some states, and the choices that never lead out of them.
+struct Region {
+  StateSet states;
+  ChoiceSet choices;
+};
+
+/// The model must outlive this object. A search takes time linear in it, unless it says otherwise.
+class ChoiceGraph {
+ public:
+  explicit ChoiceGraph(const Model& model);
+
+  /// The choices for which `keep(state, choice)` holds.
+  [[nodiscard]] ChoiceSet choices_where(const auto& keep) const {
+    ChoiceSet kept(owner_.size());
+    for (Choice choice = 0; choice < kept.size(); ++choice)
+      kept[choice] = keep(owner_[choice], choice);
+    return kept;
+  }
+
+  /// The goal, and the states from which usable choices can lead to it. At each of the latter,
+  /// `way` is given a usable choice that can move closer.
+  [[nodiscard]] StateSet can_reach(StateSet goal, const ChoiceSet& usable,
+                                   Policy* way = nullptr) const;
+
+  /// The states to which usable choices can lead from some states, those included.
+  [[nodiscard]] StateSet reachable_from(std::vector<State> starts, const ChoiceSet& usable) const;
+
+  /// Drops each usable choice that may move to a dead end, until none does. A dead end is a state
+  /// with no usable choice that is not `safe`. Returns the states that are no dead ends.
+  StateSet avoid_dead_ends(ChoiceSet& usable, const StateSet& safe = {}) const;
+
+  /// For each state, one member of its strongly connected component, the same for all members.
+  [[nodiscard]] std::vector<State> components(const ChoiceSet& usable) const;
+
+  /// Where some policy avoids the target for ever.
+  [[nodiscard]] Region avoiding_region(const StateSet& target) const;
+
+  /// Where some policy reaches the target with probability 1, the target included. It repeats a
+  /// linear search until nothing changes.
+  [[nodiscard]] Region almost_sure_region(const StateSet& target) const;
+
+  /// Keeps only the usable choices that lie in an end component, a set of states in which they can
+  /// circle for ever, and returns components() under them. It repeats a linear search likewise.
+  std::vector<State> end_components(ChoiceSet& usable) const;
+
+  /// Whether a choice may move out of its state's component.
+  [[nodiscard]] bool leaves(Choice choice, const std::vector<State>& component) const;
+
+ private:
+  [[nodiscard]] std::span<const Choice> choices_into(State state) const {
+    return {incoming_.data() + first_incoming_[state],
+            incoming_.data() + first_incoming_[state + 1]};
+  }
+
+  const Model& model_;
+  std::vector<State> owner_;                   // By choice.
+  std::vector<std::uint32_t> first_incoming_;  // By state, with one more for the end.
+  std::vector<Choice> incoming_;
+};
+
+}  // namespace exactmdp

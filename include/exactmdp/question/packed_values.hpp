@@ -1,0 +1,86 @@
+/// \file
+/// One exact number for each state, in eight bytes where they are short decimals.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "exactmdp/number/extended.hpp"
+#include "exactmdp/number/rational.hpp"
+
+namespace exactmdp {
+
+/// The numbers `counts[i] / 10^places`.
+struct Decimals {
+  std::vector<std::int64_t> counts;
+  std::int64_t places = 0;
+
+  /// The largest |count|.
+  [[nodiscard]] std::uint64_t largest_count() const;
+};
+
+/// A vector of Extended numbers. How they are held changes nothing but time and memory: one that
+/// was made of Decimals is unpacked when a reference to a number is first asked for.
+class PackedValues {
+ public:
+  using value_type = Extended;
+  using const_iterator = std::vector<Extended>::const_iterator;
+
+  PackedValues() = default;
+  explicit PackedValues(Decimals decimals);
+  /// Also holds the numbers as Decimals, if that loses nothing.
+  PackedValues(std::vector<Extended> numbers);
+
+  [[nodiscard]] std::size_t size() const {
+    return decimals_ ? decimals_->counts.size() : plain_.size();
+  }
+  /// A copy of one number, which unpacks no other.
+  [[nodiscard]] Extended at(std::size_t index) const;
+  /// The short form, or null if the numbers are not held in it.
+  [[nodiscard]] const Decimals* decimals() const { return decimals_ ? &*decimals_ : nullptr; }
+  /// The largest |x|, and 0 if there is no number.
+  [[nodiscard]] Extended largest_magnitude() const;
+
+  [[nodiscard]] const std::vector<Extended>& unpacked() const&;
+  [[nodiscard]] std::vector<Extended> unpacked() && { return std::move(edit()); }
+  /// The numbers, to be changed. This gives up the short form.
+  std::vector<Extended>& edit();
+
+  operator const std::vector<Extended>&() const& { return unpacked(); }
+  operator std::vector<Extended>() && { return std::move(edit()); }
+  const Extended& operator[](std::size_t index) const { return unpacked()[index]; }
+  Extended& operator[](std::size_t index) { return edit()[index]; }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] const Extended& front() const { return unpacked().front(); }
+  [[nodiscard]] const Extended& back() const { return unpacked().back(); }
+  [[nodiscard]] const_iterator begin() const { return unpacked().begin(); }
+  [[nodiscard]] const_iterator end() const { return unpacked().end(); }
+  bool operator==(const PackedValues& other) const { return unpacked() == other.unpacked(); }
+
+ private:
+  struct Unpacking {
+    std::once_flag once;
+    std::vector<Extended> numbers;
+  };
+
+  std::optional<Decimals> decimals_;
+  std::vector<Extended> plain_;
+  std::shared_ptr<Unpacking> unpacking_;  // Takes the place of plain_ if only decimals were given.
+};
+
+/// Finite numbers as PackedValues.
+inline PackedValues packed(const std::vector<Rational>& numbers) {
+  return std::vector<Extended>(numbers.begin(), numbers.end());
+}
+
+/// The least p with \f$10^{-p} \le\f$ `step`, which must be positive.
+std::int64_t places_for(const Rational& step);
+
+/// The multiple of a positive `unit` that is nearest to x.
+Rational round_to_unit(const Rational& x, const Rational& unit);
+
+}  // namespace exactmdp

@@ -1,0 +1,67 @@
+/// \file
+/// Answers together with what it takes to check them.
+///
+/// Every vector has one entry for each state of the model, the hidden end included.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "exactmdp/model/policy.hpp"
+#include "exactmdp/question/packed_values.hpp"
+
+namespace exactmdp {
+
+/// The first terms of the discounted value near discount 1. With \f$\gamma = 1/(1+\rho)\f$, it is
+/// \f$(1+\rho)(g/\rho + h) + O(\rho)\f$. All three are 0 at a terminal state.
+struct LaurentTerms {
+  std::vector<Rational> gain;  ///< g, the long-run reward per step.
+  std::vector<Rational> bias;  ///< h, which is the value wherever the gain is 0.
+  /// w, the next term, up to a constant on each recurrent class: any solution of
+  /// \f$h + w = P_\pi w\f$. It tells an action that collects the bias from one that puts it off.
+  std::vector<Rational> next_term;
+
+  bool operator==(const LaurentTerms&) const = default;
+};
+
+/// How close a solution claims to be.
+enum class Accuracy {
+  exact,    ///< The values are the optimal ones, and the policy attains them.
+  bounded,  ///< The two bounds hold for these very values and this policy.
+  unknown,  ///< Nothing is claimed, as of an algorithm's run that proved no bound.
+};
+
+/// The answer to a Question. That of evaluate() has no policy and no greedy sets.
+struct Solution {
+  PackedValues values;  ///< Infinite only at discount 1.
+  Policy policy;
+  /// The choices that attain the Bellman optimum, rising. At discount 1 they are the best in
+  /// expected gain, then in reward plus expected bias. A state of infinite value has none, and a
+  /// terminal state has its one nameless choice. Empty unless the exact values are known.
+  std::vector<std::vector<Choice>> greedy;
+  /// Proves exact values at discount 1. Below it, and about a target, they prove themselves.
+  std::optional<LaurentTerms> certificate;
+
+  Accuracy accuracy = Accuracy::exact;
+  Rational error_bound;        ///< No value is further than this from the optimal one.
+  Rational policy_loss_bound;  ///< In no state does the policy lose more than this.
+  /// For bounds at discount 1: roughly each state's largest expected number of steps over all
+  /// policies. They are not needed where every step costs more than the Bellman residual.
+  std::optional<PackedValues> durations;
+  /// Set where `values` are a rounding of these. The greedy sets and the certificate are theirs.
+  std::optional<std::vector<Extended>> exact_values;
+
+  bool operator==(const Solution&) const = default;
+};
+
+/// An exact solution, rounded well within a positive tolerance. It keeps its exact values.
+Solution rounded(Solution exact, const Rational& tolerance);
+
+/// The exact solution that rounded() was given. Any other solution is returned as it is.
+Solution unrounded(Solution solution);
+
+/// A bound rounded up to three digits, which stays within the tolerance if it was.
+/// Digits more than about 100 places beyond the tolerance are rounded up too.
+Rational short_bound(const Rational& bound, const Rational& tolerance);
+
+}  // namespace exactmdp

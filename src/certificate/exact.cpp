@@ -1,0 +1,160 @@
+// The checker of exact solutions for the total reward.
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "certificate/checkers.hpp"
+#include "exactmdp/errors.hpp"
+#include "exactmdp/number/detail/fraction_sum.hpp"
+
+namespace exactmdp {
+namespace {
+
+/// What is wrong at a state, or nothing.
+using Fault = std::optional<std::string>;
+
+/// How a choice compares with what the solution claims for its state.
+struct Comparison {
+  int sign = 0;            ///< 1 if the choice is better, -1 if it is worse.
+  std::string_view claim;  ///< The claim that it first differs from.
+  bool greedy = true;      ///< Whether it attains the Bellman optimum.
+};
+
+/// Checks a solution, whose vectors have the right sizes, one state at a time.
+class ExactChecker {
+ public:
+  ExactChecker(const Model& model, const Solution& solution) : model_(model), solution_(solution) {}
+
+  /// Whether the value is finite below discount 1, and follows from gain and bias at discount 1.
+  [[nodiscard]] Fault check_value(State state) const {
+    const Extended& value = solution_.values[state];
+    if (!solution_.certificate) {
+      return value.is_finite() ? Fault() : "the value is infinite, but the discount is below 1";
+    }
+    const int gain_sign = solution_.certificate->gain[state].sign();
+    if (gain_sign != 0) {
+      if (value == Extended::infinity(gain_sign)) return std::nullopt;
+      return "the gain is not 0, so the value must be the infinity of its sign";
+    }
+    if (value.is_finite() && value.finite() == solution_.certificate->bias[state]) {
+      return std::nullopt;
+    }
+    return "the gain is 0, so the value must equal the bias";
+  }
+
+  /// Whether the policy's choice attains the claims, none beats them and the greedy set is right.
+  /// Every state must have passed check_value().
+  Fault check_choices(State state) {
+    const Choice taken = solution_.policy[state];
+    greedy_.clear();
+    for (const Choice choice : model_.choices(state)) {
+      const Comparison comparison = solution_.certificate ? compare_undiscounted(state, choice)
+                                                          : compare_discounted(state, choice);
+      if (comparison.sign != 0 && model_.is_terminal(state)) return "a terminal state is worth 0";
+      if (comparison.sign > 0) {
+        return fmt::format("action {} does better than the stated {}", name(choice),
+                           comparison.claim);
+      }
+      if (comparison.sign < 0 && choice == taken) {
+        return fmt::format("the policy's action {} does not attain the stated {}", name(choice),
+                           comparison.claim);
+      }
+      if (comparison.greedy && solution_.values[state].is_finite()) greedy_.push_back(choice);
+    }
+    return check_greedy(state);
+  }
+
+ private:
+  /// The sign of r + discount P V - V.
+  Comparison compare_discounted(State state, Choice choice) {
+    sum_.clear();
+    for (const auto& [next, probability] : model_.transitions(choice)) {
+      sum_.add(probability, solution_.values[next].finite());
+    }
+    sum_.multiply(model_.discount());
+    sum_.add(model_.reward(choice));
+    sum_.subtract(solution_.values[state].finite());
+    return {preference(), "value", sum_.sign() == 0};
+  }
+
+  /// The sign of the first of P g - g, r + P h - h - g and P w - w - h that is not 0.
+  Comparison compare_undiscounted(State state, Choice choice) {
+    const auto& [gain, bias, next_term] = *solution_.certificate;
+    start_with_drift(gain, state, choice);
+    if (sum_.sign() != 0) return {preference(), "gain", false};
+
+    start_with_drift(bias, state, choice);
+    sum_.add(model_.reward(choice));
+    sum_.subtract(gain[state]);
+    if (sum_.sign() != 0) return {preference(), "bias", false};
+
+    start_with_drift(next_term, state, choice);
+    sum_.subtract(bias[state]);
+    return {preference(), "next term, which tells collecting the bias from putting it off", true};
+  }
+
+  /// Sets the sum to P x - x.
+  void start_with_drift(const std::vector<Rational>& x, State state, Choice choice) {
+    sum_.clear();
+    for (const auto& [next, probability] : model_.transitions(choice)) {
+      sum_.add(probability, x[next]);
+    }
+    sum_.subtract(x[state]);
+  }
+
+  [[nodiscard]] int preference() const {
+    return model_.objective() == Objective::max ? sum_.sign() : -sum_.sign();
+  }
+
+  [[nodiscard]] Fault check_greedy(State state) const {
+    const std::vector<Choice>& listed = solution_.greedy[state];
+    if (listed == greedy_) return std::nullopt;
+    if (greedy_.empty()) return "a state of infinite value has no greedy actions";
+    for (const Choice choice : greedy_) {
+      if (std::ranges::find(listed, choice) == listed.end()) {
+        return fmt::format("action {} is greedy, but is not listed", name(choice));
+      }
+    }
+    for (const Choice choice : listed) {
+      if (choice < model_.choice_count() && !std::ranges::binary_search(greedy_, choice)) {
+        return fmt::format("action {} is listed as greedy, but is not", name(choice));
+      }
+    }
+    return "the greedy actions are not listed once each, in the model's order";
+  }
+
+  [[nodiscard]] std::string name(Choice choice) const { return quote(model_.action_name(choice)); }
+
+  const Model& model_;
+  const Solution& solution_;
+  FractionSum sum_;
+  std::vector<Choice> greedy_;
+};
+
+}  // namespace
+
+Objection check_exact_total(const Model& model, const Solution& solution) {
+  if (solution.certificate.has_value() != (model.discount() == 1)) {
+    return Rejection{.cause = solution.certificate
+                                  ? "the certificate is for discount 1, and the model's is lower"
+                                  : "at discount 1 a solution needs gain, bias and the next term"};
+  }
+  const auto& terms = solution.certificate;
+  const auto fits = [&](const auto& term) { return term.size() == model.state_count(); };
+  if (terms && !(fits(terms->gain) && fits(terms->bias) && fits(terms->next_term))) {
+    return Rejection{.cause =
+                         "the certificate does not have one entry for each state of the model"};
+  }
+  ExactChecker checker(model, solution);
+  for (const State state : model.states()) {
+    if (const Fault fault = checker.check_value(state)) return Rejection{state, *fault};
+  }
+  for (const State state : model.states()) {
+    if (const Fault fault = checker.check_choices(state)) return Rejection{state, *fault};
+  }
+  return std::nullopt;
+}
+
+}  // namespace exactmdp

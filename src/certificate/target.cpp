@@ -1,0 +1,91 @@
+// The checker of exact solutions about a target.
+#include <algorithm>
+
+#include "certificate/checkers.hpp"
+#include "exactmdp/certificate/detail/target_equations.hpp"
+
+namespace exactmdp {
+namespace {
+
+/// What the graph alone decides: the values in the target, and those that are 0 or infinite.
+Objection check_graph(const TargetEquations& question, const std::vector<Extended>& values,
+                      const Policy& policy) {
+  const ChoiceGraph& graph = question.graph;
+  const StateSet& target = question.target.states;
+  const ChoiceSet taken = graph.choices_where(
+      [&](State state, Choice choice) { return !target[state] && choice == policy[state]; });
+  StateSet never = graph.can_reach(target, taken);  // Where the policy never reaches the target.
+  never.flip();
+
+  StateSet must_miss;  // Where the value must be that of missing the target.
+  StateSet policy_may_miss;
+  if (!question.wants_reward()) {
+    must_miss = question.maximises() ? never : graph.avoiding_region(question.target.states).states;
+  } else {
+    policy_may_miss = graph.can_reach(never, taken);
+    must_miss = question.maximises()
+                    ? graph.can_reach(graph.avoiding_region(question.target.states).states, question.outside)
+                    : graph.almost_sure_region(question.target.states).states;
+    if (!question.maximises()) must_miss.flip();
+  }
+
+  for (const State state : question.model.states()) {
+    const Extended& value = values[state];
+    if (value.sign() < 0) return Rejection{state, "the value is negative"};
+    if (target[state] && value != question.value_in_target()) {
+      return Rejection{state,
+                       "the value in the target must be " + to_text(question.value_in_target())};
+    }
+    if (must_miss[state] && value != question.value_if_never_reached()) {
+      return Rejection{state, std::string(never[state] ? "the policy never reaches the target"
+                                                       : "the target can be missed") +
+                                  ", but the value is not " +
+                                  to_text(question.value_if_never_reached())};
+    }
+    if (!value.is_finite() && !(question.wants_reward() && must_miss[state])) {
+      return Rejection{state, "the value must be finite"};
+    }
+    if (question.wants_reward() && policy_may_miss[state] != must_miss[state]) {
+      return Rejection{state, must_miss[state]
+                                  ? "the policy reaches the target, so it does not attain inf"
+                                  : "the policy may miss the target"};
+    }
+  }
+  return std::nullopt;
+}
+
+Objection check_equations(const TargetEquations& question, const std::vector<Extended>& values,
+                          const Solution& solution) {
+  FractionSum scratch;
+  for (const State state : question.model.states()) {
+    // The graph has decided a terminal state's value, and it has no action to list.
+    if (question.model.is_terminal(state)) continue;
+    if (!values[state].is_finite()) {
+      if (solution.greedy[state].empty()) continue;
+      return Rejection{state, "a state of infinite value has no greedy actions"};
+    }
+    const auto attaining = attaining_choices(question, state, values, scratch);
+    if (!attaining) return Rejection{state, "an action does better than the value"};
+    if (!std::ranges::binary_search(*attaining, solution.policy[state])) {
+      return Rejection{state, "the policy's action does not attain the value"};
+    }
+    if (*attaining != solution.greedy[state]) {
+      return Rejection{state, "the greedy actions are not those that attain the value"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Objection check_exact_target(const Model& model, const Target& target, const Solution& solution) {
+  if (solution.certificate) return Rejection{.cause = "the certificate is not one for a target"};
+  const TargetEquations question(model, target);
+  // No file states the hidden end's value. An episode that ends has missed the target.
+  std::vector<Extended> values = solution.values.unpacked();
+  if (model.table().has_end_state) values.back() = question.value_if_never_reached();
+  if (Objection objection = check_graph(question, values, solution.policy)) return objection;
+  return check_equations(question, values, solution);
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,40 @@
+#include "exactmdp/certificate/detail/target_equations.hpp"
+
+namespace exactmdp {
+namespace {
+
+/// The sign of Q(s, a) - V(s), for a finite V(s) and values that are never `-inf`.
+int sign_of_step(const TargetEquations& question, State state, Choice choice,
+                 const std::vector<Extended>& values, FractionSum& sum) {
+  sum.clear();
+  for (const auto& [next, probability] : question.model.transitions(choice)) {
+    if (!values[next].is_finite()) return 1;
+    sum.add(probability, values[next].finite());
+  }
+  if (question.wants_reward()) sum.add(question.model.reward(choice));
+  sum.subtract(values[state].finite());
+  return sum.sign();
+}
+
+}  // namespace
+
+TargetEquations::TargetEquations(const Model& asked_model, const Target& asked_target)
+    : model(asked_model),
+      target(asked_target),
+      graph(model),
+      outside(graph.choices_where([&](State state, Choice) { return !target.states[state]; })) {}
+
+std::optional<std::vector<Choice>> attaining_choices(const TargetEquations& question, State state,
+                                                     const std::vector<Extended>& values,
+                                                     FractionSum& scratch) {
+  std::vector<Choice> attaining;
+  for (const Choice choice : question.model.choices(state)) {
+    const int sign =
+        question.outside[choice] ? sign_of_step(question, state, choice, values, scratch) : 0;
+    if (sign == (question.maximises() ? 1 : -1)) return std::nullopt;
+    if (sign == 0) attaining.push_back(choice);
+  }
+  return attaining;
+}
+
+}  // namespace exactmdp

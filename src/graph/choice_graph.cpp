@@ -1,0 +1,130 @@
+#include "exactmdp/graph/detail/choice_graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace exactmdp {
+
+ChoiceGraph::ChoiceGraph(const Model& model)
+    : model_(model),
+      first_incoming_(std::size_t{model.state_count()} + 1),
+      incoming_(model.table().entries.size()) {
+  for (const Entry& entry : model.table().entries) ++first_incoming_[entry.next];
+  // Each state's range is filled backwards from its end, which leaves its start behind.
+  std::partial_sum(first_incoming_.begin(), first_incoming_.end(), first_incoming_.begin());
+  for (const State state : model.states()) {
+    for (const Choice choice : model.choices(state)) {
+      owner_.push_back(state);
+      for (const Entry& entry : model.table().row(choice)) {
+        incoming_[--first_incoming_[entry.next]] = choice;
+      }
+    }
+  }
+}
+
+StateSet ChoiceGraph::can_reach(StateSet goal, const ChoiceSet& usable, Policy* way) const {
+  std::vector<State> queue;
+  for (const State state : model_.states()) {
+    if (goal[state]) queue.push_back(state);
+  }
+  for (std::size_t head = 0; head < queue.size(); ++head) {
+    for (const Choice choice : choices_into(queue[head])) {
+      const State state = owner_[choice];
+      if (goal[state] || !usable[choice]) continue;
+      goal[state] = true;
+      if (way != nullptr) (*way)[state] = choice;
+      queue.push_back(state);
+    }
+  }
+  return goal;
+}
+
+StateSet ChoiceGraph::reachable_from(std::vector<State> starts, const ChoiceSet& usable) const {
+  StateSet reached(model_.state_count());
+  std::vector<State> queue = std::move(starts);
+  for (const State state : queue) reached[state] = true;
+  for (std::size_t head = 0; head < queue.size(); ++head) {
+    for (const Choice choice : model_.choices(queue[head])) {
+      if (!usable[choice]) continue;
+      for (const Entry& entry : model_.table().row(choice)) {
+        if (!reached[entry.next]) queue.push_back(entry.next);
+        reached[entry.next] = true;
+      }
+    }
+  }
+  return reached;
+}
+
+StateSet ChoiceGraph::avoid_dead_ends(ChoiceSet& usable, const StateSet& safe) const {
+  std::vector<Choice> remaining(model_.state_count());
+  for (Choice choice = 0; choice < usable.size(); ++choice) {
+    if (usable[choice]) ++remaining[owner_[choice]];
+  }
+  StateSet alive(model_.state_count(), true);
+  std::vector<State> dead_ends;
+  const auto check = [&](State state) {
+    if (remaining[state] > 0 || (!safe.empty() && safe[state])) return;
+    alive[state] = false;
+    dead_ends.push_back(state);
+  };
+  for (const State state : model_.states()) check(state);
+  while (!dead_ends.empty()) {
+    const State dead_end = dead_ends.back();
+    dead_ends.pop_back();
+    for (const Choice choice : choices_into(dead_end)) {
+      if (!usable[choice]) continue;
+      usable[choice] = false;
+      --remaining[owner_[choice]];
+      check(owner_[choice]);
+    }
+  }
+  return alive;
+}
+
+std::vector<State> ChoiceGraph::components(const ChoiceSet& usable) const {
+  const Components found = ComponentSearch(model_).under(usable);
+  std::vector<State> component(model_.state_count());
+  for (const States members : found.each()) {
+    for (const State state : members) component[state] = members.front();
+  }
+  return component;
+}
+
+Region ChoiceGraph::avoiding_region(const StateSet& target) const {
+  Region region{.choices = choices_where([&](State state, Choice) { return !target[state]; })};
+  region.states = avoid_dead_ends(region.choices);
+  return region;
+}
+
+// Drops the states that cannot reach the target, then the choices that risk them, and so on.
+Region ChoiceGraph::almost_sure_region(const StateSet& target) const {
+  Region region{.states = StateSet(model_.state_count(), true),
+                .choices = choices_where([&](State state, Choice) { return !target[state]; })};
+  for (;;) {
+    const StateSet hopeful = can_reach(target, region.choices);
+    if (hopeful == region.states) return region;
+    region.choices = choices_where(
+        [&](State state, Choice choice) { return hopeful[state] && region.choices[choice]; });
+    region.states = avoid_dead_ends(region.choices, target);
+  }
+}
+
+// The maximal end components remain when no choice leaves its strongly connected component.
+std::vector<State> ChoiceGraph::end_components(ChoiceSet& usable) const {
+  for (;;) {
+    avoid_dead_ends(usable);
+    std::vector<State> component = components(usable);
+    const ChoiceSet staying = choices_where(
+        [&](State, Choice choice) { return usable[choice] && !leaves(choice, component); });
+    if (std::exchange(usable, staying) == staying) return component;
+  }
+}
+
+bool ChoiceGraph::leaves(Choice choice, const std::vector<State>& component) const {
+  return std::ranges::any_of(model_.table().row(choice), [&](const Entry& entry) {
+    return component[entry.next] != component[owner_[choice]];
+  });
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,37 @@
+/// \file
+/// Keeps the exact path within its memory limit, and reports its progress.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "exactmdp/number/rational.hpp"
+#include "exactmdp/oracle/options.hpp"
+
+namespace exactmdp::oracle {
+
+/// The bytes of a fraction's digits.
+double bytes_of(const Rational& x);
+
+/// Counts the bytes of the numbers that an answer holds so far.
+class WorkMonitor {
+ public:
+  explicit WorkMonitor(const OracleOptions& options) : options_(options) {}
+
+  /// Replaces a number of the answer. Throws LimitError if that passes the limit.
+  void store(Rational& place, Rational value);
+
+  /// Whether this many more bytes stay within the limit.
+  [[nodiscard]] bool has_room(double bytes) const;
+  /// Throws LimitError unless has_room().
+  void require_room(double bytes) const;
+
+  /// Calls OracleOptions::on_progress, which may throw.
+  void report(std::string_view stage, std::uint64_t done = 0, std::uint64_t total = 0) const;
+
+ private:
+  const OracleOptions& options_;
+  double stored_ = 0;  // Estimates of work can pass 2^64, so bytes are doubles.
+};
+
+}  // namespace exactmdp::oracle

@@ -1,0 +1,94 @@
+#include "exactmdp/question/packed_values.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "exactmdp/number/detail/gmp_access.hpp"
+
+namespace exactmdp {
+namespace {
+
+std::optional<Decimals> as_decimals(const std::vector<Extended>& numbers) {
+  constexpr std::int64_t most_places = 40;
+  Decimals decimals;
+  Integer scale = 1;
+  for (const Extended& x : numbers) {
+    if (!x.is_finite()) return std::nullopt;
+    while (mpz_divisible_p(raw(scale), raw_bottom(x.finite())) == 0) {
+      if (++decimals.places > most_places) return std::nullopt;
+      scale *= 10;
+    }
+  }
+  decimals.counts.reserve(numbers.size());
+  Integer count;
+  for (const Extended& x : numbers) {
+    mpz_divexact(raw(count), raw(scale), raw_bottom(x.finite()));
+    mpz_mul(raw(count), raw(count), raw_top(x.finite()));
+    if (bit_count(raw(count)) > 62) return std::nullopt;
+    decimals.counts.push_back(count.convert_to<std::int64_t>());
+  }
+  return decimals;
+}
+
+}  // namespace
+
+std::uint64_t Decimals::largest_count() const {
+  std::uint64_t largest = 0;
+  for (const std::int64_t count : counts) {
+    const auto bits = static_cast<std::uint64_t>(count);
+    largest = std::max(largest, count < 0 ? -bits : bits);
+  }
+  return largest;
+}
+
+PackedValues::PackedValues(Decimals decimals)
+    : decimals_(std::move(decimals)), unpacking_(std::make_shared<Unpacking>()) {}
+
+PackedValues::PackedValues(std::vector<Extended> numbers)
+    : decimals_(as_decimals(numbers)), plain_(std::move(numbers)) {}
+
+Extended PackedValues::at(std::size_t index) const {
+  if (!unpacking_) return plain_.at(index);
+  return decimals_->counts.at(index) * power(10, -decimals_->places);
+}
+
+const std::vector<Extended>& PackedValues::unpacked() const& {
+  if (!unpacking_) return plain_;
+  std::call_once(unpacking_->once, [this] {
+    const Rational unit = power(10, -decimals_->places);
+    std::vector<Extended> numbers;
+    numbers.reserve(size());
+    for (const std::int64_t count : decimals_->counts) numbers.emplace_back(count * unit);
+    unpacking_->numbers = std::move(numbers);
+  });
+  return unpacking_->numbers;
+}
+
+std::vector<Extended>& PackedValues::edit() {
+  if (unpacking_) plain_ = unpacked();
+  unpacking_.reset();
+  decimals_.reset();
+  return plain_;
+}
+
+Extended PackedValues::largest_magnitude() const {
+  if (decimals()) return decimals()->largest_count() * power(10, -decimals()->places);
+  Extended largest;
+  for (const Extended& x : plain_) largest = std::max(largest, magnitude(x));
+  return largest;
+}
+
+std::int64_t places_for(const Rational& step) {
+  const auto length = [](mpz_srcptr n) { return static_cast<std::int64_t>(mpz_sizeinbase(n, 10)); };
+  // GMP's lengths may be one too many, so this starts at or below the answer.
+  std::int64_t places = length(raw_bottom(step)) - length(raw_top(step)) - 1;
+  while (power(10, -places) > step) ++places;
+  return places;
+}
+
+Rational round_to_unit(const Rational& x, const Rational& unit) {
+  return Rational(round_down(x / unit + fraction(1, 2))) * unit;
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,40 @@
+#include "exactmdp/question/solution.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace exactmdp {
+
+Solution rounded(Solution exact, const Rational& tolerance) {
+  const Rational unit = power(10, -std::max<std::int64_t>(0, places_for(tolerance)) - 3);
+  std::vector<Extended> values = exact.exact_values.emplace(exact.values.unpacked());
+  Rational error;
+  for (Extended& value : values) {
+    if (!value.is_finite()) continue;
+    const Rational decimal = round_to_unit(value.finite(), unit);
+    error = std::max(error, abs(decimal - value.finite()));
+    value = decimal;
+  }
+  exact.values = std::move(values);
+  exact.accuracy = Accuracy::bounded;
+  exact.error_bound = short_bound(error, tolerance);
+  return exact;
+}
+
+Solution unrounded(Solution solution) {
+  if (!solution.exact_values) return solution;
+  solution.values = *std::exchange(solution.exact_values, std::nullopt);
+  solution.accuracy = Accuracy::exact;
+  solution.error_bound = solution.policy_loss_bound = 0;
+  return solution;
+}
+
+Rational short_bound(const Rational& bound, const Rational& tolerance) {
+  if (bound == 0) return 0;
+  const Rational least = std::min<Rational>(tolerance, 1) * power(10, -100);
+  const Rational unit = power(10, -places_for(std::max(bound, least)) - 2);
+  const Rational rounded = Rational(round_up(bound / unit)) * unit;
+  return bound <= tolerance ? std::min(rounded, tolerance) : rounded;
+}
+
+}  // namespace exactmdp
