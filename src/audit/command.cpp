@@ -85,7 +85,7 @@ class CommandDriver : public Driver {
     std::istringstream in(reply);
     Answer answer;
     try {
-      answer = read_json_answer(in, posed.model, {}, parts_);
+      answer = read_json_answer(in, posed.model, {.parts = parts_});
     } catch (const std::runtime_error& error) {
       fail(FaultKind::bad_output,
            fmt::format("the command wrote {}\nwhich is no answer: {}", quote(reply), error.what()));

@@ -1,4 +1,4 @@
-// The checker of exact solutions for the total reward.
+// The checker of exact solutions for the total and the average reward.
 #include <algorithm>
 #include <string_view>
 #include <vector>
@@ -25,13 +25,18 @@ struct Comparison {
 /// Checks a solution, whose vectors have the right sizes, one state at a time.
 class ExactChecker {
  public:
-  ExactChecker(const Model& model, const Solution& solution) : model_(model), solution_(solution) {}
+  ExactChecker(const Model& model, Criterion criterion, const Solution& solution)
+      : model_(model), criterion_(criterion), solution_(solution) {}
 
   /// Whether the value is finite below discount 1, and follows from gain and bias at discount 1.
   [[nodiscard]] Fault check_value(State state) const {
     const Extended& value = solution_.values[state];
     if (!solution_.certificate) {
       return value.is_finite() ? Fault() : "the value is infinite, but the discount is below 1";
+    }
+    if (criterion_ == Criterion::average) {
+      return value == solution_.certificate->gain[state] ? Fault()
+                                                         : "the value must equal the gain";
     }
     const int gain_sign = solution_.certificate->gain[state].sign();
     if (gain_sign != 0) {
@@ -128,6 +133,7 @@ class ExactChecker {
   [[nodiscard]] std::string name(Choice choice) const { return quote(model_.action_name(choice)); }
 
   const Model& model_;
+  Criterion criterion_;
   const Solution& solution_;
   FractionSum sum_;
   std::vector<Choice> greedy_;
@@ -135,7 +141,7 @@ class ExactChecker {
 
 }  // namespace
 
-Objection check_exact_total(const Model& model, const Solution& solution) {
+Objection check_exact(const Model& model, Criterion criterion, const Solution& solution) {
   if (solution.certificate.has_value() != (model.discount() == 1)) {
     return Rejection{.cause = solution.certificate
                                   ? "the certificate is for discount 1, and the model's is lower"
@@ -147,7 +153,7 @@ Objection check_exact_total(const Model& model, const Solution& solution) {
     return Rejection{.cause =
                          "the certificate does not have one entry for each state of the model"};
   }
-  ExactChecker checker(model, solution);
+  ExactChecker checker(model, criterion, solution);
   for (const State state : model.states()) {
     if (const Fault fault = checker.check_value(state)) return Rejection{state, *fault};
   }

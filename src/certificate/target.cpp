@@ -24,14 +24,16 @@ Objection check_graph(const TargetEquations& question, const std::vector<Extende
   } else {
     policy_may_miss = graph.can_reach(never, taken);
     must_miss = question.maximises()
-                    ? graph.can_reach(graph.avoiding_region(question.target.states).states, question.outside)
+                    ? graph.can_reach(graph.avoiding_region(question.target.states).states,
+                                      question.outside)
                     : graph.almost_sure_region(question.target.states).states;
     if (!question.maximises()) must_miss.flip();
   }
 
   for (const State state : question.model.states()) {
     const Extended& value = values[state];
-    if (value.sign() < 0) return Rejection{state, "the value is negative"};
+    if (value.sign() < 0 && !question.wants_reward())
+      return Rejection{state, "the value is negative"};
     if (target[state] && value != question.value_in_target()) {
       return Rejection{state,
                        "the value in the target must be " + to_text(question.value_in_target())};

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "certificate/checkers.hpp"
+#include "exactmdp/certificate/detail/action_values.hpp"
 #include "exactmdp/errors.hpp"
 
 namespace exactmdp {
@@ -19,16 +20,17 @@ Objection check_shape(const Model& model, const Solution& solution) {
       (solution.accuracy == Accuracy::exact && !fit(solution.greedy))) {
     return Rejection{.cause = "the solution does not have one entry for each state of the model"};
   }
-  if (solution.error_bound < 0 || solution.policy_loss_bound < 0) {
-    return Rejection{.cause = "a bound is negative"};
+  if ((solution.relative_values && !fit(*solution.relative_values)) ||
+      (solution.q_values && solution.q_values->size() != model.choice_count())) {
+    return Rejection{.cause = "the Q-values or the relative values do not fit the model"};
   }
-  for (const State state : model.states()) {
-    const auto choices = model.choices(state);
-    if (solution.policy[state] < choices.front() || solution.policy[state] > choices.back()) {
-      return Rejection{state, "the policy takes none of this state's actions"};
-    }
+  const auto [least, most] =
+      std::minmax({solution.error_bound, solution.policy_loss_bound, solution.q_error_bound});
+  if (least < 0) return Rejection{.cause = "a bound is negative"};
+  if (most > 0 && solution.accuracy == Accuracy::exact) {
+    return Rejection{.cause = "an exact solution has no bounds above 0"};
   }
-  return std::nullopt;
+  return check_policy_fits(model, solution.policy);
 }
 
 Objection check_rounding(const Model& model, const Solution& solution) {
@@ -41,11 +43,13 @@ Objection check_rounding(const Model& model, const Solution& solution) {
   return std::nullopt;
 }
 
-Objection check(const Model& model, const Question& question, const Solution& solution) {
-  if (solution.accuracy == Accuracy::unknown) return Rejection{.cause = "no bounds are stated"};
-  if (Objection objection = check_shape(model, solution)) return objection;
+/// Everything but the Q-values, for a question without a horizon.
+Objection check_values(const Model& model, const Question& question, const Solution& solution) {
   if (solution.exact_values) {
-    const Objection objection = check(model, question, unrounded(solution));
+    if (solution.greedy.size() != model.state_count()) {
+      return Rejection{.cause = "the exact solution does not have one entry for each state"};
+    }
+    const Objection objection = check_values(model, question, unrounded(solution));
     return objection ? objection : check_rounding(model, solution);
   }
   const bool is_exact = solution.accuracy == Accuracy::exact;
@@ -53,14 +57,49 @@ Objection check(const Model& model, const Question& question, const Solution& so
     if (!is_exact) return Rejection{.cause = "the certificate has no exact values"};
     return check_exact_target(model, *question.target, solution);
   }
-  return is_exact ? check_exact_total(model, solution) : check_bounded_total(model, solution);
+  if (is_exact) return check_exact(model, question.criterion, solution);
+  if (solution.certificate) return Rejection{.cause = "gain and bias need the exact values"};
+  return question.criterion == Criterion::average ? check_bounded_average(model, solution)
+                                                  : check_bounded_total(model, solution);
+}
+
+Objection check(const Model& model, const Question& question, const Solution& solution) {
+  if (solution.accuracy == Accuracy::unknown) return Rejection{.cause = "no bounds are stated"};
+  if (Objection objection = check_shape(model, solution)) return objection;
+  if (solution.criterion != question.criterion)
+    return Rejection{.cause = "the solution is for another criterion"};
+  if (question.q_values && !solution.q_values) return Rejection{.cause = "there are no Q-values"};
+  if (question.horizon) return check_horizon(model, question, solution);
+  if (!solution.policies.empty()) return Rejection{.cause = "the solution is one for a horizon"};
+  Objection objection = check_values(model, question, solution);
+  if (objection || !solution.q_values) return objection;
+  if (question.criterion == Criterion::average) return Rejection{.cause = "gains have no Q-values"};
+  // A mean of values that are each within the error bound is within it too.
+  const std::vector<Extended>& values =
+      solution.exact_values ? *solution.exact_values : solution.values.unpacked();
+  return check_q_values(model, solution,
+                        action_values(model, question, values, solution.certificate),
+                        solution.exact_values ? 0 : solution.error_bound);
 }
 
 }  // namespace
 
+Objection check_policy_fits(const Model& model, const Policy& policy) {
+  if (policy.size() != model.state_count()) {
+    return Rejection{.cause = "a policy does not have one entry for each state of the model"};
+  }
+  for (const State state : model.states()) {
+    const auto choices = model.choices(state);
+    if (policy[state] < choices.front() || policy[state] > choices.back()) {
+      return Rejection{state, "the policy takes none of this state's actions"};
+    }
+  }
+  return std::nullopt;
+}
+
 Verification verify(const Model& model, const Question& question, const Solution& solution) {
   require_fits(model, question);
-  return {check(model, question, solution)};
+  return {check(as_asked(model, question), question, solution)};
 }
 
 std::string describe(const Model& model, const Rejection& rejection) {

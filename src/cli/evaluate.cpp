@@ -11,24 +11,28 @@ namespace exactmdp::cli {
 namespace {
 
 struct EvaluateArguments {
-  ModelArguments model;
+  QuestionArguments question;
   std::string policy;
+  std::optional<std::string> tolerance;
   OracleArguments oracle;
   OutputArguments output;
 };
 
 Exit run_evaluate(const EvaluateArguments& given) {
-  given.model.require_separate(given.policy);
-  const ModelFile file = given.model.read();
+  given.question.require_separate(given.policy);
+  const std::optional<Rational> tolerance = tolerance_option(given.tolerance);
+  ModelFile file = given.question.read();
+  file.question.tolerance = tolerance;
   const Answer answer = read_answer_file(given.policy, file);
-  if (!answer.policy) throw InputError(printable(given.policy) + ": there is no policy");
+  const PolicySequence policies = answer.played();
+  if (policies.empty()) throw InputError(printable(given.policy) + ": there is no policy");
   if (answer.policy_undefined_at) {
     throw InputError(printable(given.policy) + ": the policy's probabilities at state " +
                      quote(file.model.state_name(*answer.policy_undefined_at)) +
                      " are NaN or infinite");
   }
-  Report(file, given.model, given.output)
-      .print(evaluate(file.model, file.question, *answer.policy, given.oracle.options()));
+  Report(file, given.question.model, given.output)
+      .print(evaluate(file.model, file.question, policies, given.oracle.options()));
   return Exit::done;
 }
 
@@ -36,8 +40,9 @@ Exit run_evaluate(const EvaluateArguments& given) {
 
 std::function<Exit()> evaluate_command(Arguments& arguments) {
   const auto given = std::make_shared<EvaluateArguments>();
-  given->model.declare(arguments);
+  given->question.declare(arguments);
   arguments.positional("POLICY", given->policy, "A file with a policy, such as a solution");
+  arguments.option("--tolerance", "EPS", given->tolerance, "Answer in decimals, each within EPS");
   given->oracle.declare(arguments);
   given->output.declare(arguments);
   return [given] { return run_evaluate(*given); };

@@ -43,6 +43,8 @@ void ModelArguments::declare(Arguments& arguments) {
                    "Ask for the probability of reaching this label");
   arguments.option("--reward", "NAME", plain.reward,
                    "Use this reward; with --target, add it up until then");
+  arguments.repeated("--start", "STATE", plain.starts,
+                     "Start episodes here, and not where the file says; repeatable");
   arguments.repeated("--column", "ROLE=HEADING", columns,
                      "Choose a table's column, such as state=From; repeatable");
   arguments.option("--reward-file", "FILE", reward_file, "Take a table's rewards from this one");
@@ -68,6 +70,53 @@ ModelFile ModelArguments::read(bool needs_discount) const {
 void ModelArguments::require_separate(const std::string& other_path) const {
   if ((path == "-" || reward_file == "-") && other_path == "-")
     throw InputError("only one file can be standard input");
+}
+
+void QuestionArguments::declare(Arguments& arguments) {
+  model.declare(arguments);
+  arguments.repeated("--avoid", "LABEL", model.plain.avoid,
+                     "A state with this label has missed the target; repeatable");
+  arguments.choice("--criterion", {"total", "average"}, criterion,
+                   "The total reward, or the long-run reward per step");
+  arguments.count("--horizon", model.plain.horizon,
+                  "Count only so many steps (at discount 1, if there is none)", 1, UINT32_MAX);
+  arguments.option("--final-values", "FILE", final_values,
+                   "Pay this answer's values when the horizon ends");
+  arguments.flag("--q-values", q_values, "Ask for the value of each action too");
+}
+
+ModelFile QuestionArguments::read() const {
+  ModelArguments asking = model;
+  asking.plain.criterion = parse_criterion(criterion.value_or("total"));
+  if (final_values) model.require_separate(*final_values);
+  ModelFile file = asking.read();
+  file.question.q_values = q_values;
+  if (final_values) {
+    const Answer paid = read_answer_file(*final_values, file, AnswerParts::values);
+    for (const GivenValue& value : *paid.values) {
+      if (!value || !value->is_finite()) throw InputError("--final-values must be finite numbers");
+      file.question.final_values.push_back(value->finite());
+    }
+    print_notes(paid.notes);
+  }
+  require_fits(file.model, file.question);
+  return file;
+}
+
+void QuestionArguments::require_separate(const std::string& other_path) const {
+  model.require_separate(other_path);
+  if (final_values == "-" && other_path == "-")
+    throw InputError("only one file can be standard input");
+}
+
+std::optional<Rational> tolerance_option(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  const Rational tolerance = number_option("--tolerance", *text);
+  if (tolerance <= 0)
+    throw InputError("--tolerance must be above 0; leave it out for the exact answer");
+  // The bounds have a few more places, and must stay within what parse_number() reads.
+  if (tolerance < power(10, -4000)) throw LimitError("--tolerance must be at least 1e-4000");
+  return tolerance;
 }
 
 void OracleArguments::declare(Arguments& arguments) {

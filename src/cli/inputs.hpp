@@ -33,6 +33,23 @@ struct ModelArguments {
   void require_separate(const std::string& other_path) const;
 };
 
+/// MODEL, and the options that say what is asked about it.
+struct QuestionArguments {
+  ModelArguments model;
+  std::optional<std::string> criterion;
+  std::optional<std::string> final_values;
+  bool q_values = false;
+
+  void declare(Arguments& arguments);
+  /// Reads the model and its question, which fits it.
+  [[nodiscard]] ModelFile read() const;
+  /// Throws InputError if this file and another are both standard input.
+  void require_separate(const std::string& other_path) const;
+};
+
+/// The tolerance of `solve` or `evaluate`, if one was given.
+std::optional<Rational> tolerance_option(const std::optional<std::string>& text);
+
 /// The options of a subcommand that calls the oracle.
 struct OracleArguments {
   std::optional<std::uint64_t> memory_limit;

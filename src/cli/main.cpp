@@ -27,7 +27,7 @@ Exit report_failure(Exit status, const char* message) {
 Exit run_program(int argc, const char* const* argv) {
   const std::vector<Command> commands{
       {"solve", "Find the optimal values and a policy that attains them", solve_command},
-      {"evaluate", "Find the exact values of a policy", evaluate_command},
+      {"evaluate", "Find the values of a policy", evaluate_command},
       {"verify", "Check a solution's certificate, solving nothing", verify_command},
       {"judge", "Hold another solver's values or policy against the exact answer", judge_command},
       {"convert", "Write a model in another format", convert_command},

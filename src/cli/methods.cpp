@@ -93,6 +93,10 @@ void MethodArguments::require_consistent() const {
 Exit solve_by_method(const Model& model, const Question& question, const MethodArguments& arguments,
                      Report& report) {
   if (question.target) throw InputError("only the oracle answers --target: leave out --method");
+  if (question.horizon || question.q_values || question.criterion != Criterion::total) {
+    throw InputError(
+        "only the oracle answers --horizon, --q-values and --criterion: leave out --method");
+  }
   const std::string arithmetic = arguments.arithmetic.value_or("high-precision");
   const Rational goal = question.tolerance.value_or(RunOptions<Rational>{}.tolerance);
   const WorkingDigits digits(static_cast<unsigned>(arguments.digits.value_or(usual_digits)));

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
@@ -12,25 +13,52 @@
 namespace exactmdp::cli {
 namespace {
 
-std::string describe_question(const Model& model, const ModelArguments& arguments) {
+/// The question in a sentence, with the names that the options gave.
+std::string describe(const Model& model, const Question& question, const ReadOptions& names) {
   const bool most = model.objective() == Objective::max;
-  if (!arguments.plain.target) {
-    return fmt::format("Expected total {} at discount {}.\n", most ? "reward (max)" : "cost (min)",
-                       to_plain_text(model.discount()));
+  const std::string steps = question.horizon ? fmt::format("{} step{}", *question.horizon,
+                                                           question.horizon == 1 ? "" : "s")
+                                             : "";
+  if (question.target) {
+    return fmt::format(
+        "{} {}{}{} ({}).\n",
+        names.reward ? "Expected " + quote(*names.reward) + " until" : "Probability of reaching",
+        quote(*names.target), names.avoid.empty() ? "" : " before " + quote_all(names.avoid),
+        steps.empty() ? "" : " within " + steps, most ? "max" : "min");
   }
-  return fmt::format("{} {} ({}).\n",
-                     arguments.plain.reward
-                         ? "Expected " + quote(*arguments.plain.reward) + " until"
-                         : "Probability of reaching",
-                     quote(*arguments.plain.target), most ? "max" : "min");
+  const char* const earned = most ? "reward (max)" : "cost (min)";
+  if (question.criterion == Criterion::average)
+    return fmt::format("Long-run {} per step.\n", earned);
+  return fmt::format("Expected total {}{} at discount {}.\n", earned,
+                     steps.empty() ? "" : " over " + steps, to_plain_text(model.discount()));
+}
+
+/// A sentence on the mean value of the starts, if the table does not show it at a glance.
+std::string describe_start(const Model& model, const Solution& solution) {
+  Rational mean;
+  for (const auto& [state, probability] : model.starts()) {
+    const Extended value = solution.values.at(state);
+    if (!value.is_finite()) return "";
+    mean += probability * value.finite();
+  }
+  if (model.starts().size() < 2) return "";
+  return fmt::format("The mean over the {} starts is {}.\n", model.starts().size(),
+                     to_decimal(mean, 12));
 }
 
 std::string conclusion_on(const Solution& solution) {
   if (solution.accuracy == Accuracy::unknown)
     return "There is no bound on the error of these values.";
-  if (solution.policy.empty()) return "These are the exact values of the given policy.";
-  if (solution.accuracy == Accuracy::exact)
-    return "The solution is exact, and the checker has accepted it.";
+  if (solution.policy.empty()) {
+    if (solution.accuracy == Accuracy::exact)
+      return "These are the exact values of the given policy.";
+    return "Each value is within " + to_plain_text(solution.error_bound) +
+           " of that of the given policy.";
+  }
+  if (solution.accuracy == Accuracy::exact) {
+    return solution.policies.empty() ? "The solution is exact, and the checker has accepted it."
+                                     : "The solution is exact.";
+  }
   return fmt::format("Each value is within {} of the optimal one. The policy {}.",
                      to_plain_text(solution.error_bound),
                      solution.policy_loss_bound == 0
@@ -46,10 +74,13 @@ void OutputArguments::declare(Arguments& arguments) {
 }
 
 Report::Report(const ModelFile& file, const ModelArguments& model, OutputArguments output)
-    : file_(file), output_(output), heading_(describe_question(file.model, model)) {
+    : file_(file), output_(output), heading_(describe(file.model, file.question, model.plain)) {
   if (output.json && output.csv) throw InputError("give --json or --csv, not both");
   if (model.plain.target) members_.push_back({"target", *model.plain.target});
   if (model.plain.reward) members_.push_back({"reward", *model.plain.reward});
+  if (!model.plain.avoid.empty())
+    members_.push_back({"avoid", fmt::to_string(fmt::join(model.plain.avoid, ", "))});
+  if (file.question.horizon) members_.push_back({"horizon", *file.question.horizon});
   if (output.csv) std::cerr << describe_adjustments(file.model);
   if (file.is_underlying_mdp) {
     remark("This is the POMDP's underlying MDP, whose values only bound the POMDP's.",
@@ -64,13 +95,24 @@ void Report::remark(const std::string& sentence, const std::vector<Remark>& memb
 
 void Report::print(const Solution& solution) const {
   if (output_.json) return write_json_solution(std::cout, file_.model, solution, members_);
+  std::string remarks;
+  if (solution.accuracy == Accuracy::bounded && solution.q_values) {
+    remarks +=
+        "Each Q-value is within " + to_plain_text(solution.q_error_bound) + " of the true one.\n";
+  }
+  if (solution.policies.size() > 1)
+    remarks += "These are the first step's actions; --json gives those of every step.\n";
   if (output_.csv) {
     if (solution.accuracy != Accuracy::exact) std::cerr << conclusion_on(solution) << '\n';
+    std::cerr << remarks;
+    if (solution.q_values) return write_csv_q_values(std::cout, file_.model, *solution.q_values);
     return write_csv_answer(std::cout, file_.model, solution.values, solution.policy);
   }
   std::cout << heading_ << '\n';
   print_table(file_, solution);
-  std::cout << '\n' << conclusion_on(solution) << '\n' << describe_adjustments(file_.model);
+  std::cout << '\n'
+            << describe_start(file_.model, solution) << conclusion_on(solution) << '\n'
+            << remarks << describe_adjustments(file_.model);
 }
 
 std::string describe_adjustments(const Model& model) {

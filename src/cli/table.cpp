@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include "exactmdp/detail/wording.hpp"
 #include "exactmdp/formats/solution.hpp"
@@ -42,15 +43,24 @@ struct Column {
 
 /// The arguments must outlive the columns.
 std::vector<Column> columns_of(const Model& model, const Solution& solution,
-                               const std::vector<bool>& is_final) {
+                               const Question& question, const std::vector<bool>& is_final) {
   const auto action = [&](State state) -> std::string {
-    if (is_final[state]) return model.is_terminal(state) ? "(terminal)" : "(target)";
+    if (question.target && question.target->states[state]) return "(target)";
+    if (is_final[state]) return model.is_terminal(state) ? "(terminal)" : "(avoided)";
     return printable(model.action_name(solution.policy[state]));
   };
-  const auto decimal = [&](State state) {
-    const Extended value = solution.values.at(state);
+  const auto decimal = [&](const Extended& value) {
     if (solution.accuracy != Accuracy::exact) return to_plain_text(value);
     return value.is_finite() ? to_decimal(value.finite(), 12) : to_text(value);
+  };
+  const auto q_values = [&, decimal](State state) {
+    std::vector<std::string> entries;
+    for (const Choice choice : model.choices(state)) {
+      if (!is_final[state])
+        entries.push_back(printable(model.action_name(choice)) + ": " +
+                          decimal((*solution.q_values)[choice]));
+    }
+    return fmt::to_string(fmt::join(entries, ", "));
   };
   const auto ties = [&](State state) {
     std::vector<std::string> names;
@@ -62,13 +72,21 @@ std::vector<Column> columns_of(const Model& model, const Solution& solution,
   };
   std::vector<Column> columns;
   if (!solution.policy.empty()) columns.push_back({"action", action});
-  columns.push_back({"value", decimal});
-  if (solution.accuracy != Accuracy::exact) return columns;
-  columns.push_back({"exactly", [&](State state) { return cut_fraction(solution.values[state]); }});
-  const auto has_ties = [&](State state) { return !ties(state).empty(); };
-  if (!solution.greedy.empty() && std::ranges::any_of(model.states(), has_ties)) {
-    columns.push_back({"also greedy", ties});
+  const bool is_average = solution.criterion == Criterion::average;
+  columns.push_back({is_average ? "gain" : "value",
+                     [&, decimal](State state) { return decimal(solution.values.at(state)); }});
+  if (solution.accuracy == Accuracy::exact) {
+    columns.push_back(
+        {"exactly", [&](State state) { return cut_fraction(solution.values[state]); }});
+    const auto bias = [&, decimal](State state) {
+      return decimal(solution.certificate->bias[state]);
+    };
+    if (is_average) columns.push_back({"bias", bias});
+    const auto has_ties = [&](State state) { return !ties(state).empty(); };
+    if (!solution.greedy.empty() && std::ranges::any_of(model.states(), has_ties))
+      columns.push_back({"also greedy", ties});
   }
+  if (solution.q_values) columns.push_back({"Q-values", q_values});
   return columns;
 }
 
@@ -76,13 +94,22 @@ std::vector<Column> columns_of(const Model& model, const Solution& solution,
 
 void print_table(const ModelFile& file, const Solution& solution) {
   const std::vector<bool> is_final = final_states(file.model, file.question);
-  std::vector<Column> columns = columns_of(file.model, solution, is_final);
-  const auto label = file.labels.find("init");
-  const std::vector<State> initial =
-      label == file.labels.end() ? std::vector<State>{} : label->second;
+  std::vector<Column> columns = columns_of(file.model, solution, file.question, is_final);
+  std::vector<State> initial;
+  for (const Successor& start : file.model.starts()) initial.push_back(start.next);
+  if (initial.size() > 1 && initial.size() == file.model.visible_state_count()) initial.clear();
   const auto is_initial = [&](State state) { return std::ranges::binary_search(initial, state); };
   std::vector<State> order = initial;
   std::ranges::remove_copy_if(file.model.visible_states(), std::back_inserter(order), is_initial);
+  constexpr std::size_t most_rows_on_a_terminal = 1000;
+  constexpr std::size_t rows_of_each_kind = 20;
+  if (order.size() > most_rows_on_a_terminal && isatty(STDOUT_FILENO) != 0) {
+    const auto at = [&](std::size_t row) {
+      return order.begin() + static_cast<std::ptrdiff_t>(std::min(row, order.size()));
+    };
+    order.erase(at(initial.size() + rows_of_each_kind), order.end());
+    order.erase(at(std::min(initial.size(), rows_of_each_kind)), at(initial.size()));
+  }
   const auto name = [&](State state) {
     return printable(file.model.state_name(state)) + (is_initial(state) ? " (initial)" : "");
   };
@@ -99,6 +126,10 @@ void print_table(const ModelFile& file, const Solution& solution) {
       lines[i] += fmt::format("{:{}}  ", cells[i], width);
   }
   for (std::string& line : lines) std::cout << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+  if (const std::size_t hidden = file.model.visible_state_count() - order.size(); hidden > 0) {
+    std::cout << "... and " << hidden
+              << " more states. A pipe or a file gets all: add | less, or > FILE.\n";
+  }
 }
 
 }  // namespace exactmdp::cli

@@ -14,7 +14,7 @@ namespace exactmdp::cli {
 namespace {
 
 struct VerifyArguments {
-  ModelArguments model;
+  QuestionArguments question;
   std::string solution;
   bool json = false;
 };
@@ -44,8 +44,8 @@ Checked verify_file(const ModelFile& file, std::istream& in) {
 }
 
 Exit run_verify(const VerifyArguments& given) {
-  given.model.require_separate(given.solution);
-  const ModelFile file = given.model.read();
+  given.question.require_separate(given.solution);
+  const ModelFile file = given.question.read();
   Checked checked;
   read_file(given.solution, [&](std::istream& in) { checked = verify_file(file, in); });
   const Verification& result = checked.result;
@@ -64,7 +64,7 @@ Exit run_verify(const VerifyArguments& given) {
 
 std::function<Exit()> verify_command(Arguments& arguments) {
   const auto given = std::make_shared<VerifyArguments>();
-  given->model.declare(arguments);
+  given->question.declare(arguments);
   arguments.positional("SOLUTION", given->solution, "What `solve --json` wrote");
   arguments.flag("--json", given->json, "Print one JSON document");
   return [given] { return run_verify(*given); };

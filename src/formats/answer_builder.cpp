@@ -1,5 +1,6 @@
 #include "exactmdp/formats/detail/answer_builder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -8,6 +9,7 @@
 #include "exactmdp/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/repair.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 
@@ -16,19 +18,55 @@ GivenValue parse_given_value(std::string_view text) {
   return parse_extended(text);
 }
 
-AnswerBuilder::AnswerBuilder(const Model& model, const std::vector<bool>& ends)
-    : names_(model), has_value_(model.state_count()), has_action_(model.state_count()) {
-  for (const State state : model.states()) {
-    needs_action_.push_back(!model.is_terminal(state) && (ends.empty() || !ends[state]));
-  }
-}
+AnswerBuilder::AnswerBuilder(const Model& model, const AnswerOptions& options)
+    : names_(model),
+      is_final_(final_states(model, options.question)),
+      horizon_(options.question.horizon),
+      is_average_(options.question.criterion == Criterion::average),
+      may_omit_(options.states != JudgedStates::all) {}
 
 void AnswerBuilder::expect_values() {
   answer_.values.emplace(names_.model().visible_state_count());
+  lacks_value_.assign(answer_.values->size(), true);
 }
 
 void AnswerBuilder::expect_policy() {
-  answer_.policy = as_stochastic(names_.model(), first_choices(names_.model()));
+  finish_policy();
+  reading_ = Reading::policy;
+  policy_ = first_choices(names_.model());
+  lacks_action_ = is_final_;
+  lacks_action_.flip();
+}
+
+void AnswerBuilder::expect_step() {
+  if (!horizon_) throw MisfitError("a policy for each step needs a --horizon");
+  expect_policy();
+  reading_ = Reading::step;
+}
+
+void AnswerBuilder::expect_q_values() {
+  answer_.q_values.emplace(names_.model().choice_count());
+  lacks_q_value_.assign(answer_.q_values->size(), true);
+}
+
+void AnswerBuilder::finish_policy() {
+  if (reading_ == Reading::nothing) return;
+  const Model& model = names_.model();
+  const auto lacking = std::find(lacks_action_.begin(), lacks_action_.end(), true);
+  if (!may_omit_ && lacking != lacks_action_.end()) {
+    throw MisfitError(
+        fmt::format("{} has no action for state {}",
+                    reading_ == Reading::step ? fmt::format("policy {}", answer_.policies.size())
+                                              : "the policy",
+                    quote(model.state_name(static_cast<State>(lacking - lacks_action_.begin())))));
+  }
+  if (reading_ == Reading::policy) answer_.policy = as_stochastic_step(model, policy_);
+  if (reading_ == Reading::step) {
+    if (answer_.policies.empty()) answer_.omitted.actions.clear();  // Those of `policy`.
+    answer_.policies.push_back(std::move(policy_));
+  }
+  if (may_omit_) answer_.omitted.actions.push_back(lacks_action_);
+  reading_ = Reading::nothing;
 }
 
 void AnswerBuilder::note_state_order() {
@@ -42,13 +80,84 @@ void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::st
 
 void AnswerBuilder::set_value(State state, GivenValue value) {
   GivenValue& stored = (*answer_.values)[state];
-  if (has_value_[state] && stored != value) throw InputError("it has two different values");
+  if (!lacks_value_[state] && stored != value) throw InputError("it has two different values");
   stored = std::move(value);
-  has_value_[state] = true;
+  lacks_value_[state] = false;
+}
+
+void AnswerBuilder::set_all_values(const GivenValue& value) {
+  if (!is_average_) {
+    throw MisfitError(
+        "one number stands for all values only under --criterion average; to judge the value of "
+        "one state, give it by that state's name, with --states start");
+  }
+  for (const State state : names_.model().visible_states()) set_value(state, value);
+}
+
+void AnswerBuilder::set_q_value(State state, const std::string& action, GivenValue value) {
+  const Choice choice = names_.choice(state, action);
+  if (!lacks_q_value_[choice]) throw InputError("action " + quote(action) + " has two Q-values");
+  (*answer_.q_values)[choice] = std::move(value);
+  lacks_q_value_[choice] = false;
+}
+
+void AnswerBuilder::rank_actions() {
+  const Model& model = names_.model();
+  const ModelTable& table = model.table();
+  std::vector<std::uint32_t> order;
+  std::vector<bool> is_seen(table.action_names.size());
+  bool all_are_numbers = true;
+  action_numbers_.resize(is_seen.size());
+  for (const State state : model.states()) {
+    for (const Choice choice : model.choices(state)) {
+      const std::uint32_t name = table.actions[choice];
+      if (model.is_terminal(state) || is_seen[name]) continue;
+      is_seen[name] = true;
+      order.push_back(name);
+      const std::optional<std::uint64_t> number = as_count(table.action_names[name]);
+      all_are_numbers = all_are_numbers && number;
+      action_numbers_[name] = number.value_or(0);
+    }
+  }
+  if (all_are_numbers)
+    std::ranges::sort(order, {}, [&](std::uint32_t name) { return action_numbers_[name]; });
+  if (!all_are_numbers) action_numbers_.clear();
+  action_count_ = order.size();
+  action_ranks_.resize(is_seen.size());
+  std::vector<std::string> names;
+  for (const std::uint32_t name : order) {
+    action_ranks_[name] = names.size();
+    names.push_back(table.action_names[name]);
+  }
+  if (!all_are_numbers)
+    answer_.notes.push_back("Rows of Q-values were read with the actions in the order " +
+                            quote_all(names));
+}
+
+void AnswerBuilder::set_q_row(State state, std::span<const GivenValue> row) {
+  if (action_ranks_.empty()) rank_actions();
+  const Model& model = names_.model();
+  const std::vector<std::uint32_t>& name_of = model.table().actions;
+  std::vector<Choice> choices(model.choices(state).begin(), model.choices(state).end());
+  std::ranges::sort(choices, {}, [&](Choice choice) { return action_ranks_[name_of[choice]]; });
+  const bool by_number = !action_numbers_.empty() && std::ranges::max(action_numbers_) < row.size();
+  if (!by_number && row.size() != action_count_ && row.size() != choices.size()) {
+    throw MisfitError(fmt::format("the row has {} Q-values, and the state has {} actions",
+                                  row.size(), choices.size()));
+  }
+  for (std::size_t own = 0; own < choices.size(); ++own) {
+    const std::uint32_t name = name_of[choices[own]];
+    const std::size_t by_rank = row.size() == action_count_ ? action_ranks_[name] : own;
+    (*answer_.q_values)[choices[own]] = row[by_number ? action_numbers_[name] : by_rank];
+    lacks_q_value_[choices[own]] = false;
+  }
+  static const std::string passed_over = "Q-values of actions that a state lacks were not judged";
+  if (row.size() > choices.size() && std::ranges::count(answer_.notes, passed_over) == 0) {
+    answer_.notes.push_back(passed_over);
+  }
 }
 
 void AnswerBuilder::set_actions(State state, std::span<const WeightedAction> actions) {
-  has_action_[state] = true;
   std::vector<Choice> choices;
   std::vector<WrittenNumber> written;
   for (const auto& [action, probability] : actions) {
@@ -58,22 +167,47 @@ void AnswerBuilder::set_actions(State state, std::span<const WeightedAction> act
   }
   if (written.size() < choices.size()) {
     if (!answer_.policy_undefined_at) answer_.policy_undefined_at = state;
+    lacks_action_[state] = may_omit_;
     return;
   }
+  lacks_action_[state] = false;
   const std::vector<Rational> meant = repair_row(written, RowRepair::float32);
-  std::vector<Rational>& probability = answer_.policy->probability;
+  if (Policy* sure = std::get_if<Policy>(&policy_)) {
+    if (choices.size() == 1) {
+      (*sure)[state] = choices.front();
+      return;
+    }
+    policy_ = as_stochastic(names_.model(), *sure);
+  }
+  std::vector<Rational>& probability = std::get<1>(policy_).probability;
   probability[names_.model().choices(state).front()] = 0;
   for (std::size_t i = 0; i < choices.size(); ++i) probability[choices[i]] += meant[i];
 }
 
 Answer AnswerBuilder::build() && {
+  finish_policy();
   const Model& model = names_.model();
+  if (!answer_.policies.empty() && answer_.policies.size() != horizon_) {
+    const std::uint64_t count = answer_.policies.size();
+    throw MisfitError(fmt::format(
+        "there are {} policies, and the horizon is {}{}", count, *horizon_,
+        count + 1 == *horizon_ || count == *horizon_ + 1 ? ": the solver's may be off by one"
+                                                         : ""));
+  }
+  if (may_omit_) {
+    answer_.omitted.values = std::move(lacks_value_);
+    answer_.omitted.q_values = std::move(lacks_q_value_);
+    return std::move(answer_);
+  }
   for (const State state : model.visible_states()) {
-    if (answer_.values && !has_value_[state]) {
+    if (answer_.values && lacks_value_[state]) {
       throw MisfitError("there is no value for state " + quote(model.state_name(state)));
     }
-    if (answer_.policy && needs_action_[state] && !has_action_[state]) {
-      throw MisfitError("the policy has no action for state " + quote(model.state_name(state)));
+    for (const Choice choice : model.choices(state)) {
+      if (!answer_.q_values || is_final_[state] || !lacks_q_value_[choice]) continue;
+      throw MisfitError(fmt::format("there is no Q-value for state {}, action {}",
+                                    quote(model.state_name(state)),
+                                    quote(model.action_name(choice))));
     }
   }
   return std::move(answer_);

@@ -31,6 +31,7 @@ class Expansion {
       source_.builder.declare_state(file_.states.name(state));
     }
     for_each_pair([this](Index action, Index state) { add_row(action, state); });
+    add_starts();
     return std::move(source_);
   }
 
@@ -68,6 +69,27 @@ class Expansion {
       }
       require_within_limit(cells, "reward terms");
     });
+  }
+
+  /// A POMDP that does not say starts in all states alike.
+  void add_starts() {
+    const Index size = file_.states.size;
+    for (Index state = 0; file_.start.empty() && file_.observations.size > 0 && state < size;
+         ++state) {
+      source_.starts.emplace_back(file_.states.name(state), fraction(1, size));
+    }
+    if (file_.start.empty()) return;
+    std::vector<WrittenNumber> written;
+    for (const auto& cell : file_.start) written.push_back(*cell.second);
+    try {
+      const std::vector<Rational> meant = repair_row(written, repair_);
+      for (std::size_t i = 0; const auto& cell : file_.start) {
+        source_.starts.emplace_back(file_.states.name(cell.first), meant[i++]);
+      }
+    } catch (const InputError& error) {
+      // No value depends on the start, so the model is still of use.
+      source_.notes.push_back(fmt::format("the start is not used, since {}", error.what()));
+    }
   }
 
   void add_row(Index action, Index state) {
@@ -140,7 +162,6 @@ namespace exactmdp {
 ModelFile read_cassandra_model(std::istream& in, const ReadOptions& options) {
   const cassandra::Document document(in);
   ModelFile file = finish_model(cassandra::Expansion(document, options).run(), options);
-  for (const auto& cell : document.start) file.labels["init"].push_back(cell.first);
   file.is_underlying_mdp = document.observations.size > 0;
   if (file.is_underlying_mdp)
     file.notes.emplace_back("this POMDP is read as its underlying MDP, in which the state is seen");

@@ -19,12 +19,20 @@ namespace {
 
 class CsvAnswerReader {
  public:
-  CsvAnswerReader(std::istream& in, const Model& model, const std::vector<bool>& ends,
-                  AnswerParts parts)
+  CsvAnswerReader(std::istream& in, const Model& model, const AnswerOptions& options)
       : table_(in, answer_column_roles()),
         model_(model),
-        answer_(model, ends),
+        answer_(model, options),
         rows_(model.visible_state_count()) {
+    const AnswerParts parts = options.parts;
+    if (q_value_ && (!state_ || !action_)) {
+      refuse_line(table_.header_line(), "a column of Q-values needs a state and an action column");
+    }
+    if (q_value_) {
+      q_action_ = std::exchange(action_, std::nullopt);
+      probability_.reset();
+      return;
+    }
     // pandas leaves the heading of its index empty.
     if (!state_ && table_.is_unheaded(0)) state_ = 0;
     if (!value_ && !action_) {
@@ -46,11 +54,13 @@ class CsvAnswerReader {
   Answer read() && {
     if (value_) answer_.expect_values();
     if (action_) answer_.expect_policy();
+    if (q_value_) answer_.expect_q_values();
     if (!state_) answer_.note_state_order();
     answer_.note_unjudged("columns", unjudged_headings());
     table_.for_each_row([this](const CsvRow& row, Place) {
       if (may_lack_part_) refuse_unheaded_cell(row);
       marks_.observe(cell(row, value_), Grouping::possible);
+      marks_.observe(cell(row, q_value_), Grouping::possible);
       marks_.observe(cell(row, probability_), Grouping::impossible);
     });
     table_.for_each_row([this](const CsvRow& row, Place line) {
@@ -101,7 +111,8 @@ class CsvAnswerReader {
   [[nodiscard]] std::vector<std::string> unjudged_headings() const {
     std::vector<std::string> headings;
     for (std::size_t i = 0; i < table_.width(); ++i) {
-      const bool is_read = i == state_ || i == value_ || i == action_ || i == probability_;
+      const bool is_read = i == state_ || i == value_ || i == action_ || i == probability_ ||
+                           i == q_value_ || i == q_action_;
       if (!is_read && !table_.is_unheaded(i)) headings.push_back(table_.headings()[i]);
     }
     return headings;
@@ -124,6 +135,11 @@ class CsvAnswerReader {
       answer_.set_value(state, parse_given_value(marks_.plain(value, Grouping::possible)));
       rows.has_value = true;
     }
+    if (q_value_ && answer_.needs_action(state)) {
+      const std::string q = marks_.plain(cell(row, q_value_), Grouping::possible);
+      answer_.set_q_value(state, name_in_csv_cell(cell(row, q_action_)),
+                          parse_given_value(q.empty() ? "nan" : q));
+    }
     const std::string action = name_in_csv_cell(cell(row, action_));
     if (action.empty() || !answer_.needs_action(state)) return;
     if (!probability_ && !rows.actions.empty()) {
@@ -143,15 +159,16 @@ class CsvAnswerReader {
   Position value_ = table_.column("values");
   Position action_ = table_.column("policy");
   Position probability_ = table_.column("probability");
+  Position q_value_ = table_.column("q_values");
+  Position q_action_;           // The action column, where it names the action of a Q-value.
   bool may_lack_part_ = false;  // Whether a column that is not understood may be a missing part.
   State next_in_order_ = 0;
 };
 
 }  // namespace
 
-Answer read_csv_answer(std::istream& in, const Model& model, const std::vector<bool>& ends,
-                       AnswerParts parts) {
-  return CsvAnswerReader(in, model, ends, parts).read();
+Answer read_csv_answer(std::istream& in, const Model& model, const AnswerOptions& options) {
+  return CsvAnswerReader(in, model, options).read();
 }
 
 void write_csv_answer(std::ostream& out, const Model& model, const std::vector<Extended>& values,
@@ -163,6 +180,19 @@ void write_csv_answer(std::ostream& out, const Model& model, const std::vector<E
         << (value.is_finite() ? to_decimal(value.finite(), 17) : to_text(value));
     if (!policy.empty()) out << ',' << csv_cell_of_name(model.action_name(policy[state]));
     out << '\n';
+  }
+}
+
+void write_csv_q_values(std::ostream& out, const Model& model,
+                        const std::vector<Extended>& q_values) {
+  out << "state,action,q_value\n";
+  for (const State state : model.visible_states()) {
+    if (model.is_terminal(state)) continue;
+    for (const Choice choice : model.choices(state)) {
+      out << csv_cell_of_name(model.state_name(state)) << ','
+          << csv_cell_of_name(model.action_name(choice)) << ',' << to_plain_text(q_values[choice])
+          << '\n';
+    }
   }
 }
 

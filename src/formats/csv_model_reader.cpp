@@ -118,6 +118,7 @@ class CsvModelReader {
       states_.keep(state);
       state = states_.meant(state);
     }
+    for (std::string& label : options_.avoid) label = states_.meant(label);
     if (options_.target) options_.target = states_.meant(*options_.target);
   }
 

@@ -91,6 +91,8 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
   note_lost_question(file, "CSV", notes);
   note_terminal_states(model, notes);
   note_lost_labels(file, "CSV", notes);
+  if (!file.model.starts().empty())
+    notes.emplace_back("CSV cannot hold the starts: read it with --start");
   return notes;
 }
 

@@ -43,6 +43,7 @@ std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& fil
   std::vector<std::string> notes;
   note_lost_question(file, "DRN", notes);
   note_lost_names(model, "DRN", is_drn_word, notes);
+  note_unweighted_starts(file.model, "DRN", notes);
   const std::vector<std::string> labels = drn_labels(file, notes);
   const std::string reward_name = is_drn_word(file.reward_name) ? file.reward_name : "reward";
   if (reward_name != file.reward_name) notes.emplace_back(R"(the reward is now called "reward")");

@@ -166,14 +166,14 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
   }
 }
 
-Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file,
-                        AnswerParts parts) {
-  const std::vector<bool> ends = final_states(file.model, file.question);
+Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file, AnswerParts parts,
+                        JudgedStates states) {
+  const AnswerOptions options{file.question, parts, states};
   const bool is_csv = inner_extension(path) == ".csv" || inner_extension(path) == ".tsv";
   Answer answer;
   read_file(path, [&](std::istream& in) {
-    answer = only_parts(is_csv ? read_csv_answer(in, file.model, ends, parts)
-                               : read_json_answer(in, file.model, ends, parts),
+    answer = only_parts(is_csv ? read_csv_answer(in, file.model, options)
+                               : read_json_answer(in, file.model, options),
                         parts);
   });
   return answer;

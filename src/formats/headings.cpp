@@ -31,6 +31,8 @@ const std::vector<PartNames> part_names{
     {.keys = {"values", "v"}, .headings = {"value", "values", "decimal"}},
     {.keys = {"policy", "sigma", "pi"},
      .headings = {"action", "policy", "idaction", "actionindex", "a"}},
+    {.keys = {"policies"}},
+    {.keys = {"q_values", "qvalues", "q", "qtable"}, .headings = {"qvalue"}},
 };
 
 }  // namespace

@@ -73,11 +73,13 @@ class Members {
     for (const JsonValue* member : members_) {
       const std::string& key = member->key;
       const bool known = role_headed(answer_key_roles(), key) != nullptr ||
-                         key == "greedy_actions" || key == "certificate";
+                         key == "greedy_actions" || key == "bias" || key == "certificate";
       if (known || !(member->is_container() || is_table_as_text(*member))) continue;
       refuse_line(
           member->line,
-          fmt::format(R"(unknown key {}; an answer has "values", "policy" or both)", quote(key)));
+          fmt::format(
+              R"(unknown key {}; an answer has "values", "policy" or both, and may have "q_values")",
+              quote(key)));
     }
   }
 
@@ -85,6 +87,54 @@ class Members {
   std::vector<const JsonValue*> members_;
   std::vector<std::string> parts_;
 };
+
+GivenValue value_of_entry(const JsonValue& entry) {
+  return parse_given_value(text_or_nan(entry, "a value"));
+}
+
+void read_values(const JsonValue& table, AnswerBuilder& answer) {
+  answer.expect_values();
+  if (table.kind == JsonValue::Kind::number ||
+      (table.kind == JsonValue::Kind::string && !is_table_as_text(table))) {
+    return at_line(table.line, [&] { answer.set_all_values(value_of_entry(table)); });
+  }
+  for_each_state_entry(table, answer.names(), [&](State state, const JsonValue& entry) {
+    answer.set_value(state, value_of_entry(entry));
+  });
+}
+
+void read_actions(const JsonValue& table, AnswerBuilder& answer) {
+  if (table.kind == JsonValue::Kind::array) answer.note_state_order();
+  for_each_state_entry(table, answer.names(), [&](State state, const JsonValue& entry) {
+    if (!answer.needs_action(state) || (answer.may_omit() && entry.kind == JsonValue::Kind::null))
+      return;
+    answer.set_actions(state, actions_of_entry(entry));
+  });
+}
+
+void read_steps(const JsonValue& list, AnswerBuilder& answer) {
+  if (list.kind != JsonValue::Kind::array || list.items.empty()) {
+    refuse_line(list.line, quote(list.key) + " must be an array with a policy for each step");
+  }
+  for (const JsonValue& step : list.items) {
+    answer.expect_step();
+    with_context([&] { return list.key; }, [&] { read_actions(step, answer); });
+  }
+}
+
+void read_q_values(const JsonValue& table, AnswerBuilder& answer) {
+  answer.expect_q_values();
+  for_each_state_entry(table, answer.names(), [&](State state, const JsonValue& row) {
+    if (!answer.needs_action(state) || row.kind == JsonValue::Kind::null) return;
+    if (!row.is_container()) row.refuse("the entry", "an object or an array of Q-values");
+    std::vector<GivenValue> values;
+    for (const JsonValue& item : row.items) {
+      values.push_back(value_of_entry(item));
+      if (row.kind == JsonValue::Kind::object) answer.set_q_value(state, item.key, values.back());
+    }
+    if (row.kind == JsonValue::Kind::array) answer.set_q_row(state, values);
+  });
+}
 
 }  // namespace
 
@@ -121,45 +171,41 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
   }
 }
 
-Answer read_json_answer(std::istream& in, const Model& model, const std::vector<bool>& ends,
-                        AnswerParts parts) {
+Answer read_json_answer(std::istream& in, const Model& model, const AnswerOptions& options) {
   const JsonValue root = read_json(in);
   if (root.kind != JsonValue::Kind::object) {
     root.refuse("an answer", R"(an object such as {"values": [...], "policy": [...]})");
   }
   require_version_1(root);
   const Members members(root);
-  const JsonValue* values = members.part("values");
-  const JsonValue* policy = members.part("policy");
-  if (parts == AnswerParts::values && values != nullptr) {
-    policy = nullptr;
-  } else if (parts == AnswerParts::policy && policy != nullptr) {
-    values = nullptr;
-  } else if (values == nullptr || policy == nullptr) {
+  const auto part = [&](AnswerParts id, std::string_view key) {
+    return options.parts == AnswerParts::given || options.parts == id ? members.part(key) : nullptr;
+  };
+  const JsonValue* values = part(AnswerParts::values, "values");
+  const JsonValue* policy = part(AnswerParts::policy, "policy");
+  const JsonValue* policies = part(AnswerParts::policy, "policies");
+  const JsonValue* q_values = part(AnswerParts::q_values, "q_values");
+  const std::vector<const JsonValue*> judged{values, policy, policies, q_values};
+  const bool is_empty = std::ranges::count(judged, nullptr) == std::ssize(judged);
+  const bool lacks_a_part = values == nullptr || (policy == nullptr && policies == nullptr);
+  if (is_empty || (options.parts == AnswerParts::given && lacks_a_part))
     members.refuse_misspelt_part();
-  }
-  if (values == nullptr && policy == nullptr) {
-    throw InputError(R"(there are neither "values" nor a "policy")");
+  if (is_empty && options.parts == AnswerParts::given) {
+    throw InputError(R"(there are neither "values" nor a "policy" nor "q_values")");
   }
 
-  AnswerBuilder answer(model, ends);
-  const std::vector<const JsonValue*> judged{values, policy};
-  for (const JsonValue* part : judged) {
-    if (part != nullptr && part->kind == JsonValue::Kind::array) answer.note_state_order();
+  AnswerBuilder answer(model, options);
+  for (const JsonValue* table : {values, policy, q_values}) {
+    if (table != nullptr && table->kind == JsonValue::Kind::array) answer.note_state_order();
   }
   answer.note_unjudged("keys", members.keys_besides(judged));
-  if (values != nullptr) {
-    answer.expect_values();
-    for_each_state_entry(*values, answer.names(), [&](State state, const JsonValue& entry) {
-      answer.set_value(state, parse_given_value(text_or_nan(entry, "a value")));
-    });
-  }
+  if (values != nullptr) read_values(*values, answer);
   if (policy != nullptr) {
     answer.expect_policy();
-    for_each_state_entry(*policy, answer.names(), [&](State state, const JsonValue& entry) {
-      if (answer.needs_action(state)) answer.set_actions(state, actions_of_entry(entry));
-    });
+    read_actions(*policy, answer);
   }
+  if (policies != nullptr) read_steps(*policies, answer);
+  if (q_values != nullptr) read_q_values(*q_values, answer);
   return std::move(answer).build();
 }
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -30,6 +31,7 @@ class JsonModelReader {
   using Kind = JsonValue::Kind;
 
   void read_list_item(const JsonValue& list, const JsonValue& item) {
+    if (list.key == "initial") initial_.push_back(item);
     if (list.kind != Kind::array) return;
     at_line(item.line, [&] {
       if (list.key == "transitions") read_transition(item);
@@ -42,6 +44,8 @@ class JsonModelReader {
     const std::string& key = member.key;
     if (key == "transitions" || key == "states" || key == "terminal") {
       if (member.kind != Kind::array) member.refuse(quote(key), "an array");
+    } else if (key == "initial") {
+      with_context([] { return "initial"; }, [&] { read_starts(member); });
     } else if (key == "discount") {
       const std::string& text = member.number_text("the discount");
       source_.discount =
@@ -56,9 +60,28 @@ class JsonModelReader {
     } else if (key != "version") {
       throw InputError(
           fmt::format("unknown key {}; a model has version, discount, objective, "
-                      "states, terminal and transitions",
+                      "states, terminal, initial and transitions",
                       quote(key)));
     }
+  }
+
+  /// One name, a list of names of equal weight, or an object of probabilities.
+  void read_starts(const JsonValue& member) {
+    if (!member.is_container()) initial_ = {member};
+    if (initial_.empty()) throw InputError("it names no state");
+    if (member.kind != Kind::object) {
+      std::set<std::string> names;
+      for (const JsonValue& item : initial_) names.insert(item.name("a state"));
+      for (const std::string& name : names)
+        source_.starts.emplace_back(name, fraction(1, names.size()));
+      return;
+    }
+    std::vector<WrittenNumber> written;
+    for (const JsonValue& item : initial_)
+      written.push_back(parse_written_number(item.number_text("a probability")));
+    const std::vector<Rational> meant = repair_row(written, RowRepair::decimal);
+    for (std::size_t i = 0; i < meant.size(); ++i)
+      source_.starts.emplace_back(initial_[i].key, meant[i]);
   }
 
   /// The position of a key's role in transition_roles().
@@ -110,6 +133,7 @@ class JsonModelReader {
 
   std::unordered_map<std::string, std::size_t> roles_;  // By key, as it is written.
   ModelSource source_;
+  std::vector<JsonValue> initial_;
   NumberCache numbers_;
   Outcome outcome_;  // Kept between transitions to save allocations.
 };

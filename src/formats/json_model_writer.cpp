@@ -66,6 +66,13 @@ void write_model(JsonWriter& json, JsonWriter::Layout layout, const Model& model
     json.key("objective").value(model.objective() == Objective::max ? "max" : "min");
     write_names("states", states);
     write_names("terminal", terminal);
+    if (!model.starts().empty()) {
+      json.key("initial").object(one_line, [&] {
+        for (const auto& [state, probability] : model.starts()) {
+          json.key(model.state_name(state)).token(as_safe_number(probability));
+        }
+      });
+    }
     json.key("transitions").array(layout, [&] { list(add); });
   });
 }

@@ -1,6 +1,7 @@
 #include "formats/losses.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -46,7 +47,9 @@ void note_lost_names(const Model& model, std::string_view format,
 }
 
 Labels labels_with_start_and_ends(const ModelFile& file) {
-  Labels labels = file.labels;
+  Labels labels = file.model.labels();
+  labels["init"].clear();
+  for (const Successor& start : file.model.starts()) labels["init"].push_back(start.next);
   if (labels["init"].empty()) labels["init"] = {0};
   if (!labels.contains("terminal")) {
     for (const State state : file.model.states()) {
@@ -56,10 +59,23 @@ Labels labels_with_start_and_ends(const ModelFile& file) {
   return labels;
 }
 
+void note_unweighted_starts(const Model& model, std::string_view format,
+                            std::vector<std::string>& notes) {
+  const std::vector<Successor>& starts = model.starts();
+  if (starts.empty())
+    notes.push_back(fmt::format("{} needs a start, so the first state is marked as one", format));
+  if (std::ranges::adjacent_find(starts, std::not_equal_to(), &Successor::probability) !=
+      starts.end()) {
+    notes.push_back(fmt::format("{} cannot hold the probabilities of the starts", format));
+  }
+}
+
 void note_lost_labels(const ModelFile& file, std::string_view format,
                       std::vector<std::string>& notes) {
   std::vector<std::string> names;
-  for (const auto& label : file.labels) names.push_back(label.first);
+  for (const auto& label : file.model.labels()) {
+    if (label.first != "init") names.push_back(label.first);
+  }
   if (!names.empty())
     notes.push_back(fmt::format("{} cannot hold the labels {}", format, quote_all(names)));
 }

@@ -21,6 +21,10 @@ void note_lost_names(const Model& model, std::string_view format,
 /// The labels for such a format: the file's, with `init` and `terminal` if it lacks them.
 Labels labels_with_start_and_ends(const ModelFile& file);
 
+/// For a format whose starts are a set of states, which must not be empty.
+void note_unweighted_starts(const Model& model, std::string_view format,
+                            std::vector<std::string>& notes);
+
 /// Adds a note on the labels, if there are any.
 void note_lost_labels(const ModelFile& file, std::string_view format,
                       std::vector<std::string>& notes);

@@ -7,6 +7,7 @@
 
 #include "exactmdp/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/positional_rows.hpp"
 
@@ -23,38 +24,51 @@ Labels in_normal_form(const Labels& written) {
   return labels;
 }
 
-std::vector<State> states_labelled(const Labels& labels, const std::string& label) {
-  if (const auto place = labels.find(label); place != labels.end()) return place->second;
-  std::vector<std::string> known;
-  for (const auto& entry : labels) known.push_back(entry.first);
-  throw InputError(fmt::format("there is no label {}; the labels are {}", quote(label),
-                               known.empty() ? "missing" : quote_all(known)));
-}
-
-State state_named(const Model& model, const std::string& name) {
-  std::vector<std::string> known;
-  for (const State state : model.visible_states()) {
-    if (known.emplace_back(model.state_name(state)) == name) return state;
-  }
-  throw InputError(
-      fmt::format("there is no label {}; in this format the labels are the states' names: {}",
-                  quote(name), quote_all(known)));
-}
-
 Rational choose_discount(ModelSource& source, const ReadOptions& options) {
-  if (options.target) {
-    if (options.discount.value_or(1) != 1) {
-      throw InputError("--target asks an undiscounted question, so it takes no --discount below 1");
-    }
-    if (source.discount.value_or(1) != 1) {
-      source.notes.emplace_back("--target asks an undiscounted question: the discount is not used");
-    }
+  if (options.target || options.criterion == Criterion::average) {
+    const std::string asks = std::string(options.target ? "--target" : "--criterion average") +
+                             " asks an undiscounted question";
+    if (options.discount.value_or(1) != 1)
+      throw InputError(asks + ", so it takes no --discount below 1");
+    if (source.discount.value_or(1) != 1)
+      source.notes.push_back(asks + ": the discount is not used");
     return 1;
   }
   if (options.discount) return *options.discount;
-  if (source.discount || !options.needs_discount) return source.discount.value_or(1);
+  if (source.discount || !options.needs_discount || options.horizon)
+    return source.discount.value_or(1);
   throw InputError(fmt::format("the file has no discount: give one, such as --discount 0.99{}",
                                source.labels ? ", or ask about a label with --target" : ""));
+}
+
+Model with_labels_and_starts(Model model, const ModelSource& source, const ReadOptions& options) {
+  if (source.labels) model = model.with_labels(in_normal_form(*source.labels));
+  if (const auto init = model.labels().find("init"); init != model.labels().end()) {
+    model = model.starting_at(init->second);
+  }
+  if (source.starts.empty() && options.starts.empty()) return model;
+  const NameIndex names(model);
+  const auto start_named = [&](const std::string& name) {
+    return with_context([] { return "the start"; }, [&] { return names.state(name); });
+  };
+  std::vector<Successor> weighted;
+  for (const auto& [name, probability] : source.starts)
+    weighted.push_back({start_named(name), probability});
+  std::vector<State> chosen;
+  for (const std::string& name : options.starts) chosen.push_back(start_named(name));
+  return chosen.empty() ? model.with_starts(weighted) : model.starting_at(chosen);
+}
+
+Question question_of(const Model& model, const ReadOptions& options) {
+  Question question{.criterion = options.criterion, .horizon = options.horizon};
+  if (options.target) {
+    question.target = {states_labelled(model, {*options.target}),
+                       options.reward ? Measure::reward : Measure::probability};
+    if (!options.avoid.empty()) question.target->avoid = states_labelled(model, options.avoid);
+  } else if (!options.avoid.empty()) {
+    throw InputError("--avoid says where a --target is missed, and there is none");
+  }
+  return question;
 }
 
 }  // namespace
@@ -72,19 +86,11 @@ ModelFile finish_model(ModelSource source, const ReadOptions& options) {
   ModelFile file{.model = std::move(source.builder).build(build),
                  .has_discount = source.discount || options.discount,
                  .notes = std::move(source.notes)};
-  if (source.labels) source.labels = in_normal_form(*source.labels);
-  if (options.target) {
-    const std::string label = normal_form(*options.target);
-    file.question.target = {.states = std::vector<bool>(file.model.state_count()),
-                            .measure = options.reward ? Measure::reward : Measure::probability};
-    const std::vector<State> states = source.labels ? states_labelled(*source.labels, label)
-                                                    : std::vector{state_named(file.model, label)};
-    for (const State state : states) file.question.target->states[state] = true;
-  }
+  file.model = with_labels_and_starts(file.model, source, options);
+  file.question = question_of(file.model, options);
   for (std::size_t i = 0; i < source.reward_names.size(); ++i) {
     (i == reward ? file.reward_name : file.other_rewards.emplace_back()) = source.reward_names[i];
   }
-  if (source.labels) file.labels = *std::move(source.labels);
   return file;
 }
 

@@ -18,13 +18,14 @@ struct ModelSource {
   std::optional<Rational> discount;
   Objective objective = Objective::max;
   RowRepair repair = RowRepair::decimal;
-  std::optional<Labels> labels;  ///< Nothing in a format without labels.
+  std::optional<Labels> labels;  ///< Nothing in a format without labels. `init` marks the starts.
+  std::vector<std::pair<std::string, Rational>> starts;  ///< In other formats: a distribution.
   std::vector<std::string> reward_names{
       "reward"};  ///< A reader with several calls choose_reward().
   std::vector<std::string> notes;
 };
 
-/// Builds the model, and finds its target.
+/// Builds the model, and finds its starts and its target.
 ModelFile finish_model(ModelSource source, const ReadOptions& options);
 
 /// Which of a file's rewards the options ask for. A question about probability needs none.

@@ -103,6 +103,10 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
   if (const JsonValue* durations = part("durations")) {
     solution.durations = read_numbers(*durations, names, parse_extended);
   }
+  if (const JsonValue* relative = part("relative_values")) {
+    // No file states the hidden end's number, and only differences matter, so that one is 0.
+    solution.relative_values = read_numbers(*relative, names, parse_extended);
+  }
   solution.values = read_numbers(solution_member(root, "values"), names, parse_extended);
   solution.accuracy = Accuracy::unknown;
   if (solution_member(root, "error_bound").kind == JsonValue::Kind::null) return solution;
@@ -111,9 +115,52 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
     const JsonValue& member = solution_member(root, key);
     return at_line(member.line, [&] { return parse_number(member.number_text(key)); });
   };
+  if (root.find("q_values") != nullptr) solution.q_error_bound = bound("q_error_bound");
   solution.error_bound = bound("error_bound");
   solution.policy_loss_bound = bound("policy_loss_bound");
   return solution;
+}
+
+std::vector<Extended> read_q_values(const JsonValue& table, const NameIndex& names,
+                                    const PackedValues& values) {
+  const Model& model = names.model();
+  std::vector<std::optional<Extended>> given(model.choice_count());
+  for_each_state_entry(table, names, [&](State state, const JsonValue& row) {
+    if (row.kind != JsonValue::Kind::object) row.refuse("the entry", "an object of Q-values");
+    for (const JsonValue& item : row.items) {
+      given[names.choice(state, item.key)] = parse_extended(item.number_text("a Q-value"));
+    }
+  });
+  std::vector<Extended> q;
+  for (const State state : model.states()) {
+    for (const Choice choice : model.choices(state)) {
+      if (!given[choice] && !model.is_terminal(state)) {
+        throw MisfitError("a Q-value of state " + quote(model.state_name(state)) + " is missing");
+      }
+      q.push_back(given[choice] ? *given[choice] : values.at(state));
+    }
+  }
+  return q;
+}
+
+/// The members that only some questions have.
+void read_further_members(const JsonValue& root, const NameIndex& names, Solution& solution) {
+  if (const JsonValue* criterion = root.find("criterion"))
+    solution.criterion = parse_criterion(criterion->text);
+  if (const JsonValue* bias = root.find("bias")) {
+    if (!solution.certificate ||
+        read_numbers(*bias, names, parse_number) != solution.certificate->bias) {
+      throw MisfitError("the bias is not that of the certificate");
+    }
+  }
+  if (const JsonValue* policies = root.find("policies")) {
+    if (policies->kind != JsonValue::Kind::array) policies->refuse("policies", "an array");
+    for (const JsonValue& step : policies->items)
+      solution.policies.push_back(read_policy(step, names));
+  }
+  if (const JsonValue* q_values = root.find("q_values")) {
+    solution.q_values = read_q_values(*q_values, names, solution.values);
+  }
 }
 
 void require_same_adjustments(const JsonValue& root, const Model& model) {
@@ -136,8 +183,10 @@ Solution read_json_solution(std::istream& in, const Model& model) {
 
   Policy policy = read_policy(solution_member(root, "policy"), names);
   require_same_adjustments(root, model);
-  if (exact.text == "false") return read_bounded(root, std::move(policy), names);
-  return read_exact(root, std::move(policy), names);
+  Solution solution = exact.text == "false" ? read_bounded(root, std::move(policy), names)
+                                            : read_exact(root, std::move(policy), names);
+  read_further_members(root, names, solution);
+  return solution;
 }
 
 }  // namespace exactmdp

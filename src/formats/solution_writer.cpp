@@ -21,14 +21,20 @@ class SolutionWriter {
     const bool has_policy = !solution_.policy.empty();
     json_.key("version").value(1U);
     json_.key("exact").value(is_exact);
+    if (solution_.criterion == Criterion::average) json_.key("criterion").value("average");
     for (const Remark& remark : remarks) {
       std::visit([&](const auto& value) { json_.key(remark.key).value(value); }, remark.value);
     }
     if (!is_exact) bound("error_bound", solution_.error_bound);
     if (!is_exact && has_policy) bound("policy_loss_bound", solution_.policy_loss_bound);
+    if (!is_exact && solution_.q_values) bound("q_error_bound", solution_.q_error_bound);
     is_exact ? fractions("values", solution_.values) : decimals("values", solution_.values);
-    if (has_policy) policy();
+    if (is_exact && solution_.criterion == Criterion::average)
+      fractions("bias", solution_.certificate->bias);
+    if (has_policy) policy(json_.key("policy"), solution_.policy, item_per_line);
+    if (!solution_.policies.empty()) policies();
     if (has_policy && is_exact) greedy_actions();
+    if (solution_.q_values) q_values();
     adjustments();
     if (has_policy) is_exact ? exact_certificate() : bounded_certificate();
   }
@@ -63,10 +69,34 @@ class SolutionWriter {
                                                                  : "null");
   }
 
-  void policy() {
-    json_.key("policy");
+  void policy(JsonWriter& json, const Policy& chosen, JsonWriter::Layout layout) {
+    json.object(layout, [&] {
+      for (const State state : model_.visible_states()) {
+        if (!model_.is_terminal(state))
+          json.key(model_.state_name(state)).value(model_.action_name(chosen[state]));
+      }
+    });
+  }
+
+  void policies() {
+    json_.key("policies").array(item_per_line, [&] {
+      for (const Policy& step : solution_.policies) policy(json_, step, one_line);
+    });
+  }
+
+  void q_values() {
+    json_.key("q_values");
     by_state([&](State state) { return !model_.is_terminal(state); },
-             [&](State state) { json_.value(model_.action_name(solution_.policy[state])); });
+             [&](State state) {
+               json_.object(one_line, [&] {
+                 for (const Choice choice : model_.choices(state)) {
+                   const Extended& q = (*solution_.q_values)[choice];
+                   json_.key(model_.action_name(choice))
+                       .value(solution_.accuracy == Accuracy::exact ? print_fraction_(q)
+                                                                    : to_plain_text(q));
+                 }
+               });
+             });
   }
 
   void greedy_actions() {
@@ -99,6 +129,7 @@ class SolutionWriter {
   void bounded_certificate() {
     json_.key("certificate").object(item_per_line, [&] {
       if (solution_.durations) decimals("durations", *solution_.durations);
+      if (solution_.relative_values) decimals("relative_values", *solution_.relative_values);
       if (!solution_.exact_values) return;
       json_.key("exact").object(item_per_line, [&] {
         fractions("values", *solution_.exact_values);

@@ -55,6 +55,7 @@ class Writer {
   std::vector<std::string> write(std::ostream& out) && {
     note_lost_question(file_, "UMB", notes_);
     note_lost_names(file_.model, "UMB", is_action_name, notes_);
+    note_unweighted_starts(file_.model, "UMB", notes_);
     add_transitions();
     add_actions();
     add_labels();

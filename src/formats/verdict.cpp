@@ -11,9 +11,13 @@ using enum JsonWriter::Layout;
 void write_finding(JsonWriter& json, const Model& model, const Finding& finding) {
   json.key("verdict").value(finding.passed ? "pass" : "fail");
   json.key("worst_state").value(model.state_name(finding.worst_state));
+  if (finding.worst_action)
+    json.key("worst_action").value(model.action_name(*finding.worst_action));
   json.key("error").value(to_text(finding.error));
   json.key("given").value(finding.given ? to_text(*finding.given) : "nan");
   json.key("right").value(to_text(finding.right));
+  if (finding.regret) json.key("regret").value(to_text(*finding.regret));
+  json.key("tolerance").value(to_fraction(finding.tolerance));
   json.key("uncertainty").value(to_fraction(finding.uncertainty));
   json.key("causes").array(one_line, [&] {
     for (const Cause& cause : finding.causes) {
@@ -39,6 +43,14 @@ void write_json_verdict(JsonWriter& json, const Model& model, const Verdict& ver
       const std::optional<Finding>& finding = verdict.*part.finding;
       if (finding)
         json.key(part.key).object(one_line, [&] { write_finding(json, model, *finding); });
+    }
+    if (const std::optional<Finding>& greedy = verdict.greedy_policy) {
+      json.key("greedy_policy").object(one_line, [&] {
+        json.key("loss").value(to_text(greedy->error));
+        json.key("worst_state").value(model.state_name(greedy->worst_state));
+        if (greedy->regret) json.key("regret").value(to_text(*greedy->regret));
+        json.key("uncertainty").value(to_fraction(greedy->uncertainty));
+      });
     }
     json.key("notes").array(one_line, [&] {
       for (const std::string& note : verdict.notes) json.value(note);

@@ -11,17 +11,17 @@
 
 namespace exactmdp {
 
-/// The patterns in values that have failed. `of_policy` are the true values of the given policy
-/// if that has failed too, and otherwise empty.
-std::vector<Cause> causes_of_wrong_values(const Model& model, std::span<const GivenValue> given,
-                                          std::span<const Extended> right,
+/// The patterns in values or Q-values that have failed. `of_policy` are the true values of the given
+/// policy if that has failed too, and otherwise empty.
+std::vector<Cause> causes_of_wrong_values(const Model& model, Criterion criterion,
+                                          std::span<const Claim> claims,
                                           std::span<const Extended> of_policy,
                                           const Closeness& closeness);
 
 /// A set of states that a failed policy can enter from its worst state and never leaves, in which
 /// it fails, and which the optimal policy does leave. Nothing counts after the `ends`.
 std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends,
-                               const Policy& optimal, const StochasticPolicy<Rational>& policy,
+                               const Policy& optimal, const StepPolicy& policy,
                                const Comparison& failed);
 
 /// The cause that a policy earns less per step from a state, if the solutions have gains.

@@ -1,7 +1,10 @@
 #include "judge/comparison.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "exactmdp/errors.hpp"
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {
@@ -22,7 +25,7 @@ Rational usual_tolerance() {
   return fraction(1, 1'000'000);
 }
 
-Closeness::Closeness(const JudgeOptions& options, std::span<const Extended> right,
+Closeness::Closeness(const JudgeOptions& options, std::span<const Claim> claims,
                      Rational right_error)
     : relative_(options.relative),
       is_default_(!options.tolerance),
@@ -32,7 +35,7 @@ Closeness::Closeness(const JudgeOptions& options, std::span<const Extended> righ
       most_tolerance_(tolerance_) {
   if (!is_default_ || relative_) return;
   Rational largest;
-  for (const Extended& value : right) largest = max(largest, finite_size(value));
+  for (const Claim& claim : claims) largest = max(largest, finite_size(claim.right));
   tolerance_ = default_tolerance(largest);
   if (right_error_ > 0 && largest <= right_error_) {
     least_tolerance_ = 0;  // The values may be tiny, or all 0.
@@ -70,50 +73,58 @@ std::optional<bool> Closeness::decide(const Extended& gap, const Rational& doubt
   return std::nullopt;
 }
 
-bool Closeness::accepts_all(std::span<const GivenValue> given,
-                            std::span<const Extended> right) const {
-  for (State state = 0; state < given.size(); ++state) {
-    if (gap_between(given[state], right[state]) > allowed(right[state])) return false;
-  }
-  return true;
+bool Closeness::would_accept(std::span<const Claim> claims,
+                             const std::function<Extended(const Claim&)>& instead) const {
+  return std::ranges::all_of(claims, [&](const Claim& claim) {
+    const Extended right = instead(claim);
+    return claim.given && magnitude(*claim.given - right) <= allowed(right);
+  });
 }
 
-Extended gap_between(const GivenValue& given, const Extended& right) {
-  return given ? magnitude(*given - right) : Extended::infinity();
+Claim claim_at(State state, const GivenValue& given, const Extended& right) {
+  return {state, given, right, given ? magnitude(*given - right) : Extended::infinity()};
 }
 
-std::optional<Comparison> compare(const Model& model, const Claims& claims,
-                                  std::span<const Extended> right, const Closeness& closeness) {
+std::optional<Comparison> compare(const Model& model, std::span<const Claim> claims,
+                                  const Closeness& closeness, const Rational& doubt, bool is_loss) {
   enum class Outcome { passes, open, fails };
-  Comparison result;
-  std::pair<Outcome, Extended> worst{Outcome::passes, Rational(0)};
+  Comparison result{{.passed = true, .uncertainty = doubt, .tolerance = closeness.tolerance()}};
+  Finding& finding = result.finding;
+  finding.errors.resize(model.visible_state_count());
+  const Claim* worst = nullptr;
+  Outcome worst_outcome = Outcome::passes;
   const Rational least_unit = 1000 * closeness.right_error();
-  for (const State state : model.visible_states()) {
-    const Extended& gap = claims.gaps[state];
+  for (const Claim& claim : claims) {
     std::optional<bool> passes;
-    if (closeness.is_relative() && model.is_terminal(state) && right[state].sign() == 0) {
-      passes = gap <= closeness.allowed(right[state], claims.is_loss);  // That 0 is exact.
-    } else if (closeness.is_relative() && magnitude(right[state]) < least_unit) {
+    if (closeness.is_relative() && model.is_terminal(claim.state) && claim.right.sign() == 0) {
+      passes = claim.gap <= closeness.allowed(claim.right, is_loss);  // That 0 is exact.
+    } else if (closeness.is_relative() && magnitude(claim.right) < least_unit) {
       return std::nullopt;  // A relative error needs its divisor to some digits.
     } else {
-      passes = closeness.decide(gap, claims.doubt, right[state], claims.is_loss);
+      passes = closeness.decide(claim.gap, doubt, claim.right, is_loss);
     }
-    if (passes == false) {
-      result.failures.push_back({state, gap - closeness.allowed(right[state], claims.is_loss)});
+    if (passes != true) {
+      result.failures.push_back({claim.state, claim.gap - closeness.allowed(claim.right, is_loss)});
     }
     const Outcome decided = passes == true ? Outcome::passes : Outcome::fails;
-    std::pair here(passes ? decided : Outcome::open, closeness.error(gap, right[state]));
-    if (here <= worst) continue;
-    worst = std::move(here);
-    result.finding.worst_state = state;
+    const Outcome outcome = passes ? decided : Outcome::open;
+    Extended error = closeness.error(claim.gap, claim.right);
+    if (worst == nullptr || std::tie(outcome, error) > std::tie(worst_outcome, finding.error)) {
+      worst = &claim;
+      worst_outcome = outcome;
+      finding.error = error;
+    }
+    std::optional<Extended>& at_state = finding.errors[claim.state];
+    if (!at_state || error > *at_state) at_state = std::move(error);
   }
-  if (worst.first == Outcome::open) return std::nullopt;
-  Finding& finding = result.finding;
-  finding.passed = worst.first == Outcome::passes;
-  finding.error = worst.second;
-  finding.given = claims.given[finding.worst_state];
-  finding.right = right[finding.worst_state];
-  finding.uncertainty = claims.doubt;
+  if (worst == nullptr)
+    throw InputError("nothing can be judged: no action is taken in those states");
+  if (worst_outcome == Outcome::open) return std::nullopt;
+  finding.passed = worst_outcome == Outcome::passes;
+  finding.worst_state = worst->state;
+  finding.worst_action = worst->action;
+  finding.given = worst->given;
+  finding.right = worst->right;
   return result;
 }
 

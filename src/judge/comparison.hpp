@@ -3,6 +3,7 @@
 /// bounds.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,11 +16,23 @@ namespace exactmdp {
 /// The tolerance where none is given, before it is scaled to the values.
 Rational usual_tolerance();
 
+/// One given number beside the right one. For a policy, the given number is what it attains.
+struct Claim {
+  State state;
+  GivenValue given;
+  Extended right;
+  Extended gap;                  ///< The error or the loss, which is `inf` for NaN.
+  std::optional<Choice> action;  ///< Of a Q-value.
+};
+
+/// The claim that a number is the right one.
+Claim claim_at(State state, const GivenValue& given, const Extended& right);
+
 /// When a number is close enough to the right one.
 class Closeness {
  public:
-  /// Works the default tolerance out from the optimal values, each known within `right_error`.
-  Closeness(const JudgeOptions& options, std::span<const Extended> right, Rational right_error);
+  /// Works the default tolerance out from the right numbers, each known within `right_error`.
+  Closeness(const JudgeOptions& options, std::span<const Claim> claims, Rational right_error);
 
   [[nodiscard]] const Rational& tolerance() const { return tolerance_; }
   [[nodiscard]] bool is_relative() const { return relative_; }
@@ -33,9 +46,9 @@ class Closeness {
   /// the right number. Nothing if that depends on where.
   [[nodiscard]] std::optional<bool> decide(const Extended& gap, const Rational& doubt,
                                            const Extended& right, bool is_loss) const;
-  /// Whether each given number is allowed, bounds aside. The right ones may include the hidden end.
-  [[nodiscard]] bool accepts_all(std::span<const GivenValue> given,
-                                 std::span<const Extended> right) const;
+  /// Whether each given number is allowed beside `instead(claim)` as the right one, bounds aside.
+  [[nodiscard]] bool would_accept(std::span<const Claim> claims,
+                                  const std::function<Extended(const Claim&)>& instead) const;
 
  private:
   [[nodiscard]] Rational allowed_at(const Rational& tolerance, const Rational& size,
@@ -49,18 +62,7 @@ class Closeness {
   Rational most_tolerance_;
 };
 
-/// |given - right|, which is `inf` for NaN.
-Extended gap_between(const GivenValue& given, const Extended& right);
-
-/// What is claimed of each visible state, or what the given policy attains there.
-struct Claims {
-  std::vector<GivenValue> given;
-  std::vector<Extended> gaps;  ///< To the right numbers.
-  Rational doubt;              ///< No true gap is further than this from the one here.
-  bool is_loss = false;
-};
-
-/// A state that fails, and by how much its gap passes the allowed one.
+/// A state that fails, or may by the bounds, and by how much its gap passes the allowed one.
 struct Failure {
   State state;
   Extended excess;
@@ -72,9 +74,9 @@ struct Comparison {
   std::vector<Failure> failures;
 };
 
-/// Nothing if bounds leave the verdict open.
-std::optional<Comparison> compare(const Model& model, const Claims& claims,
-                                  std::span<const Extended> right, const Closeness& closeness);
+/// Nothing if bounds leave the verdict open. No true gap is further than `doubt` from its claim's.
+std::optional<Comparison> compare(const Model& model, std::span<const Claim> claims,
+                                  const Closeness& closeness, const Rational& doubt, bool is_loss);
 
 /// A number for a sentence.
 std::string brief(const GivenValue& x, unsigned digits = 12);

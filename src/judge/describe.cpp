@@ -24,18 +24,23 @@ std::string describe_finding(const Model& model, const Finding& finding, const A
   std::string text =
       fmt::format("{}: {}. The largest {}{} is {}, and the tolerance is {}.\n", words.subject,
                   finding.passed ? "pass" : "FAIL", verdict.relative ? "relative " : "",
-                  words.error, brief(finding.error, 6), brief(Extended(verdict.tolerance), 6));
-  if (finding.passed && finding.error > verdict.tolerance) {
+                  words.error, brief(finding.error, 6), brief(Extended(finding.tolerance), 6));
+  if (finding.passed && finding.error > finding.tolerance) {
     text += "  That error is in the last bits of a double, which the default tolerance spares.\n";
   }
-  if (!finding.passed && finding.error <= verdict.tolerance) {
+  if (!finding.passed && finding.error <= finding.tolerance) {
     text += "  Under a relative tolerance, a policy must attain an optimum of 0.\n";
   }
   if (finding.error.sign() != 0) {
     const unsigned digits = telling_digits(finding);
-    text += fmt::format("  Worst at state {}: {} {}, and {} {}.\n",
-                        quote(model.state_name(finding.worst_state)), words.given,
-                        brief(finding.given, digits), words.right, brief(finding.right, digits));
+    text += fmt::format(
+        "  Worst at state {}{}: {} {}, and {} {}.\n", quote(model.state_name(finding.worst_state)),
+        finding.worst_action ? ", action " + quote(model.action_name(*finding.worst_action)) : "",
+        words.given, brief(finding.given, digits), words.right, brief(finding.right, digits));
+  }
+  if (finding.regret) {
+    text += fmt::format("  The regret, its expected loss from the start, is {}.\n",
+                        brief(finding.regret, 6));
   }
   if (finding.uncertainty != 0) {
     text += fmt::format(
@@ -52,7 +57,8 @@ std::string describe_finding(const Model& model, const Finding& finding, const A
 std::string_view name_of(CauseKind kind) {
   constexpr std::array names{"not-a-number",    "wrong-infinity",        "flipped-sign",
                              "constant-offset", "value-of-given-policy", "trapped-in-loop",
-                             "lower-gain",      "rounded-rows"};
+                             "lower-gain",      "rounded-rows",          "unreachable-state",
+                             "scaled-gain",     "horizon-off-by-one",    "reversed-policies"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -66,6 +72,16 @@ std::string describe(const Model& model, const Verdict& verdict, const JudgeOpti
   for (const AnswerPart& part : answer_parts()) {
     if (const auto& finding = verdict.*part.finding)
       text += describe_finding(model, *finding, part, verdict);
+  }
+  if (const std::optional<Finding>& greedy = verdict.greedy_policy) {
+    text += fmt::format("Taking the table's first best actions has a {}loss of at most {}{}.\n",
+                        verdict.relative ? "relative " : "", brief(greedy->error, 6),
+                        greedy->regret ? ", and a regret of " + brief(greedy->regret, 6) : "");
+  }
+  if (options.states != JudgedStates::all) {
+    text += options.states == JudgedStates::start
+                ? "Only the starts were judged.\n"
+                : "Only the states in which an episode can act were judged.\n";
   }
   if (!options.tolerance && verdict.tolerance != usual_tolerance()) {
     text += "The right values are small, so the default tolerance is 1e-6 of the largest.\n";

@@ -6,129 +6,233 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/oracle/solve.hpp"
 #include "judge/causes.hpp"
+#include "judge/scope.hpp"
 
 namespace exactmdp {
 namespace {
 
-/// The limit of a policy's discounted loss. At discount 1 two totals may both be infinite, and the
-/// loss is then infinite if the gains differ, and otherwise the difference in bias.
-Extended loss_at(State state, const Solution& optimum, const Solution& attained) {
-  if (!optimum.certificate || !attained.certificate) {
-    return magnitude(attained.values[state] - optimum.values[state]);
-  }
-  const LaurentTerms& best = *optimum.certificate;
-  const LaurentTerms& own = *attained.certificate;
-  if (own.gain[state] != best.gain[state]) return Extended::infinity();
-  return abs(own.bias[state] - best.bias[state]);
-}
+/// Compares each part of an answer with one reference. A method gives nothing where find() does.
+class Examiner {
+ public:
+  Examiner(const Trial& trial, const Reference& reference)
+      : trial_(trial),
+        model_(trial.model),
+        reference_(reference),
+        optimum_(reference.optimum),
+        is_final_(final_states(model_, trial.question)) {}
 
-Comparison undefined_policy(const Model& model, const Solution& optimum, State state) {
-  const Cause cause{CauseKind::not_a_number,
-                    fmt::format("the policy's probabilities at state {} are NaN or infinite",
-                                quote(model.state_name(state)))};
-  return {{.worst_state = state,
-           .error = Extended::infinity(),
-           .right = optimum.values[state],
-           .causes = {cause}},
-          {{state, Extended::infinity()}}};
-}
-
-/// Sets `of_policy` to the policy's values.
-std::optional<Comparison> compare_policy(const Model& model, const Question& question,
-                                         const Reference& reference,
-                                         const StochasticPolicy<Rational>& policy,
-                                         const Closeness& closeness,
-                                         std::vector<Extended>& of_policy) {
-  const Solution& optimum = reference.optimum;
-  const bool is_the_optimum = policy == as_stochastic(model, optimum.policy);
-  const std::optional<Solution> evaluated =
-      is_the_optimum ? std::nullopt : reference.evaluate(policy);
-  if (!is_the_optimum && !evaluated) return std::nullopt;
-  const Solution& attained = is_the_optimum ? optimum : *evaluated;
-  Claims claims{.doubt = is_the_optimum ? optimum.policy_loss_bound
-                                        : optimum.error_bound + evaluated->error_bound,
-                .is_loss = true};
-  for (const State state : model.visible_states()) {
-    claims.given.emplace_back(attained.values[state]);
-    claims.gaps.push_back(loss_at(state, optimum, attained));
-  }
-  std::optional<Comparison> result = compare(model, claims, optimum.values.unpacked(), closeness);
-  if (!result) return std::nullopt;
-  Finding& finding = result->finding;
-  if (is_the_optimum) finding.uncertainty += optimum.error_bound;
-  if (finding.passed) return result;
-
-  of_policy = attained.values.unpacked();
-  // A trap is one that an optimal policy leaves, and the reference's policy may not be optimal.
-  if (optimum.policy_loss_bound == 0) {
-    if (auto trap =
-            find_trap(model, final_states(model, question), optimum.policy, policy, *result)) {
-      finding.causes.push_back(*trap);
+  std::optional<Comparison> values() {
+    std::vector<Claim> claims;
+    for (const State state : model_.visible_states()) {
+      if (trial_.judged[state])
+        claims.push_back(claim_at(state, (*trial_.answer.values)[state], optimum_.values[state]));
     }
+    return compare_numbers(claims, optimum_.error_bound, of_failed_policy_);
   }
-  if (auto lower = find_lower_gain(model, finding.worst_state, optimum, attained)) {
-    finding.causes.push_back(*lower);
+
+  std::optional<Comparison> q_values() {
+    std::vector<Claim> claims;
+    for (const State state : model_.visible_states()) {
+      if (!trial_.judged[state] || is_final_[state]) continue;
+      for (const Choice choice : model_.choices(state)) {
+        claims.push_back(
+            claim_at(state, (*trial_.answer.q_values)[choice], (*optimum_.q_values)[choice]));
+        claims.back().action = choice;
+      }
+    }
+    return compare_numbers(claims, optimum_.q_error_bound, {});
   }
-  return result;
-}
+
+  std::optional<Comparison> policy(const PolicySequence& policies) {
+    const bool is_the_optimum =
+        !trial_.question.horizon && takes_only(policies.front(), optimum_.policy);
+    const std::optional<Solution> evaluated =
+        is_the_optimum ? std::nullopt : reference_.evaluate(policies);
+    if (!is_the_optimum && !evaluated) return std::nullopt;
+    const Solution& attained = is_the_optimum ? optimum_ : *evaluated;
+    std::vector<Claim> claims;
+    for (const State state : model_.visible_states()) {
+      if (!trial_.judged[state]) continue;
+      claims.push_back(
+          {state, attained.values[state], optimum_.values[state], loss_at(state, attained)});
+    }
+    const Rational doubt =
+        is_the_optimum ? optimum_.policy_loss_bound : optimum_.error_bound + attained.error_bound;
+    auto result = compare(model_, claims, {trial_.options, claims, optimum_.error_bound}, doubt,
+                          /*is_loss=*/true);
+    if (!result) return std::nullopt;
+    if (is_the_optimum) result->finding.uncertainty += optimum_.error_bound;
+    result->finding.regret = regret_of(attained);
+    if (!result->finding.passed) explain_loss(policies.front(), attained, *result);
+    return result;
+  }
+
+  [[nodiscard]] Comparison undefined_policy(State state) const {
+    std::vector<Claim> claims;
+    for (const State each : model_.visible_states()) {
+      if (trial_.judged[each]) claims.push_back({.right = optimum_.values[each]});
+    }
+    const Cause cause{CauseKind::not_a_number,
+                      fmt::format("the policy's probabilities at state {} are NaN or infinite",
+                                  quote(model_.state_name(state)))};
+    Finding finding{.worst_state = state,
+                    .error = Extended::infinity(),
+                    .right = optimum_.values[state],
+                    .causes = {cause},
+                    .tolerance = Closeness(trial_.options, claims, 0).tolerance()};
+    finding.errors.resize(model_.visible_state_count());
+    finding.errors[state] = finding.error;
+    return {finding, {{state, Extended::infinity()}}};
+  }
+
+  /// The first best action of each state in the given Q-values, or nothing if that is no policy:
+  /// under a horizon, or if a row that it needs is missing or holds NaN.
+  [[nodiscard]] std::optional<PolicySequence> greedy_policy() const {
+    const std::vector<GivenValue>& q = *trial_.answer.q_values;
+    const std::vector<bool>& omitted = trial_.answer.omitted.q_values;
+    const bool maximises = model_.objective() == Objective::max;
+    Policy policy = first_choices(model_);
+    StateSet unknown(model_.state_count());
+    for (const State state : model_.states()) {
+      for (const Choice choice : model_.choices(state)) {
+        if (!q[choice] || (!omitted.empty() && omitted[choice])) unknown[state] = true;
+        if (maximises ? q[choice] > q[policy[state]] : q[choice] < q[policy[state]])
+          policy[state] = choice;
+      }
+    }
+    PolicySequence policies{policy};
+    StateSet from = trial_.judged;
+    for (const Successor& start : model_.starts()) from[start.next] = true;
+    if (trial_.question.horizon ||
+        first_omission(states_played(model_, trial_.question, policies, from), {unknown})) {
+      return std::nullopt;
+    }
+    return policies;
+  }
+
+ private:
+  [[nodiscard]] std::optional<Comparison> compare_numbers(
+      const std::vector<Claim>& claims, const Rational& error,
+      std::span<const Extended> of_policy) const {
+    const Closeness closeness(trial_.options, claims, error);
+    std::optional<Comparison> result = compare(model_, claims, closeness, error, /*is_loss=*/false);
+    if (result && !result->finding.passed) {
+      result->finding.causes =
+          causes_of_wrong_values(model_, trial_.question.criterion, claims, of_policy, closeness);
+    }
+    return result;
+  }
+
+  [[nodiscard]] bool takes_only(const StepPolicy& policy, const Policy& choices) const {
+    return std::ranges::all_of(model_.states(), [&](State state) {
+      return std::ranges::all_of(model_.choices(state), [&](Choice choice) {
+        return is_final_[state] || may_take(policy, state, choice) == (choice == choices[state]);
+      });
+    });
+  }
+
+  [[nodiscard]] bool compares_gains(const Solution& attained) const {
+    return trial_.question.criterion == Criterion::total && optimum_.certificate &&
+           attained.certificate;
+  }
+
+  /// The limit of a policy's discounted loss. At discount 1 two totals may both be infinite, and the
+  /// loss is then infinite if the gains differ, and otherwise the difference in bias.
+  [[nodiscard]] Extended loss_at(State state, const Solution& attained) const {
+    if (!compares_gains(attained))
+      return magnitude(attained.values[state] - optimum_.values[state]);
+    const LaurentTerms& best = *optimum_.certificate;
+    const LaurentTerms& own = *attained.certificate;
+    if (own.gain[state] != best.gain[state]) return Extended::infinity();
+    return abs(own.bias[state] - best.bias[state]);
+  }
+
+  [[nodiscard]] std::optional<Extended> regret_of(const Solution& attained) const {
+    if (model_.starts().empty()) return std::nullopt;
+    Rational regret;
+    for (const auto& [state, probability] : model_.starts()) {
+      const Extended loss = loss_at(state, attained);
+      if (!loss.is_finite()) return loss;
+      regret += probability * loss.finite();
+    }
+    return regret;
+  }
+
+  void explain_loss(const StepPolicy& policy, const Solution& attained, Comparison& failed) {
+    of_failed_policy_ = attained.values.unpacked();
+    std::vector<Cause>& causes = failed.finding.causes;
+    // A trap is one that an optimal policy leaves, and the reference's policy may not be optimal.
+    if (!trial_.question.horizon && optimum_.policy_loss_bound == 0) {
+      if (auto trap = find_trap(model_, is_final_, optimum_.policy, policy, failed))
+        causes.push_back(*trap);
+    }
+    if (!compares_gains(attained)) return;
+    if (auto lower = find_lower_gain(model_, failed.finding.worst_state, optimum_, attained))
+      causes.push_back(*lower);
+  }
+
+  const Trial& trial_;
+  const Model& model_;
+  const Reference& reference_;
+  const Solution& optimum_;
+  StateSet is_final_;
+  std::vector<Extended> of_failed_policy_;
+};
 
 }  // namespace
 
-std::optional<Findings> find(const Model& model, const Question& question, Reference reference,
-                             const Answer& answer, const JudgeOptions& options) {
-  const Solution& optimum = reference.optimum;
-  const std::vector<Extended>& right = optimum.values.unpacked();
-  const Closeness closeness(options, right, optimum.error_bound);
-  Findings found{{.tolerance = closeness.tolerance(),
-                  .relative = closeness.is_relative(),
-                  .notes = answer.notes}};
-  std::vector<Extended> of_failed_policy;
-  if (answer.policy) {
-    const std::optional<Comparison> result =
-        answer.policy_undefined_at ? undefined_policy(model, optimum, *answer.policy_undefined_at)
-                                   : compare_policy(model, question, reference, *answer.policy,
-                                                    closeness, of_failed_policy);
-    if (!result) return std::nullopt;
-    found.verdict.policy = result->finding;
-    found.failures[AnswerParts::policy] = result->failures;
+std::optional<Findings> find(const Trial& trial, Reference reference) {
+  const Answer& answer = trial.answer;
+  Examiner examiner(trial, reference);
+  Findings found{{.relative = trial.options.relative, .notes = answer.notes}};
+  const auto keep = [&](AnswerParts id, std::optional<Comparison> result) {
+    if (!result) return false;
+    const auto part = std::ranges::find(answer_parts(), id, &AnswerPart::id);
+    found.verdict.tolerance = result->finding.tolerance;
+    found.verdict.*part->finding = std::move(result->finding);
+    found.failures[id] = std::move(result->failures);
+    return true;
+  };
+  const PolicySequence policies = answer.played();
+  if (answer.q_values && !keep(AnswerParts::q_values, examiner.q_values())) return std::nullopt;
+  if (answer.policy_undefined_at) {
+    keep(AnswerParts::policy, examiner.undefined_policy(*answer.policy_undefined_at));
+  } else if (!policies.empty() && !keep(AnswerParts::policy, examiner.policy(policies))) {
+    return std::nullopt;
   }
-  if (answer.values) {
-    Claims claims{.given = *answer.values, .doubt = optimum.error_bound};
-    for (const State state : model.visible_states()) {
-      claims.gaps.push_back(gap_between(claims.given[state], right[state]));
-    }
-    std::optional<Comparison> result = compare(model, claims, right, closeness);
-    if (!result) return std::nullopt;
-    if (!result->finding.passed) {
-      result->finding.causes =
-          causes_of_wrong_values(model, claims.given, right, of_failed_policy, closeness);
-    }
-    found.verdict.values = result->finding;
-    found.failures[AnswerParts::values] = result->failures;
+  if (answer.values && !keep(AnswerParts::values, examiner.values())) return std::nullopt;
+  if (const auto greedy =
+          answer.q_values && policies.empty() ? examiner.greedy_policy() : std::nullopt) {
+    const std::optional<Comparison> result = examiner.policy(*greedy);
+    if (result) found.verdict.greedy_policy = result->finding;
+    if (!result && reference.optimum.accuracy != Accuracy::exact) return std::nullopt;
   }
   found.optimum = std::move(reference.optimum);
   return found;
 }
 
-std::optional<Findings> find_within(const std::optional<Rational>& accuracy, const Model& model,
-                                    Question question, const Answer& answer,
-                                    const JudgeOptions& options) {
-  question.tolerance = accuracy;
-  Solution optimum = unrounded(solve(model, question, options.oracle));
-  if (optimum.accuracy == Accuracy::exact) question.tolerance.reset();
-  const auto evaluate_given = [&](const StochasticPolicy<Rational>& policy) {
-    return unrounded(evaluate(model, question, policy, options.oracle));
-  };
-  return find(model, question, {std::move(optimum), evaluate_given}, answer, options);
+std::optional<Findings> find_by_bounds(const Trial& trial, const References& references) {
+  const Rational scale = trial.options.tolerance > 0 ? *trial.options.tolerance : usual_tolerance();
+  Question question = trial.question;
+  for (const int more_digits : {2, 20}) {
+    question.tolerance = scale * power(10, -more_digits);
+    if (auto found = find(trial, references(question))) return found;
+  }
+  return std::nullopt;
 }
 
-std::optional<Findings> find_by_bounds(const Model& model, const Question& question,
-                                       const Answer& answer, const JudgeOptions& options) {
-  const Rational scale = options.tolerance > 0 ? *options.tolerance : usual_tolerance();
-  auto found = find_within(scale * power(10, -2), model, question, answer, options);
-  return found ? found : find_within(scale * power(10, -20), model, question, answer, options);
+Findings find_decided(const Trial& trial, const References& references) {
+  // A small model is solved exactly in no time, and then the errors are exact too.
+  constexpr State most_states_judged_exactly = 100;
+  constexpr std::uint64_t most_steps_judged_exactly = 1000;
+  const bool is_large = trial.model.visible_state_count() > most_states_judged_exactly ||
+                        trial.question.horizon > most_steps_judged_exactly;
+  // For the other questions, the oracle's decimals would only round its exact values.
+  const bool has_bounds = trial.question.is_discounted() || trial.question.horizon;
+  if (auto found = is_large && has_bounds ? find_by_bounds(trial, references) : std::nullopt)
+    return *std::move(found);
+  return find(trial, references(trial.question)).value();
 }
 
 }  // namespace exactmdp

@@ -1,35 +1,45 @@
 /// \file
-/// The findings on an answer against one reference.
+/// The findings on an answer under one reading of the model.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
 
+#include "exactmdp/graph/detail/components.hpp"
 #include "exactmdp/judge/parts.hpp"
 #include "judge/comparison.hpp"
 #include "judge/reference.hpp"
 
 namespace exactmdp {
 
-/// A verdict, and what it takes to ask whether rounding explains it.
+/// What is judged, and how. The answer is fitted().
+struct Trial {
+  const Model& model;
+  const Question& question;
+  const Answer& answer;
+  const JudgeOptions& options;
+  const StateSet& judged;
+};
+
+/// A verdict, and what it takes to look for more causes.
 struct Findings {
   Verdict verdict;
   std::map<AnswerParts, std::vector<Failure>> failures;
   Solution optimum;
 };
 
-/// Nothing if the reference is too coarse to decide. The answer must fit the model.
-std::optional<Findings> find(const Model& model, const Question& question, Reference reference,
-                             const Answer& answer, const JudgeOptions& options);
+/// Gives the reference for the trial's question with some tolerance, or with none.
+using References = std::function<Reference(const Question&)>;
 
-/// find() against the oracle's answer within an accuracy, or its exact one.
-std::optional<Findings> find_within(const std::optional<Rational>& accuracy, const Model& model,
-                                    Question question, const Answer& answer,
-                                    const JudgeOptions& options);
+/// Nothing if the reference is too coarse to decide, or gives the answer's policy no value.
+std::optional<Findings> find(const Trial& trial, Reference reference);
 
 /// Findings that pass and fail just what exact values would, or nothing if bounds leave that open.
-std::optional<Findings> find_by_bounds(const Model& model, const Question& question,
-                                       const Answer& answer, const JudgeOptions& options);
+std::optional<Findings> find_by_bounds(const Trial& trial, const References& references);
+
+/// The findings by bounds where the model is large and they decide, and otherwise by exact values.
+Findings find_decided(const Trial& trial, const References& references);
 
 }  // namespace exactmdp

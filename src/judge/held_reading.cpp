@@ -6,6 +6,8 @@
 #include <memory>
 #include <utility>
 
+#include "exactmdp/certificate/detail/action_values.hpp"
+#include "exactmdp/certificate/detail/stages.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/oracle/bounded.hpp"
@@ -122,6 +124,15 @@ class HeldIteration {
     return policy != before;
   }
 
+  [[nodiscard]] std::vector<Extended> q_values(const std::vector<Extended>& values) const {
+    std::vector<Extended> q;
+    for (const State state : model_.states()) {
+      for (const Choice choice : model_.choices(state))
+        q.push_back(q_value(held_.action(state, choice), values));
+    }
+    return q;
+  }
+
   [[nodiscard]] bool is_better(const Extended& a, const Extended& b) const {
     return model_.objective() == Objective::max ? a > b : a < b;
   }
@@ -191,6 +202,38 @@ class HeldIteration {
   const OracleOptions& options_;
 };
 
+/// A leaking model may have one state more than the one for which the policy was made.
+void extend_to_hidden_end(const Model& leaking, StepPolicy& policy) {
+  if (Policy* sure = std::get_if<Policy>(&policy)) {
+    sure->resize(leaking.state_count(), leaking.choice_count() - 1);
+  } else {
+    std::get<1>(policy).probability.resize(leaking.choice_count(), 1);
+  }
+}
+
+/// The reference over a horizon for a leaking model, under a discount that may be above 1.
+Reference horizon_reference(const Model& leaking, Question question, const Rational& discount) {
+  if (question.target) question.target->states.resize(leaking.state_count());
+  if (question.target && !question.target->avoid.empty())
+    question.target->avoid.resize(leaking.state_count());
+  const auto pass = [=](const PolicySequence* played) {
+    const StepArithmetic arithmetic =
+        decimals_within(question.tolerance.value_or(0), *question.horizon);
+    const Stages stages =
+        run({leaking, question, discount, arithmetic, played == nullptr, played}).value();
+    Solution solution{.values = stages.first,
+                      .accuracy = question.tolerance ? Accuracy::bounded : Accuracy::exact,
+                      .error_bound = stages.error,
+                      .q_error_bound = discount * stages.error};
+    if (!question.q_values || played != nullptr) return solution;
+    std::vector<Extended> ahead;  // With the discount in them, which no model can hold.
+    for (const Extended& value : stages.second) ahead.emplace_back(discount * value.finite());
+    solution.q_values = action_values(leaking.with_discount(1), question, ahead, std::nullopt);
+    return solution;
+  };
+  return {pass(nullptr), [pass](const PolicySequence& policies) { return pass(&policies); }};
+}
+
 /// The sum over the successors of how far a choice's held probability is from the model's.
 Rational row_change(const Model& model, const HeldModel& held, State state, Choice choice) {
   std::map<State, Rational> change;
@@ -206,8 +249,9 @@ Rational row_change(const Model& model, const HeldModel& held, State state, Choi
 }  // namespace
 
 // With the largest sum M, the rows P / M under the discount M times as large give the same values.
-std::optional<Model> as_discounted_model(const Model& model, const Question& question) {
-  if (model.discount() == 1 || question.target) return std::nullopt;
+References contracting_held_references(const Model& model, const Question& question,
+                                       const OracleOptions& options) {
+  if (!question.horizon && (model.discount() == 1 || !question.is_discounted())) return {};
   const HeldModel held(model);
   Rational largest_sum = 1;
   for (const State state : model.states()) {
@@ -215,8 +259,9 @@ std::optional<Model> as_discounted_model(const Model& model, const Question& que
       largest_sum = max(largest_sum, row_sum(held.action(state, choice)));
     }
   }
-  if (held.discount() * largest_sum >= 1) return std::nullopt;
-  return leaking_model(model, held.discount() * largest_sum, [&](State state) {
+  const Rational discount = (question.is_discounted() ? held.discount() : 1) * largest_sum;
+  if (!question.horizon && discount >= 1) return {};
+  const Model scaled = *leaking_model(model, min<Rational>(discount, 1), [&](State state) {
     std::vector<Action> actions;
     if (model.is_terminal(state)) return actions;
     for (const Choice choice : model.choices(state)) {
@@ -225,10 +270,20 @@ std::optional<Model> as_discounted_model(const Model& model, const Question& que
     }
     return actions;
   });
+  return [scaled, discount, &options](const Question& asked) {
+    Reference reference = asked.horizon ? horizon_reference(scaled, asked, discount)
+                                        : oracle_reference(scaled, asked, options);
+    reference.evaluate = [scaled, evaluate = reference.evaluate](PolicySequence policies) {
+      for (StepPolicy& policy : policies) extend_to_hidden_end(scaled, policy);
+      return evaluate(policies);
+    };
+    return reference;
+  };
 }
 
-std::optional<Reference> held_reference(const Model& model, const Question& question, Policy first,
-                                        const OracleOptions& options) {
+std::optional<Reference> iterated_held_reference(const Model& model, const Question& question,
+                                                 Policy first, const OracleOptions& options) {
+  if (question.criterion == Criterion::average) return std::nullopt;
   const auto iteration = std::make_shared<const HeldIteration>(model, question, options);
   Policy policy = std::move(first);
   auto values = iteration->evaluate(as_stochastic(model, policy));
@@ -239,30 +294,35 @@ std::optional<Reference> held_reference(const Model& model, const Question& ques
     if (values && (values == before || std::ranges::any_of(model.states(), fell))) values.reset();
   }
   if (!values) return std::nullopt;
-  return Reference{{.values = *std::move(values), .policy = std::move(policy)},
-                   [iteration](const StochasticPolicy<Rational>& given) {
-                     auto attained = iteration->evaluate(given);
+  Solution optimum{.values = *values, .policy = std::move(policy)};
+  if (question.q_values) optimum.q_values = iteration->q_values(*values);
+  return Reference{optimum, [iteration, &model](const PolicySequence& given) {
+                     auto attained = iteration->evaluate(as_stochastic_step(model, given.front()));
                      return attained ? std::optional(Solution{.values = *attained}) : std::nullopt;
                    }};
 }
 
-// Each step on the way moves the value by up to its row's change times the largest value.
+// Each step on the way moves the value by up to its row's change times the largest value or bias.
 std::vector<Extended> estimated_rounding_effect(const Model& model, const Question& question,
                                                 const Solution& optimum,
                                                 const OracleOptions& options) {
+  const bool is_average = question.criterion == Criterion::average;
   Rational size;
   for (const Extended& value : optimum.values) {
     if (value.is_finite()) size = max(size, abs(value.finite()));
   }
+  if (is_average) size += packed(optimum.certificate->bias).largest_magnitude().finite();
   const HeldModel held(model);
   const Model chain = induced_chain(model, optimum.policy);
   StateSet counted = transient_states(chain, final_states(model, question));
-  const Rational discount = question.target ? 1 : model.discount();
-  if (discount < 1) counted.assign(counted.size(), true);
+  const Rational discount = question.is_discounted() ? model.discount() : 1;
+  if (discount < 1 || is_average) counted.assign(counted.size(), true);
   const auto effect = [&](State state) {
     return size * row_change(model, held, state, optimum.policy[state]);
   };
-  return solve(counting_chain(chain, counted, discount, effect), options).values.unpacked();
+  return solve(counting_chain(chain, counted, discount, effect),
+               Question{.criterion = question.criterion}, options)
+      .values.unpacked();
 }
 
 }  // namespace exactmdp

@@ -6,19 +6,20 @@
 #include <optional>
 #include <vector>
 
-#include "exactmdp/oracle/solve.hpp"
-#include "judge/reference.hpp"
+#include "judge/findings.hpp"
 
 namespace exactmdp {
 
-/// A model with the held model's values, if the discount times each held row's sum is below 1.
-/// It has the same states and choices, and the hidden end.
-std::optional<Model> as_discounted_model(const Model& model, const Question& question);
+/// The references where backing up values always converges or ends: under a horizon, and where the
+/// discount times each held row's sum is below 1. Otherwise empty. It keeps the options.
+References contracting_held_references(const Model& model, const Question& question,
+                                       const OracleOptions& options);
 
 /// Where that fails: the solution of the held Bellman equation that policy iteration reaches from
-/// the `first` policy, or nothing if a policy on the way has no value. It keeps its arguments.
-std::optional<Reference> held_reference(const Model& model, const Question& question, Policy first,
-                                        const OracleOptions& options);
+/// the `first` policy. Nothing if a policy on the way has no value, and for the average, which only
+/// rows that sum to 1 have. It keeps its arguments.
+std::optional<Reference> iterated_held_reference(const Model& model, const Question& question,
+                                                 Policy first, const OracleOptions& options);
 
 /// By state, a first-order estimate of how far the rounding of rows moves the optimum's values.
 std::vector<Extended> estimated_rounding_effect(const Model& model, const Question& question,

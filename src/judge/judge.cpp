@@ -6,94 +6,136 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/judge/parts.hpp"
 #include "judge/findings.hpp"
 #include "judge/held_reading.hpp"
+#include "judge/scope.hpp"
 
 namespace exactmdp {
 namespace {
 
-void require_judgeable(const Model& model, const Answer& answer, const JudgeOptions& options) {
-  if (options.tolerance.value_or(0) < 0) throw InputError("the tolerance must not be negative");
-  if (!answer.values && !answer.policy)
-    throw InputError("the answer has neither values nor a policy");
-  if (answer.values && answer.values->size() != model.visible_state_count()) {
-    throw InputError(fmt::format("the answer has {} values, and the model has {} states",
-                                 answer.values->size(), model.visible_state_count()));
-  }
-  if (answer.policy) require_fits(model, *answer.policy);
-  if (answer.policy_undefined_at >= model.visible_state_count()) {
-    throw InputError("the policy is undefined at a state that the model lacks");
-  }
-}
-
-/// The findings for a model as it stands: by bounds if they decide, and otherwise exactly.
-Findings find_for(const Model& model, const Question& question, const Answer& answer,
-                  const JudgeOptions& options) {
-  // A small model is solved exactly in no time, and then the errors are exact too.
-  constexpr State most_states_judged_exactly = 100;
-  if (model.visible_state_count() > most_states_judged_exactly) {
-    if (auto found = find_by_bounds(model, question, answer, options)) return *std::move(found);
-  }
-  return find_within(std::nullopt, model, question, answer, options).value();
+/// The findings for the exact model.
+Findings find_exact_reading(const Trial& trial) {
+  return find_decided(trial, [&](const Question& asked) {
+    return oracle_reference(trial.model, asked, trial.options.oracle);
+  });
 }
 
 /// The findings for the model as a solver holds it, where that is well defined.
-std::optional<Findings> find_as_held(const Model& model, const Question& question, Answer answer,
-                                     const Policy& optimal, const JudgeOptions& options) {
-  if (const std::optional<Model> held = as_discounted_model(model, question)) {
-    if (answer.policy) answer.policy->probability.resize(held->choice_count(), 1);  // At the end.
-    return find_for(*held, question, answer, options);
+std::optional<Findings> find_as_held(const Trial& trial, const Policy& optimal) {
+  const OracleOptions& options = trial.options.oracle;
+  if (const auto references = contracting_held_references(trial.model, trial.question, options)) {
+    return find_decided(trial, references);
   }
-  std::optional<Reference> reference = held_reference(model, question, optimal, options.oracle);
-  if (!reference) return std::nullopt;
-  return find(model, question, *std::move(reference), answer, options);
+  auto reference = iterated_held_reference(trial.model, trial.question, optimal, options);
+  return reference ? find(trial, *std::move(reference)) : std::nullopt;
 }
 
-/// Names rounding as a cause if no state fails by more than twice its `effect` on the optimum: it
-/// may have raised one value, and lowered the other.
-void blame_rounding(std::optional<Finding>& finding, const std::vector<Failure>& failures,
-                    const std::vector<Extended>& effect) {
-  const auto is_explained = [&](const Failure& failure) {
-    return effect[failure.state].is_finite() &&
-           failure.excess <= 2 * effect[failure.state].finite();
+void add_cause(Finding& finding, CauseKind kind, std::string description) {
+  Cause& cause = finding.causes.emplace_back();
+  cause.kind = kind;
+  cause.description = std::move(description);
+}
+
+/// Gives a cause to each part that has failed, if `explains` holds of all its failures.
+void blame(Findings& found, CauseKind kind, const std::string& description, const auto& explains) {
+  for (const AnswerPart& part : answer_parts()) {
+    const std::vector<Failure>& failures = found.failures[part.id];
+    if (failures.empty() || !std::ranges::all_of(failures, explains)) continue;
+    add_cause(*(found.verdict.*part.finding), kind, description);
+  }
+}
+
+/// Rounding may explain a failure by up to twice its effect on the optimum: it may have raised one
+/// value, and lowered the other.
+void blame_rounding(const Trial& trial, Findings& first, const std::optional<Findings>& second) {
+  std::vector<Extended> effect;
+  if (second) {
+    for (const State state : trial.model.visible_states()) {
+      effect.push_back(
+          magnitude(second->optimum.values.at(state) - first.optimum.values.at(state)));
+    }
+  } else {
+    effect =
+        estimated_rounding_effect(trial.model, trial.question, first.optimum, trial.options.oracle);
+  }
+  blame(first, CauseKind::rounded_rows,
+        "the rounding of the model's probabilities can move values this far, but the answer is "
+        "right under neither reading of them; give the solver and the judge rows that sum to 1",
+        [&](const Failure& failure) {
+          return effect[failure.state].is_finite() &&
+                 failure.excess <= 2 * effect[failure.state].finite();
+        });
+}
+
+void blame_unreachable_states(const Trial& trial, Findings& found) {
+  const StateSet reachable = judged_states(trial.model, trial.question, JudgedStates::reachable);
+  blame(found, CauseKind::unreachable_state,
+        "no episode acts in any of the states that fail; --states reachable leaves them out",
+        [&](const Failure& failure) { return !reachable[failure.state]; });
+}
+
+/// Judges the failed parts again, with the slips that are common over a finite horizon undone.
+void blame_horizon(const Trial& trial, Verdict& verdict) {
+  const auto has_failed = [](const std::optional<Finding>& finding) {
+    return finding && !finding->passed;
   };
-  if (failures.empty() || !std::ranges::all_of(failures, is_explained)) return;
-  Cause& cause = finding->causes.emplace_back();
-  cause.kind = CauseKind::rounded_rows;
-  cause.description =
-      "the rounding of the model's probabilities can move values this far, but the answer is "
-      "right under neither reading of them; give the solver and the judge rows that sum to 1";
+  const auto try_instead = [&](const Question& question, const Answer& answer, CauseKind kind,
+                               const std::string& description) {
+    const Verdict other =
+        find_exact_reading({trial.model, question, answer, trial.options, trial.judged}).verdict;
+    for (const AnswerPart& part : answer_parts()) {
+      if (!has_failed(verdict.*part.finding) || !(other.*part.finding) ||
+          has_failed(other.*part.finding))
+        continue;
+      add_cause(*(verdict.*part.finding), kind, description);
+    }
+  };
+  const Answer& given = trial.answer;
+  const std::uint64_t horizon = *trial.question.horizon;
+  for (const std::uint64_t steps : {horizon - 1, horizon + 1}) {
+    if (steps == 0 || !(has_failed(verdict.values) || has_failed(verdict.q_values))) continue;
+    Question question = trial.question;
+    question.horizon = steps;
+    try_instead(question, {.values = given.values, .q_values = given.q_values},
+                CauseKind::horizon_off_by_one,
+                fmt::format("these are the right numbers for a horizon of {}, and not of {}", steps,
+                            horizon));
+  }
+  if (given.policies.size() > 1 && has_failed(verdict.policy) && !given.policy_undefined_at) {
+    try_instead(
+        trial.question, {.policies = {given.policies.rbegin(), given.policies.rend()}},
+        CauseKind::reversed_policies,
+        "the policies pass in the opposite order, as when they are listed by the steps that "
+        "remain, and not in the order of play");
+  }
 }
 
 }  // namespace
 
-Verdict judge(const Model& model, const Question& question, const Answer& answer,
-              JudgeOptions options) {
-  require_judgeable(model, answer, options);
+Verdict judge(const Model& model, Question question, const Answer& answer, JudgeOptions options) {
+  if (options.tolerance.value_or(0) < 0) throw InputError("the tolerance must not be negative");
   if (question.target && !options.tolerance) options.relative = true;
-  Findings first = find_for(model, question, answer, options);
-  if (!model.table().written) return first.verdict;
-  first.verdict.reading = Reading::repaired;
-  if (first.verdict.passed()) return first.verdict;
+  question.tolerance.reset();
+  question.q_values = answer.q_values.has_value();
+  require_fits(model, question);
+  const StateSet judged = judged_states(model, question, options.states);
+  const Answer fitting = fitted(model, question, answer, judged);
+  const Trial trial{model, question, fitting, options, judged};
 
-  auto second = find_as_held(model, question, answer, first.optimum.policy, options);
-  if (second && second->verdict.passed()) {
-    second->verdict.reading = Reading::as_held;
-    return second->verdict;
-  }
-  std::vector<Extended> effect;
-  if (second) {
-    for (const State state : model.visible_states()) {
-      effect.push_back(magnitude(second->optimum.values[state] - first.optimum.values[state]));
+  Findings found = find_exact_reading(trial);
+  if (model.table().written) found.verdict.reading = Reading::repaired;
+  if (found.verdict.passed()) return found.verdict;
+  if (model.table().written) {
+    std::optional<Findings> held = find_as_held(trial, found.optimum.policy);
+    if (held && held->verdict.passed()) {
+      held->verdict.reading = Reading::as_held;
+      return held->verdict;
     }
-  } else {
-    effect = estimated_rounding_effect(model, question, first.optimum, options.oracle);
+    blame_rounding(trial, found, held);
   }
-  for (const AnswerPart& part : answer_parts()) {
-    blame_rounding(first.verdict.*part.finding, first.failures[part.id], effect);
-  }
-  return first.verdict;
+  if (!model.starts().empty()) blame_unreachable_states(trial, found);
+  if (question.horizon) blame_horizon(trial, found.verdict);
+  return found.verdict;
 }
 
 }  // namespace exactmdp

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "exactmdp/errors.hpp"
 
@@ -13,7 +12,9 @@ std::span<const AnswerPart> answer_parts() {
       AnswerPart{AnswerParts::values, "values", &Verdict::values, "Values", "error",
                  "the given value is", "the right one is"},
       AnswerPart{AnswerParts::policy, "policy", &Verdict::policy, "Policy", "loss",
-                 "the policy is worth", "the optimum is"}};
+                 "the policy is worth", "the optimum is"},
+      AnswerPart{AnswerParts::q_values, "q_values", &Verdict::q_values, "Q-values", "error",
+                 "the given value is", "the right one is"}};
   return parts;
 }
 
@@ -25,20 +26,25 @@ bool Verdict::passed() const {
 
 AnswerParts parse_answer_parts(std::string_view name) {
   if (name == "given") return AnswerParts::given;
+  if (name == "q-values") return AnswerParts::q_values;
   for (const AnswerPart& part : answer_parts()) {
     if (part.key == name) return part.id;
   }
-  throw InputError(quote(name) + " is no part of an answer: those are values and policy");
+  throw InputError(quote(name) + " is no part of an answer: those are values, policy and q-values");
 }
 
 Answer only_parts(Answer answer, AnswerParts parts) {
-  if (parts == AnswerParts::values) {
-    if (!answer.values) throw InputError("the answer has no values");
-    return {.values = std::move(answer.values), .notes = std::move(answer.notes)};
+  if (parts == AnswerParts::given) return answer;
+  if (parts != AnswerParts::values) answer.values.reset();
+  if (parts != AnswerParts::q_values) answer.q_values.reset();
+  if (parts != AnswerParts::policy) {
+    answer.policy.reset();
+    answer.policies.clear();
+    answer.policy_undefined_at.reset();
   }
-  if (parts == AnswerParts::policy) {
-    if (!answer.policy) throw InputError("the answer has no policy");
-    answer.values.reset();
+  if (!answer.values && !answer.q_values && !answer.policy && answer.policies.empty()) {
+    const auto part = std::ranges::find(answer_parts(), parts, &AnswerPart::id);
+    throw InputError("the answer has no " + std::string(part->key));
   }
   return answer;
 }

@@ -1,6 +1,7 @@
 #include "exactmdp/model/model.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,6 +18,13 @@ bool same_choice(const Model& a, const Model& b, Choice choice) {
   };
   return a.action_name(choice) == b.action_name(choice) && a.reward(choice) == b.reward(choice) &&
          std::ranges::equal(a.transitions(choice), b.transitions(choice), same_transition);
+}
+
+/// Prepares a copy of a table for other rows or rewards. Returns where 0 stands, with 1 after it.
+NumberId add_zero_and_one(ModelTable& table) {
+  table.written = nullptr;
+  table.numbers.insert(table.numbers.end(), {0, 1});
+  return static_cast<NumberId>(table.numbers.size() - 2);
 }
 
 }  // namespace
@@ -40,21 +48,82 @@ std::string Model::state_name(State state) const {
 }
 
 Model Model::with_discount(const Rational& discount) const {
-  return {table_, discount, objective_};
+  Model result(table_, discount, objective_);
+  result.labels_ = labels_;
+  result.starts_ = starts_;
+  return result;
 }
 
 Model Model::with_objective(Objective objective) const {
-  return {table_, discount_, objective};
+  Model result = *this;
+  result.objective_ = objective;
+  return result;
+}
+
+Model Model::with_labels(Labels labels) const {
+  for (const auto& [name, states] : labels) {
+    if (states.empty() || std::ranges::max(states) < visible_state_count()) continue;
+    throw InputError("the label " + quote(name) + " is on a state that the model lacks");
+  }
+  Model result = *this;
+  result.labels_ = std::make_shared<Labels>(std::move(labels));
+  return result;
+}
+
+Model Model::with_starts(const std::vector<Successor>& starts) const {
+  std::map<State, Rational> merged;
+  Rational sum;
+  for (const auto& [state, probability] : starts) {
+    if (state >= visible_state_count()) throw InputError("a start is not a state of the model");
+    if (probability < 0) throw InputError("the probability of a start is negative");
+    if (probability > 0) merged[state] += probability;
+    sum += probability;
+  }
+  if (!starts.empty() && sum != 1)
+    throw InputError("the probabilities of the starts do not sum to 1");
+  const auto rising = std::make_shared<std::vector<Successor>>();
+  for (const auto& [state, probability] : merged) rising->push_back({state, probability});
+  Model result = *this;
+  result.starts_ = rising;
+  return result;
+}
+
+Model Model::starting_at(std::vector<State> states) const {
+  std::ranges::sort(states);
+  states.erase(std::unique(states.begin(), states.end()), states.end());
+  std::vector<Successor> starts;
+  starts.reserve(states.size());
+  for (const State state : states) starts.push_back({state, fraction(1, states.size())});
+  return with_starts(starts);
+}
+
+Model Model::stopped_at(const std::vector<bool>& stops) const {
+  const auto table = std::make_shared<ModelTable>(*table_);
+  const NumberId zero = add_zero_and_one(*table);
+  table->entries.clear();
+  for (const State state : states()) {
+    for (const Choice choice : choices(state)) {
+      if (stops[state]) {
+        table->entries.push_back({state, zero + 1});
+        table->rewards[choice] = zero;
+      } else {
+        std::ranges::copy(table_->row(choice), std::back_inserter(table->entries));
+      }
+      table->first_entry[choice + 1] = static_cast<std::uint32_t>(table->entries.size());
+    }
+  }
+  Model result = *this;
+  result.table_ = table;
+  return result;
 }
 
 Model Model::counting_steps() const {
   const auto table = std::make_shared<ModelTable>(*table_);
-  const auto zero = static_cast<NumberId>(table->numbers.size());
-  table->numbers.insert(table->numbers.end(), {0, 1});
+  const NumberId zero = add_zero_and_one(*table);
   for (const State state : states()) {
-    for (const Choice choice : choices(state)) table->rewards[choice] = is_terminal(state) ? zero : zero + 1;
+    for (const Choice choice : choices(state))
+      table->rewards[choice] = is_terminal(state) ? zero : zero + 1;
   }
-  table->written = nullptr;
   return {table, 1, Objective::max};
 }
 

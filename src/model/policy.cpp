@@ -21,6 +21,16 @@ void require_size(std::size_t given, std::size_t needed) {
 
 }  // namespace
 
+StochasticPolicy<Rational> as_stochastic_step(const Model& model, const StepPolicy& policy) {
+  const Policy* sure = std::get_if<Policy>(&policy);
+  return sure != nullptr ? as_stochastic(model, *sure) : std::get<1>(policy);
+}
+
+bool may_take(const StepPolicy& policy, State state, Choice choice) {
+  const Policy* sure = std::get_if<Policy>(&policy);
+  return sure != nullptr ? (*sure)[state] == choice : std::get<1>(policy).probability[choice] > 0;
+}
+
 StochasticPolicy<Rational> uniform_policy(const Model& model) {
   StochasticPolicy<Rational> policy;
   for (const State state : model.states()) {

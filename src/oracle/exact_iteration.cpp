@@ -33,7 +33,7 @@ bool improve_state(const Model& model, State state, ExactEvaluator& evaluator, S
 }  // namespace
 
 Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
-                         const Components& components, WorkMonitor& monitor) {
+                         const Components& components, WorkMonitor& monitor, Criterion criterion) {
   Solution solution{.policy = std::move(policy),
                     .greedy = std::vector<std::vector<Choice>>(model.state_count())};
   ExactEvaluator evaluator(model, graph, monitor);
@@ -57,8 +57,10 @@ Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
   }
 
   std::move(evaluator).move_into(solution);
+  solution.criterion = criterion;
+  if (criterion == Criterion::average) solution.values = packed(solution.certificate->gain);
   for (const State state : model.states()) {
-    if (!solution.values[state].is_finite()) solution.greedy[state].clear();
+    if (!std::as_const(solution).values[state].is_finite()) solution.greedy[state].clear();
   }
   return solution;
 }

@@ -3,14 +3,16 @@
 #pragma once
 
 #include "blocks.hpp"
+#include "exactmdp/question/question.hpp"
 #include "exactmdp/question/solution.hpp"
 #include "work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
 /// The solution that policy iteration reaches from any first policy, not yet verified.
-/// `components` are those of the model.
+/// `components` are those of the model. The average needs discount 1.
 Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
-                         const Components& components, WorkMonitor& monitor);
+                         const Components& components, WorkMonitor& monitor,
+                         Criterion criterion = Criterion::total);
 
 }  // namespace exactmdp::oracle

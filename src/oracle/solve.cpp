@@ -3,32 +3,34 @@
 #include <stdexcept>
 #include <utility>
 
+#include "exactmdp/certificate/detail/action_values.hpp"
 #include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/errors.hpp"
 #include "oracle/bounded/solve.hpp"
 #include "oracle/exact_iteration.hpp"
 #include "oracle/guess.hpp"
+#include "oracle/horizon.hpp"
 #include "oracle/target_reduction.hpp"
 
 namespace exactmdp {
 namespace {
 
-Solution solve_total(const Model& model, oracle::WorkMonitor& monitor) {
+Solution iterate(const Model& model, Criterion criterion, oracle::WorkMonitor& monitor) {
   oracle::BlockFinder graph(model);
   const Components components = graph.components();
   Policy guess = oracle::guess_policy(model, graph, components, monitor);
-  return oracle::iterate_exactly(model, std::move(guess), graph, components, monitor);
+  return oracle::iterate_exactly(model, std::move(guess), graph, components, monitor, criterion);
 }
 
 Solution solve_target(const Model& model, const Target& target, oracle::WorkMonitor& monitor) {
   const TargetEquations equations(model, target);
   const TargetReduction reduction(equations);
-  return reduction.lift(solve_total(reduction.model(), monitor));
+  return reduction.lift(iterate(reduction.model(), Criterion::total, monitor));
 }
 
 Solution solve_exactly(const Model& model, const Question& question, oracle::WorkMonitor& monitor) {
   Solution solution = question.target ? solve_target(model, *question.target, monitor)
-                                      : solve_total(model, monitor);
+                                      : iterate(model, question.criterion, monitor);
   monitor.report("checking the certificate");
   if (const auto rejection = verify(model, question, solution).rejection) {
     throw std::logic_error("the solver's answer failed its check: " + describe(model, *rejection));
@@ -36,13 +38,12 @@ Solution solve_exactly(const Model& model, const Question& question, oracle::Wor
   return solution;
 }
 
-}  // namespace
-
-Solution solve(const Model& model, const Question& question, const OracleOptions& options) {
-  require_fits(model, question);
-  oracle::WorkMonitor monitor(options);
+/// The solution to a question without a horizon, but for its Q-values. The model is as_asked().
+Solution solve_endless(const Model& model, Question question, oracle::WorkMonitor& monitor) {
+  // The Q-values share the values' error, and need room for their own rounding.
+  if (std::exchange(question.q_values, false) && question.tolerance) *question.tolerance /= 2;
   if (!question.tolerance) return solve_exactly(model, question, monitor);
-  if (!question.target) {
+  if (question.is_discounted()) {
     auto solution = bounded::solve_in_doubles(model, *question.tolerance, monitor);
     if (solution) return *std::move(solution);
   }
@@ -56,10 +57,37 @@ Solution solve(const Model& model, const Question& question, const OracleOptions
   }
 }
 
-Solution evaluate(const Model& model, const Question& question,
-                  const StochasticPolicy<Rational>& policy, const OracleOptions& options) {
-  require_fits(model, question);  // The chain's mean rewards could hide a negative one.
-  Solution solution = solve(induced_chain(model, policy), question, options);
+Solution with_q_values(const Model& model, const Question& question, Solution solution) {
+  if (!question.q_values) return solution;
+  const auto& exact = solution.exact_values;
+  const std::vector<Extended>& values = exact ? *exact : solution.values.unpacked();
+  oracle::set_q_values(solution, action_values(model, question, values, solution.certificate),
+                       exact ? 0 : solution.error_bound, question);
+  return solution;
+}
+
+}  // namespace
+
+Solution solve(const Model& model, const Question& question, const OracleOptions& options) {
+  require_fits(model, question);
+  const Model asked = as_asked(model, question);
+  oracle::WorkMonitor monitor(options);
+  if (!question.horizon)
+    return with_q_values(asked, question, solve_endless(asked, question, monitor));
+  // Its steps are the checker's own, so a second pass would only repeat them.
+  return oracle::solve_horizon(asked, question, nullptr, monitor);
+}
+
+Solution evaluate(const Model& model, const Question& question, const PolicySequence& policies,
+                  const OracleOptions& options) {
+  require_fits(model, question);
+  require_fits(model, question, policies);
+  const Model asked = as_asked(model, question);
+  oracle::WorkMonitor monitor(options);
+  if (question.horizon) return oracle::solve_horizon(asked, question, &policies, monitor);
+  const Model chain = std::visit([&](const auto& policy) { return induced_chain(asked, policy); },
+                                 policies.front());
+  Solution solution = with_q_values(asked, question, solve_endless(chain, question, monitor));
   solution.policy.clear();
   solution.greedy.clear();
   return solution;

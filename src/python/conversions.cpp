@@ -83,7 +83,7 @@ WrittenNumber written_number(py::handle number) {
 }
 
 Answer to_answer(const Model& model, const py::object& values, const py::object& policy) {
-  AnswerBuilder answer(model, {});
+  AnswerBuilder answer(model, AnswerOptions{});
   if (!values.is_none()) {
     answer.expect_values();
     read_part(answer, values, "values", [&](State state, const py::object& entry) {

@@ -5,19 +5,22 @@
 
 namespace exactmdp {
 
-Solution rounded(Solution exact, const Rational& tolerance) {
+Rational round_within(std::vector<Extended>& numbers, const Rational& tolerance) {
   const Rational unit = power(10, -std::max<std::int64_t>(0, places_for(tolerance)) - 3);
-  std::vector<Extended> values = exact.exact_values.emplace(exact.values.unpacked());
-  Rational error;
-  for (Extended& value : values) {
-    if (!value.is_finite()) continue;
-    const Rational decimal = round_to_unit(value.finite(), unit);
-    error = std::max(error, abs(decimal - value.finite()));
-    value = decimal;
+  Rational largest_change;
+  for (Extended& number : numbers) {
+    if (!number.is_finite()) continue;
+    const Rational decimal = round_to_unit(number.finite(), unit);
+    largest_change = std::max(largest_change, abs(decimal - number.finite()));
+    number = decimal;
   }
-  exact.values = std::move(values);
+  return largest_change;
+}
+
+Solution rounded(Solution exact, const Rational& tolerance) {
+  exact.exact_values = exact.values.unpacked();
   exact.accuracy = Accuracy::bounded;
-  exact.error_bound = short_bound(error, tolerance);
+  exact.error_bound = short_bound(round_within(exact.values.edit(), tolerance), tolerance);
   return exact;
 }
 

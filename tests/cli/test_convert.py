@@ -42,7 +42,7 @@ class Convert(ProgramTest):
         self.assertNotIn("@value_type", (self.folder / "m.drn").read_text())
         run = self.call("convert", FERRY, "-", "--reward", "time")
         self.assertNotIn("discount", run.stdout)
-        self.assertIn('labels "init", "island", "wreck"', run.stderr)
+        self.assertIn('labels "island", "wreck"', run.stderr)
         self.assertIn('left out: "fuel"', run.stderr)
 
     def test_a_failure_leaves_the_old_file(self):

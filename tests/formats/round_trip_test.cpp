@@ -106,7 +106,7 @@ void check_rows_by_position(const auto& write, const auto& read) {
     write(second, again);
     const ModelFile third = read(second, options);
     RC_ASSERT(third.model == again.model);
-    RC_ASSERT(third.labels == again.labels);
+    RC_ASSERT(third.model.labels() == again.model.labels());
   });
 }
 

@@ -251,7 +251,10 @@ TEST(JudgeByBounds, GivesTheExactVerdictOrNone) {
           const Rational unit = options.relative && best[state] != 0 ? abs(best[state]) : 1;
           answer.values->emplace_back(best[state] + (state == 0 ? share * unit * millionth : 0));
         }
-        const auto quick = find_by_bounds(model, {}, answer, options);
+        const StateSet all(model.state_count(), true);
+        const auto quick = find_by_bounds(
+            {model, {}, answer, options, all},
+            [&](const Question& asked) { return oracle_reference(model, asked, options.oracle); });
         if (!quick || quick->optimum.accuracy == Accuracy::exact) return;
         ++decided;
         const Verdict exact = judge(model, answer, options);

@@ -28,4 +28,16 @@ std::optional<Guarantee> proved_bounds(const Model& model, const PackedValues& v
 /// At discount 1: whether values like these have bounds once their residual is small enough.
 bool step_costs_can_bound(const Model& model, const PackedValues& values);
 
+/// What is proved of the long-run reward per step.
+struct GainBounds {
+  Rational lower;              ///< No state's optimal gain is below this,
+  Rational upper;              ///< and none is above this.
+  Rational policy_loss_bound;  ///< In no state is the policy's gain further than this from it.
+};
+
+/// Odoni's bounds, from the least and the largest entry of \f$Th - h\f$ at discount 1. They hold for
+/// any finite vector h on any model, and can be close only if all states have the same gain.
+GainBounds proved_gain_bounds(const Model& model, const PackedValues& relative_values,
+                              const Policy& policy);
+
 }  // namespace exactmdp

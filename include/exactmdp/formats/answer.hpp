@@ -18,13 +18,20 @@ class MisfitError : public InputError {
   using InputError::InputError;
 };
 
-/// Reads `values`, `policy` or both, each an object by state name or an array in state order.
-/// Keys match in any letter case, and `V`, `sigma` and `pi` are understood too.
-/// A policy's entry is an action's name or an object of action probabilities. It is ignored at a
-/// terminal state and at the states that `ends` marks, such as a target's.
+/// What an answer is read for.
+struct AnswerOptions {
+  Question question;
+  AnswerParts parts = AnswerParts::given;  ///< If it names one part, the others are not looked at.
+  /// Unless all are judged, entries may be left out, and the judge says which it needs.
+  JudgedStates states = JudgedStates::all;
+};
+
+/// Reads `values`, `policy` or `policies`, and `q_values`, whichever are there. Each is an object by
+/// state name or an array in state order, and `policies` is an array of policies. Keys match in any
+/// letter case, and `V`, `sigma`, `pi` and `Q` are understood too.
+/// A policy's entry is an action's name or an object of action probabilities. Actions and Q-values
+/// are ignored at the question's final_states().
 /// A value may be `NaN`, `null`, `Infinity` or `-Infinity`. A solution is an answer too.
-/// If `parts` names one part, the other is not looked at.
-Answer read_json_answer(std::istream& in, const Model& model, const std::vector<bool>& ends = {},
-                        AnswerParts parts = AnswerParts::given);
+Answer read_json_answer(std::istream& in, const Model& model, const AnswerOptions& options = {});
 
 }  // namespace exactmdp

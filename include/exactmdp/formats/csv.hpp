@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/model_file.hpp"
-#include "exactmdp/judge/answer.hpp"
-#include "exactmdp/judge/parts.hpp"
 
 namespace exactmdp {
 
@@ -23,14 +22,16 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
                                          char delimiter = ',');
 
 /// Reads the columns state, and value, action or both. With a probability column, a state has one
-/// row for each of its actions. The policy is ignored at terminal states and where `ends` is set.
-/// If `parts` names one part, the other is not looked at.
-Answer read_csv_answer(std::istream& in, const Model& model, const std::vector<bool>& ends = {},
-                       AnswerParts parts = AnswerParts::given);
+/// row for each of its actions. With a column of Q-values it has too, and there is no policy.
+Answer read_csv_answer(std::istream& in, const Model& model, const AnswerOptions& options = {});
 
 /// Writes the columns state, value (whole), decimal (rounded) and, unless the policy is empty,
 /// action. It is an answer for read_csv_answer().
 void write_csv_answer(std::ostream& out, const Model& model, const std::vector<Extended>& values,
                       const Policy& policy);
+
+/// Writes the columns state, action and q_value, which are an answer too.
+void write_csv_q_values(std::ostream& out, const Model& model,
+                        const std::vector<Extended>& q_values);
 
 }  // namespace exactmdp

@@ -57,6 +57,7 @@ ModelFile read_model_file(const std::filesystem::path& path, const ReadOptions& 
 
 /// Reads an answer or a policy for a model: CSV if the extension says so, and otherwise JSON.
 Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file,
-                        AnswerParts parts = AnswerParts::given);
+                        AnswerParts parts = AnswerParts::given,
+                        JudgedStates states = JudgedStates::all);
 
 }  // namespace exactmdp

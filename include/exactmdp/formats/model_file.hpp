@@ -30,17 +30,17 @@ struct ReadOptions {
   std::map<std::string, std::string> columns;
   /// For a table: a second one, with rewards by state, by state and action, or by transition.
   std::optional<std::filesystem::path> reward_file;
+  std::vector<std::string> avoid;   ///< Labels at which a path has missed the target.
+  std::vector<std::string> starts;  ///< The names of starts of equal weight, instead of the file's.
+  Criterion criterion = Criterion::total;
+  std::optional<std::uint64_t> horizon;  ///< With it, a model without a discount gets 1.
 };
-
-/// The states that bear each label, rising.
-using Labels = std::map<std::string, std::vector<State>>;
 
 /// A model, and what else its file says.
 struct ModelFile {
   Model model;
-  Question question;                   ///< What the options ask. With a target the discount is 1.
-  Labels labels;                       ///< `init` marks the initial states.
-  std::string reward_name = "reward";  ///< Of the reward that the model has.
+  Question question;  ///< What the options ask. The discount is 1 where it plays no part.
+  std::string reward_name = "reward";      ///< Of the reward that the model has.
   std::vector<std::string> other_rewards;  ///< The names of those that it does not have.
   bool has_discount = true;                ///< Whether the file or the options gave one.
   bool is_underlying_mdp = false;  ///< Whether the file holds a POMDP, read without observations.

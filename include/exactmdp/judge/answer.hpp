@@ -17,7 +17,15 @@ namespace exactmdp {
 /// A claimed value. Nothing stands for NaN.
 using GivenValue = std::optional<Extended>;
 
-/// Values, a policy or both.
+/// Which entries an answer leaves out, where it is judged in some states only. Each set is empty
+/// if nothing is left out. The answer holds some number or action there, which is not used.
+struct Omissions {
+  std::vector<bool> values;                ///< By state.
+  std::vector<std::vector<bool>> actions;  ///< For each of Answer::played(), by state.
+  std::vector<bool> q_values;              ///< By choice.
+};
+
+/// Values, a policy, Q-values, or any of them together.
 struct Answer {
   std::optional<std::vector<GivenValue>> values;     ///< One for each visible state.
   std::optional<StochasticPolicy<Rational>> policy;  ///< as_stochastic() makes one of a Policy.
@@ -25,6 +33,15 @@ struct Answer {
   std::optional<State> policy_undefined_at;
   /// What was assumed or passed over in reading it. Each is a sentence without its full stop.
   std::vector<std::string> notes;
+  /// Under a horizon, the policy of each step. Without these, `policy` is played at every step.
+  PolicySequence policies;
+  std::optional<std::vector<GivenValue>> q_values;  ///< One for each choice of the model.
+  Omissions omitted;
+
+  /// `policies` or else `policy`. It is empty if the answer has neither.
+  [[nodiscard]] PolicySequence played() const {
+    return policies.empty() && policy ? PolicySequence{*policy} : policies;
+  }
 };
 
 /// What a binary float claims: NaN, an infinity, or the shortest decimal that gives it back.

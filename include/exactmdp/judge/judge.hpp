@@ -1,6 +1,6 @@
 /// \file
-/// The verdict on someone else's values or policy. The two are judged separately, since solvers
-/// get either right with the other wrong.
+/// The verdict on someone else's values, policy or Q-values. They are judged separately, since
+/// solvers get one right with another wrong.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,17 @@
 
 namespace exactmdp {
 
-/// How close an answer must come.
+/// Where an answer is judged. All but the first need a model with starts.
+enum class JudgedStates {
+  all,
+  reachable,  ///< The starts, and the states in which some policy can act after them.
+  start,
+};
+
+/// The value of this name. Throws InputError on any other.
+JudgedStates parse_judged_states(std::string_view name);
+
+/// How close an answer must come, and where.
 struct JudgeOptions {
   /// Not negative. An error equal to it passes. The default is 1e-6, times the largest right value
   /// in size if that is between 0 and 1, and at no state below \f$2^{-50}\f$ of the right value.
@@ -26,6 +36,7 @@ struct JudgeOptions {
   /// counts as it is, and a policy may lose nothing.
   bool relative = false;
   OracleOptions oracle;
+  JudgedStates states = JudgedStates::all;
 };
 
 /// A pattern that explains a failure.
@@ -37,7 +48,11 @@ enum class CauseKind {
   value_of_given_policy,  ///< The values are those of the given policy, which is not optimal.
   trapped_in_loop,        ///< The policy stays for good among states that an optimal one leaves.
   lower_gain,             ///< At discount 1, the policy earns less per step in the long run.
-  rounded_rows,  ///< The error is no larger than the rounding of the model's rows can cause.
+  rounded_rows,        ///< The error is no larger than the rounding of the model's rows can cause.
+  unreachable_state,   ///< Only states in which no episode acts fail.
+  scaled_gain,         ///< The gains are the right ones times a round factor.
+  horizon_off_by_one,  ///< The numbers are right for one step more or fewer.
+  reversed_policies,   ///< The policies are right in the opposite order.
 };
 
 /// Its name in JSON, such as `constant-offset`.
@@ -49,7 +64,7 @@ struct Cause {
   std::string description;
 };
 
-/// The verdict on the values, or on the policy.
+/// The verdict on one part of an answer.
 struct Finding {
   bool passed = false;
   State worst_state = 0;  ///< The first with the largest error, among the failing ones if any fail.
@@ -60,6 +75,11 @@ struct Finding {
   /// 0 where exact values decided. Where bounds did, `given`, `right` and the absolute error are
   /// each within this of the truth, and `worst_state` is the worst by them. `passed` is certain.
   Rational uncertainty;
+  Rational tolerance;  ///< That of the verdict, unless Q-values give another default.
+  std::optional<Choice> worst_action;  ///< Among Q-values, the choice with that error.
+  std::optional<Extended> regret;  ///< Of a policy in a model with starts: its expected loss there.
+  /// By visible state: the error or the loss, and nothing where it was not judged.
+  std::vector<std::optional<Extended>> errors;
 };
 
 /// What the rows of a model with rounded probabilities are taken to be.
@@ -76,6 +96,10 @@ std::string_view name_of(Reading reading);
 struct Verdict {
   std::optional<Finding> values;
   std::optional<Finding> policy;
+  std::optional<Finding> q_values;
+  /// For Q-values without a policy: the finding on the first best action of each state in that
+  /// table. It is for information, and does not count in passed().
+  std::optional<Finding> greedy_policy;
   Rational tolerance;     ///< The one that was given, or what the default came to.
   bool relative = false;  ///< Whether the tolerance and the errors are relative.
   /// The one reading that all findings are about. It is `as_held` only if the answer passes.
@@ -89,7 +113,7 @@ struct Verdict {
 /// rigorous bounds first, and solves exactly only if they cannot decide. If the answer fails and the
 /// model's rows were rounded, it is held against Reading::as_held too.
 /// Throws InputError if the answer is empty or does not fit the model.
-Verdict judge(const Model& model, const Question& question, const Answer& answer,
+Verdict judge(const Model& model, Question question, const Answer& answer,
               JudgeOptions options = {});
 
 /// The same for the expected total reward.

@@ -11,9 +11,10 @@ namespace exactmdp {
 
 /// Which parts of an answer are judged.
 enum class AnswerParts {
-  given,   ///< Whichever the answer has.
-  values,  ///< The values, which must be there.
-  policy,  ///< The policy, which must be there.
+  given,     ///< Whichever the answer has.
+  values,    ///< The values, which must be there.
+  policy,    ///< The policy, which must be there.
+  q_values,  ///< The Q-values, which must be there.
 };
 
 /// One part, and the words in which a verdict speaks of it.

@@ -2,15 +2,28 @@
 /// The exact model.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <ranges>
 #include <string>
+#include <vector>
 
 #include "exactmdp/model/mdp.hpp"
 #include "exactmdp/model/table.hpp"
 #include "exactmdp/number/rational.hpp"
 
 namespace exactmdp {
+
+/// A successor and its probability.
+struct Successor {
+  State next;
+  Rational probability;
+
+  bool operator==(const Successor&) const = default;
+};
+
+/// The states that bear each label, rising.
+using Labels = std::map<std::string, std::vector<State>>;
 
 /// An immutable, validated Markov decision process with rational numbers. Copies share their data.
 /// ModelBuilder and RowBuilder make one.
@@ -57,6 +70,11 @@ class Model {
     return table_->action_names[table_->actions[choice]];
   }
 
+  /// Empty if the model's format has none.
+  [[nodiscard]] const Labels& labels() const { return *labels_; }
+  /// Where episodes start, by rising state. Empty if the model does not say.
+  [[nodiscard]] const std::vector<Successor>& starts() const { return *starts_; }
+
   [[nodiscard]] const RowAdjustments& adjustments() const { return table_->adjustments; }
   [[nodiscard]] const ModelTable& table() const { return *table_; }
   /// The model itself, for code that also takes a RoundedModel.
@@ -67,11 +85,21 @@ class Model {
   /// The same rows under another objective.
   [[nodiscard]] Model with_objective(Objective objective) const;
 
+  /// The same model with these labels.
+  [[nodiscard]] Model with_labels(Labels labels) const;
+  /// The same model with these starts. Throws InputError unless they are a distribution over
+  /// visible states. Repeated ones add up.
+  [[nodiscard]] Model with_starts(const std::vector<Successor>& starts) const;
+  /// The same for starts of equal weight.
+  [[nodiscard]] Model starting_at(std::vector<State> states) const;
+  /// The same states and choices, but each choice of the given states stays there and pays 0.
+  [[nodiscard]] Model stopped_at(const std::vector<bool>& stops) const;
   /// The same rows, paying 1 for each step before a terminal state, at discount 1 and maximising.
   /// Its optimal values are the longest expected durations of an episode.
   [[nodiscard]] Model counting_steps() const;
 
-  /// Whether the names, their order and all numbers agree. Past adjustments do not count.
+  /// Whether the names, their order and all numbers agree. Labels, starts and past adjustments
+  /// do not count.
   bool operator==(const Model& other) const;
 
  private:
@@ -81,6 +109,9 @@ class Model {
   std::shared_ptr<const ModelTable> table_;
   Rational discount_;
   Objective objective_;
+  std::shared_ptr<const Labels> labels_ = std::make_shared<Labels>();
+  std::shared_ptr<const std::vector<Successor>> starts_ =
+      std::make_shared<std::vector<Successor>>();
 };
 
 static_assert(Mdp<Model>);

@@ -1,7 +1,8 @@
 /// \file
-/// Stationary policies.
+/// Policies.
 #pragma once
 
+#include <variant>
 #include <vector>
 
 #include "exactmdp/model/mdp.hpp"
@@ -21,6 +22,12 @@ struct StochasticPolicy {
   bool operator==(const StochasticPolicy&) const = default;
 };
 
+/// The policy of one step.
+using StepPolicy = std::variant<Policy, StochasticPolicy<Rational>>;
+
+/// A policy for each step, in the order of play. A single one is played at every step.
+using PolicySequence = std::vector<StepPolicy>;
+
 /// The policy that takes each state's first action.
 template <Mdp M>
 Policy first_choices(const M& model) {
@@ -36,6 +43,12 @@ StochasticPolicy<ScalarOf<M>> as_stochastic(const M& model, const Policy& policy
   for (const Choice choice : policy) result.probability[choice] = ScalarOf<M>(1);
   return result;
 }
+
+/// Either kind of policy as a stochastic one.
+StochasticPolicy<Rational> as_stochastic_step(const Model& model, const StepPolicy& policy);
+
+/// Whether a policy may take a choice of this state.
+bool may_take(const StepPolicy& policy, State state, Choice choice);
 
 /// A policy with each probability rounded once.
 template <class Scalar>

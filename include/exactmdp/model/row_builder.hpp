@@ -20,14 +20,6 @@ inline constexpr State end_of_episode = std::numeric_limits<State>::max();
 /// The most states, choices or transitions in a model: their positions have 32 bits.
 inline constexpr std::size_t max_model_size = 4'000'000'000;
 
-/// A successor and its probability.
-struct Successor {
-  State next;
-  Rational probability;
-
-  bool operator==(const Successor&) const = default;
-};
-
 /// Takes the states in order, each followed by its choices. Every model passes through here.
 /// A method throws InputError, naming the state and the action, if the model would be invalid.
 ///

@@ -22,9 +22,16 @@ inline Solution solve(const Model& model, const OracleOptions& options = {}) {
   return solve(model, Question{}, options);
 }
 
-/// A policy's value in each state: the solution for its induced_chain(), without a policy.
-Solution evaluate(const Model& model, const Question& question,
-                  const StochasticPolicy<Rational>& policy, const OracleOptions& options = {});
+/// The values of a policy for each step of the horizon, or of one policy for all steps.
+/// The solution has no policy, and its bounds are on the distance to these values.
+Solution evaluate(const Model& model, const Question& question, const PolicySequence& policies,
+                  const OracleOptions& options = {});
+
+/// The same for one policy.
+inline Solution evaluate(const Model& model, const Question& question, const StepPolicy& policy,
+                         const OracleOptions& options = {}) {
+  return evaluate(model, question, PolicySequence{policy}, options);
+}
 
 /// A policy's exact expected total reward in each state, the hidden end included.
 std::vector<Extended> evaluate(const Model& model, const Policy& policy,

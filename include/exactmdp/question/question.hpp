@@ -2,11 +2,13 @@
 /// What is asked about a model. The discount and the objective are the model's own.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "exactmdp/model/model.hpp"
+#include "exactmdp/model/policy.hpp"
 
 namespace exactmdp {
 
@@ -14,7 +16,7 @@ namespace exactmdp {
 enum class Measure {
   probability,  ///< The probability of reaching it.
   /// The expected reward until it is reached, which is `inf` for a policy that may miss it.
-  /// No reward may be negative.
+  /// A reward may be negative only at states from which every policy arrives.
   reward,
 };
 
@@ -22,6 +24,14 @@ enum class Measure {
 struct Target {
   std::vector<bool> states;  ///< By state, the hidden end included.
   Measure measure = Measure::probability;
+  /// Empty, or by state: where a path has missed the target, unless the state is in it.
+  std::vector<bool> avoid;
+};
+
+/// How the rewards of an episode make one number.
+enum class Criterion {
+  total,    ///< Their sum, at the model's discount.
+  average,  ///< Their long-run mean per step, the gain. The model's discount plays no part.
 };
 
 /// The default asks for the exact expected total reward at the model's discount.
@@ -29,12 +39,38 @@ struct Question {
   std::optional<Target> target;
   /// If set, solve() and evaluate() answer in decimals, with proved bounds that are at most this.
   std::optional<Rational> tolerance;
+  Criterion criterion = Criterion::total;
+  /// If set, only so many steps count. With a target, it must be reached within them.
+  std::optional<std::uint64_t> horizon;
+  /// Empty, or by visible state: what is paid for being there when the horizon ends.
+  std::vector<Rational> final_values;
+  bool q_values = false;  ///< Whether solve() and evaluate() also give Solution::q_values.
+
+  /// Whether the model's discount plays a part.
+  [[nodiscard]] bool is_discounted() const { return !target && criterion == Criterion::total; }
 };
+
+/// The criterion `total` or `average`. Throws InputError on any other name.
+Criterion parse_criterion(std::string_view name);
+
+/// The visible state of this name. Throws InputError, listing some names, if there is none.
+State state_named(const Model& model, const std::string& name);
+
+/// By state: whether it bears any of the labels. In a model without labels, each state's name is
+/// its label. Throws InputError, listing the known ones, on any other.
+std::vector<bool> states_labelled(const Model& model, const std::vector<std::string>& labels);
 
 /// Throws InputError, with the reason, unless the question makes sense for the model.
 void require_fits(const Model& model, const Question& question);
 
+/// Throws InputError unless the policies fit the model, and there is one or one for each step.
+void require_fits(const Model& model, const Question& question, const PolicySequence& policies);
+
 /// By state: whether nothing that happens after it counts, so that a policy needs no action there.
 std::vector<bool> final_states(const Model& model, const Question& question);
+
+/// The model as the question sees it: at discount 1 where the discount plays no part, and with
+/// paths that stop in the states to avoid. States and choices keep their numbers.
+Model as_asked(const Model& model, const Question& question);
 
 }  // namespace exactmdp

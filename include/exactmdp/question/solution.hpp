@@ -9,6 +9,7 @@
 
 #include "exactmdp/model/policy.hpp"
 #include "exactmdp/question/packed_values.hpp"
+#include "exactmdp/question/question.hpp"
 
 namespace exactmdp {
 
@@ -33,15 +34,19 @@ enum class Accuracy {
 
 /// The answer to a Question. That of evaluate() has no policy and no greedy sets.
 struct Solution {
-  PackedValues values;  ///< Infinite only at discount 1.
-  Policy policy;
+  /// Infinite only at discount 1. They are the gains under Criterion::average, and those of the
+  /// first step under a horizon.
+  PackedValues values;
+  Policy policy;  ///< Under a horizon, that of the first step.
   /// The choices that attain the Bellman optimum, rising. At discount 1 they are the best in
   /// expected gain, then in reward plus expected bias. A state of infinite value has none, and a
   /// terminal state has its one nameless choice. Empty unless the exact values are known.
   std::vector<std::vector<Choice>> greedy;
-  /// Proves exact values at discount 1. Below it, and about a target, they prove themselves.
+  /// Proves exact totals at discount 1 and exact gains, whose bias it holds. Other exact values
+  /// prove themselves.
   std::optional<LaurentTerms> certificate;
 
+  Criterion criterion = Criterion::total;
   Accuracy accuracy = Accuracy::exact;
   Rational error_bound;        ///< No value is further than this from the optimal one.
   Rational policy_loss_bound;  ///< In no state does the policy lose more than this.
@@ -50,14 +55,26 @@ struct Solution {
   std::optional<PackedValues> durations;
   /// Set where `values` are a rounding of these. The greedy sets and the certificate are theirs.
   std::optional<std::vector<Extended>> exact_values;
+  /// For bounds on the gains without exact values: an estimate of the bias, up to a constant.
+  std::optional<PackedValues> relative_values;
+
+  /// Under a horizon, the policy of each step in the order of play. The claims hold from each step.
+  std::vector<Policy> policies;
+  /// If they were asked for, by choice: its value when it is taken first.
+  std::optional<std::vector<Extended>> q_values;
+  Rational q_error_bound;  ///< No Q-value is further than this from the true one.
 
   bool operator==(const Solution&) const = default;
 };
 
+/// Rounds the finite numbers to decimals well within a positive tolerance, and returns the largest
+/// change.
+Rational round_within(std::vector<Extended>& numbers, const Rational& tolerance);
+
 /// An exact solution, rounded well within a positive tolerance. It keeps its exact values.
 Solution rounded(Solution exact, const Rational& tolerance);
 
-/// The exact solution that rounded() was given. Any other solution is returned as it is.
+/// The exact values behind a rounded solution, with its Q-values as they are. Any other solution is returned as it is.
 Solution unrounded(Solution solution);
 
 /// A bound rounded up to three digits, which stays within the tolerance if it was.

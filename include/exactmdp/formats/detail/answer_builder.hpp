@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
-#include "exactmdp/judge/answer.hpp"
 #include "exactmdp/number/parse.hpp"
 
 namespace exactmdp {
@@ -25,15 +25,18 @@ struct WeightedAction {
 /// Takes each state's value and actions once, in any order.
 class AnswerBuilder {
  public:
-  /// A policy needs no entry at terminal states, nor at those that `ends` marks.
-  AnswerBuilder(const Model& model, const std::vector<bool>& ends);
+  AnswerBuilder(const Model& model, const AnswerOptions& options);
 
   [[nodiscard]] const NameIndex& names() const { return names_; }
-  [[nodiscard]] bool needs_action(State state) const { return needs_action_[state]; }
+  [[nodiscard]] bool needs_action(State state) const { return !is_final_[state]; }
+  [[nodiscard]] bool may_omit() const { return may_omit_; }
 
-  /// Says that the answer has values, or a policy, even if no entry follows.
+  /// Says that the answer has this part, even if no entry follows.
   void expect_values();
   void expect_policy();
+  void expect_q_values();
+  /// Starts the policy of the next step, which set_actions() then fills.
+  void expect_step();
 
   /// Says that entries were matched to the states by their position.
   void note_state_order();
@@ -41,18 +44,39 @@ class AnswerBuilder {
   void note_unjudged(std::string_view kind, std::span<const std::string> names);
 
   void set_value(State state, GivenValue value);
+  /// Gives every state this value, which only a gain may do.
+  void set_all_values(const GivenValue& value);
+  /// These two are for a state that needs an action.
+  void set_q_value(State state, const std::string& action, GivenValue value);
+  /// A row has an entry for each action number from 0, or for each action of the model, or for
+  /// each of the state's own. Integer names stand in numeric order, others as they first appear.
+  void set_q_row(State state, std::span<const GivenValue> row);
   /// For a state that needs an action. Probabilities rounded to single precision are repaired.
   void set_actions(State state, std::span<const WeightedAction> actions);
 
-  /// Throws MisfitError if a state was left out.
+  /// Throws MisfitError if a state was left out that may not be.
   Answer build() &&;
 
  private:
+  void finish_policy();
+  void rank_actions();
+
   NameIndex names_;
   Answer answer_;
-  std::vector<bool> needs_action_;
-  std::vector<bool> has_value_;
-  std::vector<bool> has_action_;
+  std::vector<bool> is_final_;
+  std::optional<std::uint64_t> horizon_;
+  bool is_average_;
+  bool may_omit_;
+  std::vector<bool> lacks_value_;
+  std::vector<bool> lacks_q_value_;
+  // The policy that is being read. Its probabilities are made only if it draws at random.
+  enum class Reading { nothing, policy, step } reading_ = Reading::nothing;
+  StepPolicy policy_;
+  std::vector<bool> lacks_action_;
+  // By action name, for rows of Q-values: its place among all actions, and its number if all have one.
+  std::vector<std::size_t> action_ranks_;
+  std::vector<std::uint64_t> action_numbers_;
+  std::size_t action_count_ = 0;
 };
 
 }  // namespace exactmdp

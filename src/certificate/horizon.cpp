@@ -1,0 +1,72 @@
+// The checker of solutions over a finite horizon. It takes the steps back from the end itself,
+// since a certificate with the values of every step would be far longer than the answer.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "certificate/checkers.hpp"
+#include "exactmdp/certificate/detail/action_values.hpp"
+#include "exactmdp/certificate/detail/stages.hpp"
+
+namespace exactmdp {
+namespace {
+
+Objection check_policies(const Model& model, std::uint64_t horizon, const Solution& solution) {
+  if (solution.policies.size() != horizon) {
+    return Rejection{.cause = fmt::format("the solution has {} policies, and the horizon is {}",
+                                          solution.policies.size(), horizon)};
+  }
+  if (solution.policies.front() != solution.policy) {
+    return Rejection{.cause = "the policy is not that of the first step"};
+  }
+  for (const Policy& policy : solution.policies) {
+    if (Objection objection = check_policy_fits(model, policy)) return objection;
+  }
+  return std::nullopt;
+}
+
+Objection check_in(const StepArithmetic& arithmetic, const Model& model, const Question& question,
+                   const Solution& solution) {
+  const PolicySequence played(solution.policies.begin(), solution.policies.end());
+  const std::optional<Stages> stages =
+      run({model, question, model.discount(), arithmetic, true, &played});
+  if (!stages) return Rejection{.cause = "the values pass the range of doubles"};
+  for (const State state : model.visible_states()) {
+    if (magnitude(solution.values[state] - stages->first[state]) >
+        solution.error_bound - stages->error) {
+      return Rejection{state, "the value is not the best that so many steps can earn"};
+    }
+  }
+  if (stages->largest_gap + 2 * stages->error > solution.policy_loss_bound) {
+    return Rejection{stages->worst_state,
+                     "from some step on, the policies lose more than is stated"};
+  }
+  if (solution.accuracy == Accuracy::exact) {
+    const auto greedy = first_greedy_choices(model, question, *stages);
+    for (const State state : model.visible_states()) {
+      if (greedy[state] == solution.greedy[state]) continue;
+      return Rejection{state, "the greedy actions are not those that attain the value"};
+    }
+  }
+  if (!solution.q_values) return std::nullopt;
+  return check_q_values(
+      model, solution, action_values(model, question, stages->second, std::nullopt), stages->error);
+}
+
+}  // namespace
+
+Objection check_horizon(const Model& model, const Question& question, const Solution& solution) {
+  if (solution.certificate || solution.exact_values) {
+    return Rejection{.cause = "the certificate is not one for a horizon"};
+  }
+  if (Objection objection = check_policies(model, *question.horizon, solution)) return objection;
+  Rational least_bound = std::min(solution.error_bound, solution.policy_loss_bound);
+  if (solution.q_values) least_bound = std::min(least_bound, solution.q_error_bound);
+  // Doubles can only accept. Whatever they leave open, fractions decide.
+  if (least_bound > 0 && !check_in({.in_doubles = true}, model, question, solution))
+    return std::nullopt;
+  return check_in(decimals_within(least_bound / 1000, *question.horizon), model, question,
+                  solution);
+}
+
+}  // namespace exactmdp

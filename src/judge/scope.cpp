@@ -1,0 +1,138 @@
+#include "judge/scope.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "exactmdp/errors.hpp"
+#include "exactmdp/graph/detail/choice_graph.hpp"
+
+namespace exactmdp {
+namespace {
+
+std::vector<State> members_of(const StateSet& set) {
+  std::vector<State> members;
+  for (State state = 0; state < set.size(); ++state) {
+    if (set[state]) members.push_back(state);
+  }
+  return members;
+}
+
+bool holds(const std::vector<bool>& set, std::size_t member) {
+  return member < set.size() && set[member];
+}
+
+void require_shape(const Model& model, const Question& question, const Answer& answer) {
+  if (!answer.values && !answer.policy && answer.policies.empty() && !answer.q_values) {
+    throw InputError("the answer has neither values nor a policy nor Q-values");
+  }
+  if (answer.values && answer.values->size() != model.visible_state_count()) {
+    throw InputError(fmt::format("the answer has {} values, and the model has {} states",
+                                 answer.values->size(), model.visible_state_count()));
+  }
+  if (answer.q_values && answer.q_values->size() != model.choice_count()) {
+    throw InputError(fmt::format("the answer has {} Q-values, and the model has {} choices",
+                                 answer.q_values->size(), model.choice_count()));
+  }
+  if (answer.policy_undefined_at >= model.visible_state_count()) {
+    throw InputError("the policy is undefined at a state that the model lacks");
+  }
+  if (answer.policy) require_fits(model, *answer.policy);
+  if (answer.policies.empty()) return;
+  require_fits(model, question, answer.policies);
+  if (answer.policy && *answer.policy != as_stochastic_step(model, answer.policies.front())) {
+    throw InputError("the answer's policy is not the first of its policies");
+  }
+}
+
+}  // namespace
+
+JudgedStates parse_judged_states(std::string_view name) {
+  if (name == "all") return JudgedStates::all;
+  if (name == "reachable") return JudgedStates::reachable;
+  if (name == "start") return JudgedStates::start;
+  throw InputError(quote(name) + " names no states to judge: those are all, reachable and start");
+}
+
+StateSet judged_states(const Model& model, const Question& question, JudgedStates which) {
+  StateSet judged(model.state_count());
+  if (which == JudgedStates::all) {
+    std::fill_n(judged.begin(), model.visible_state_count(), true);
+    return judged;
+  }
+  if (model.starts().empty()) {
+    throw InputError(
+        "--states needs to know where episodes start, and the model does not say: give --start");
+  }
+  for (const Successor& start : model.starts()) judged[start.next] = true;
+  if (which == JudgedStates::start) return judged;
+  const StateSet is_final = final_states(model, question);
+  const ChoiceGraph graph(model);
+  const StateSet reached = graph.reachable_from(
+      members_of(judged),
+      graph.choices_where([&](State state, Choice) { return !is_final[state]; }));
+  for (const State state : model.states()) {
+    if (reached[state] && !is_final[state]) judged[state] = true;
+  }
+  return judged;
+}
+
+std::vector<StateSet> states_played(const Model& model, const Question& question,
+                                    const PolicySequence& policies, const StateSet& from) {
+  const StateSet is_final = final_states(model, question);
+  std::vector<StateSet> played(policies.size(), StateSet(model.state_count()));
+  std::vector<State> current = members_of(from);
+  // With one policy for all steps, a state is followed only when it is first reached.
+  for (std::uint64_t step = 0; !current.empty() && step != question.horizon; ++step) {
+    const std::size_t index = policies.size() == 1 ? 0 : step;
+    for (const State state : std::exchange(current, {})) {
+      if (is_final[state] || played[index][state]) continue;
+      played[index][state] = true;
+      for (const Choice choice : model.choices(state)) {
+        if (!may_take(policies[index], state, choice)) continue;
+        for (const Entry& entry : model.table().row(choice)) current.push_back(entry.next);
+      }
+    }
+  }
+  return played;
+}
+
+std::optional<State> first_omission(const std::vector<StateSet>& played,
+                                    const std::vector<StateSet>& omitted) {
+  for (std::size_t step = 0; step < std::min(played.size(), omitted.size()); ++step) {
+    for (const State state : members_of(omitted[step])) {
+      if (holds(played[step], state)) return state;
+    }
+  }
+  return std::nullopt;
+}
+
+Answer fitted(const Model& model, const Question& question, Answer answer, const StateSet& judged) {
+  require_shape(model, question, answer);
+  const StateSet is_final = final_states(model, question);
+  for (const State state : members_of(judged)) {
+    const auto name = [&] { return quote(model.state_name(state)); };
+    if (answer.values && holds(answer.omitted.values, state)) {
+      throw InputError("there is no value for state " + name());
+    }
+    for (const Choice choice : model.choices(state)) {
+      if (!answer.q_values || is_final[state] || !holds(answer.omitted.q_values, choice)) continue;
+      throw InputError("there is no Q-value for state " + name() + ", action " +
+                       quote(model.action_name(choice)));
+    }
+  }
+  if (!answer.policy_undefined_at && answer.omitted.actions.empty()) return answer;
+  const std::vector<StateSet> played = states_played(model, question, answer.played(), judged);
+  if (const auto undefined = answer.policy_undefined_at) {
+    const auto acts_there = [&](const StateSet& states) { return states[*undefined]; };
+    if (judged[*undefined] || std::ranges::any_of(played, acts_there)) return answer;
+    answer.policy_undefined_at.reset();
+  }
+  if (const std::optional<State> state = first_omission(played, answer.omitted.actions)) {
+    throw InputError("the policy has no action for state " + quote(model.state_name(*state)));
+  }
+  return answer;
+}
+
+}  // namespace exactmdp
