@@ -99,6 +99,7 @@ std::optional<std::size_t> choose_reward(std::span<const std::string> names,
   if (!options.reward) {
     if (options.target || names.empty()) return std::nullopt;
     if (names.size() == 1) return 0;
+    if (!options.needs_reward) return std::nullopt;
     throw InputError("choose a reward with --reward; the rewards are " + quote_all(names));
   }
   const std::string wanted = normal_form(*options.reward);

@@ -24,7 +24,7 @@ class CallableDriver : public Driver {
                         second.cast<std::string>());
     }
     try {
-      return to_answer(posed.model, first, second);
+      return to_answer(posed, {.values = first, .policy = second});
     } catch (const InputError& error) {
       throw SolverError(FaultKind::bad_output, error.what());
     }
@@ -64,7 +64,7 @@ py::object counterexample_to_python(const AuditReport& report) {
   return py::dict(
       "kind"_a = name_of(fault.kind), "case"_a = found.case_name,
       "description"_a = fault.description, "model"_a = PosedModel(found.posed),
-      "solution"_a = solution_to_python(found.posed.model, found.solution),
+      "solution"_a = Solved{found.posed.model, found.solution},
       "verdict"_a = fault.verdict ? py::object(verdict_to_python(*fault.verdict, fault.description))
                                   : py::none(),
       "fully_shrunk"_a = found.fully_shrunk, "repeats"_a = found.repeats);

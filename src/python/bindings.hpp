@@ -12,11 +12,16 @@
 namespace exactmdp::python {
 
 void bind_models(py::module_& module);
+void bind_questions(py::module_& module);
+void bind_solutions(py::module_& module);
 void bind_oracle(py::module_& module);
 void bind_audit(py::module_& module);
 
 /// A solution for Python, which converts its values only when they are asked for.
-py::object solution_to_python(const Model& model, Solution solution);
+struct Solved {
+  Model model;
+  Solution solution;
+};
 
 /// The finding on each part, and the other members of a verdict.
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description);

@@ -11,6 +11,7 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
+#include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::python {
 namespace {
@@ -40,6 +41,11 @@ bool is_exact_number(py::handle number) {
   return py::hasattr(number, "denominator");
 }
 
+bool is_float32(py::handle number) {
+  return py::hasattr(number, "dtype") &&
+         text_of(py::type::of(number).attr("__name__")) == "float32";
+}
+
 GivenValue value_from_python(py::handle number) {
   if (py::isinstance<py::float_>(number)) return given_value(number.cast<double>());
   if (is_exact_number(number)) return Extended(written_number(number).value);
@@ -52,7 +58,8 @@ void read_part(AnswerBuilder& answer, const py::object& given, std::string_view 
   const Model& model = answer.names().model();
   const py::list list = given.attr("entries");
   if (given.attr("by_position").cast<bool>()) answer.note_state_order();
-  answer.note_unjudged("columns", given.attr("unjudged").cast<std::vector<std::string>>());
+  answer.note_unjudged(given.attr("unjudged_kind").cast<std::string>(),
+                       given.attr("unjudged").cast<std::vector<std::string>>());
   if (list.size() != model.visible_state_count() && list.size() != model.state_count()) {
     throw InputError(fmt::format("the model has {} states, and the length of the {} is {}",
                                  model.visible_state_count(), part, list.size()));
@@ -64,7 +71,42 @@ void read_part(AnswerBuilder& answer, const py::object& given, std::string_view 
   }
 }
 
+void read_values(AnswerBuilder& answer, const py::object& values) {
+  answer.expect_values();
+  if (!py::hasattr(values, "entries")) return answer.set_all_values(value_from_python(values));
+  read_part(answer, values, "values", [&](State state, const py::object& entry) {
+    if (answer.may_omit() && entry.is_none()) return;
+    answer.set_value(state, value_from_python(entry));
+  });
+}
+
+void read_actions(AnswerBuilder& answer, const py::object& policy, std::string_view part) {
+  read_part(answer, policy, part, [&](State state, const py::object& entry) {
+    if (!answer.needs_action(state) || (answer.may_omit() && entry.is_none())) return;
+    if (entry.is_none() || py::len(entry) == 0) throw InputError("there is no action");
+    std::vector<WeightedAction> actions;
+    for (const py::handle pair : entry) {
+      actions.push_back({text_of(pair[py::int_(0)]), text_of(pair[py::int_(1)])});
+    }
+    answer.set_actions(state, actions);
+  });
+}
+
+void read_q_values(AnswerBuilder& answer, const py::object& q_values) {
+  answer.expect_q_values();
+  read_part(answer, q_values, "Q-values", [&](State state, const py::object& entry) {
+    if (!answer.needs_action(state) || entry.is_none()) return;
+    for (const py::handle pair : entry) {
+      answer.set_q_value(state, text_of(pair[py::int_(0)]), value_from_python(pair[py::int_(1)]));
+    }
+  });
+}
+
 }  // namespace
+
+double to_double(const Extended& x) {
+  return x.is_finite() ? nearest<double>(x.finite()) : x.sign() * HUGE_VAL;
+}
 
 py::object to_python(const Extended& x) {
   if (!x.is_finite()) return py::float_(x.sign() * HUGE_VAL);
@@ -76,32 +118,27 @@ py::object to_python(const Extended& x) {
 
 WrittenNumber written_number(py::handle number) {
   if (py::isinstance<py::float_>(number)) return shortest_decimal(number.cast<double>());
+  if (is_float32(number)) return shortest_decimal(number.cast<float>());
   if (!is_exact_number(number)) return parse_written_number(text_of(number));
   const Integer bottom = integer_from_python(number.attr("denominator"));
   return {.value = fraction(integer_from_python(number.attr("numerator")), bottom),
           .is_fraction = bottom != 1};
 }
 
-Answer to_answer(const Model& model, const py::object& values, const py::object& policy) {
-  AnswerBuilder answer(model, AnswerOptions{});
-  if (!values.is_none()) {
-    answer.expect_values();
-    read_part(answer, values, "values", [&](State state, const py::object& entry) {
-      answer.set_value(state, value_from_python(entry));
-    });
-  }
-  if (!policy.is_none()) {
+Answer to_answer(const PosedModel& posed, const GivenAnswer& given, JudgedStates states) {
+  AnswerBuilder answer(posed.model, {.question = posed.question, .states = states});
+  if (!given.values.is_none()) read_values(answer, given.values);
+  if (!given.policy.is_none()) {
     answer.expect_policy();
-    read_part(answer, policy, "policy", [&](State state, const py::object& entry) {
-      if (!answer.needs_action(state)) return;
-      std::vector<WeightedAction> actions;
-      for (const py::handle pair : entry) {
-        actions.push_back({text_of(pair[py::int_(0)]), text_of(pair[py::int_(1)])});
-      }
-      if (actions.empty()) throw InputError("there is no action");
-      answer.set_actions(state, actions);
-    });
+    read_actions(answer, given.policy, "policy");
   }
+  if (!given.policies.is_none()) {
+    for (std::size_t step = 0; step < py::len(given.policies); ++step) {
+      answer.expect_step();
+      read_actions(answer, given.policies[py::int_(step)], fmt::format("policy of step {}", step));
+    }
+  }
+  if (!given.q_values.is_none()) read_q_values(answer, given.q_values);
   return std::move(answer).build();
 }
 

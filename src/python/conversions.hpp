@@ -11,7 +11,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "exactmdp/judge/answer.hpp"
+#include "exactmdp/audit/cases.hpp"
+#include "exactmdp/judge/judge.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/oracle/options.hpp"
 
@@ -21,6 +22,9 @@ namespace py = pybind11;
 
 /// A `Fraction`, or a `float` for an infinity.
 py::object to_python(const Extended& x);
+
+/// The nearest double, or an infinity.
+double to_double(const Extended& x);
 
 /// The visible states' values as a list of to_python().
 py::list to_python_list(const Model& model, const auto& values) {
@@ -43,9 +47,16 @@ py::bytearray to_buffer(const auto& items, const auto& number_of) {
 /// What a Python number means. Anything but a float, an integer or a fraction is read as its text.
 WrittenNumber written_number(py::handle number);
 
-/// Each is None, or a `Part` of _answers.py. The values' entries are numbers, and the policy's are
-/// lists of action names with the texts of their probabilities.
-Answer to_answer(const Model& model, const py::object& values, const py::object& policy);
+/// Each member is None, or a `Part` of _answers.py, in which None is an entry that was left out.
+struct GivenAnswer {
+  py::object values = py::none();    ///< Its entries are numbers. One number alone is a gain.
+  py::object policy = py::none();    ///< Its entries list action names with their probabilities.
+  py::object policies = py::none();  ///< A list of such policies.
+  py::object q_values = py::none();  ///< Its entries list action names with their values.
+};
+
+Answer to_answer(const PosedModel& posed, const GivenAnswer& given,
+                 JudgedStates states = JudgedStates::all);
 
 /// Options under which work without the GIL still answers Ctrl-C.
 OracleOptions interruptible();

@@ -9,6 +9,7 @@
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "exactmdp/model/repair.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
@@ -91,21 +92,28 @@ PosedModel from_rows(std::int64_t state_count, const py::buffer& states, const p
   return {without_gil([&](const auto& options) { return model_from_arrays(arrays, options); })};
 }
 
-/// The model, and the notes on it.
-std::pair<PosedModel, std::vector<std::string>> from_file(
-    const std::string& path, const std::optional<std::string>& format_name,
-    const py::object& discount, const std::optional<std::string>& objective,
-    const std::vector<std::string>& terminal, const std::optional<std::string>& reward,
-    const std::map<std::string, std::string>& columns,
-    const std::optional<std::string>& reward_file, const RowOptions& rows) {
-  ReadOptions options{.terminal = terminal, .reward = reward, .columns = columns};
+/// The model, the notes on it, whether it has a discount, its reward's name and the other rewards'.
+using Loaded =
+    std::tuple<PosedModel, std::vector<std::string>, bool, std::string, std::vector<std::string>>;
+
+Loaded from_file(const std::string& path, const std::optional<std::string>& format_name,
+                 const py::object& discount, const std::optional<std::string>& objective,
+                 const std::vector<std::string>& terminal, const std::optional<std::string>& reward,
+                 const std::map<std::string, std::string>& columns,
+                 const std::optional<std::string>& reward_file, const RowOptions& rows) {
+  ReadOptions options{.terminal = terminal,
+                      .reward = reward,
+                      .needs_discount = false,
+                      .columns = columns,
+                      .needs_reward = false};
   std::tie(options.strict, options.normalize, options.drop_zero_rows) = rows;
   if (reward_file) options.reward_file = *reward_file;
   if (!discount.is_none()) options.discount = discount_from_python(discount);
   if (objective) options.objective = objective_named(*objective);
   const py::gil_scoped_release released;
   ModelFile file = read_model_file(path, options, format_name);
-  return {PosedModel{file.model}, std::move(file.notes)};
+  return {PosedModel{file.model}, std::move(file.notes), file.has_discount, file.reward_name,
+          file.other_rewards};
 }
 
 /// The model's table in floats, with the hidden end and the choices of terminal states.
@@ -147,6 +155,31 @@ py::list listed_outcomes(const PosedModel& posed) {
   return outcomes;
 }
 
+py::dict starts_of(const PosedModel& posed) {
+  py::dict starts;
+  for (const auto& [state, probability] : posed.model.starts()) {
+    starts[py::int_(state)] = to_python(probability);
+  }
+  return starts;
+}
+
+/// Takes probabilities by state, and repairs their rounding.
+PosedModel with_starts(const PosedModel& posed, const py::dict& probabilities) {
+  return with_context([] { return std::string("the start"); },
+                      [&] {
+                        std::vector<Successor> starts;
+                        std::vector<WrittenNumber> written;
+                        for (const auto [state, probability] : probabilities) {
+                          starts.push_back({.next = state.cast<State>()});
+                          written.push_back(written_number(probability));
+                        }
+                        const std::vector<Rational> meant = repair_row(written, RowRepair::float32);
+                        for (std::size_t i = 0; i < starts.size(); ++i)
+                          starts[i].probability = meant[i];
+                        return PosedModel{posed.model.with_starts(starts)};
+                      });
+}
+
 std::string json_of(const PosedModel& posed) {
   if (!posed.outcomes.empty()) return to_json_line(posed);
   std::ostringstream out;
@@ -169,6 +202,17 @@ void bind_models(py::module_& module) {
       .def("largest_adjustment",
            [](Posed self) { return to_python(self.model.adjustments().largest_change); })
       .def("equals", [](Posed self, Posed other) { return self.model == other.model; })
+      .def("labels", [](Posed self) { return self.model.labels(); })
+      .def("starts", starts_of)
+      .def("with_starts", with_starts)
+      .def("with_discount",
+           [](Posed self, const py::object& discount) {
+             return PosedModel{self.model.with_discount(discount_from_python(discount))};
+           })
+      .def("with_objective",
+           [](Posed self, const std::string& name) {
+             return PosedModel{self.model.with_objective(objective_named(name))};
+           })
       .def("table", table_of)
       .def("listed_outcomes", listed_outcomes)
       .def("json", json_of, py::call_guard<py::gil_scoped_release>());

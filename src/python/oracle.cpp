@@ -1,59 +1,47 @@
 #include <utility>
 
+#include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/judge/parts.hpp"
-#include "exactmdp/number/scalar.hpp"
 #include "exactmdp/oracle/solve.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
 namespace {
 
-struct Solved {
-  Model model;
-  Solution solution;
-};
-
-py::bytearray float_values(const Solved& solved) {
-  return to_buffer<double>(solved.model.visible_states(), [&](State state) {
-    const Extended value = solved.solution.values.at(state);
-    return value.is_finite() ? nearest<double>(value.finite()) : value.sign() * HUGE_VAL;
-  });
+Solved solve_for_python(const PosedModel& posed) {
+  return {posed.model, without_gil([&](const OracleOptions& options) {
+            return solve(posed.model, posed.question, options);
+          })};
 }
 
-/// For each visible state, the position of its action among the model's action names.
-py::bytearray chosen_names(const Solved& solved) {
-  return to_buffer<std::int64_t>(solved.model.visible_states(), [&](State state) {
-    return solved.model.table().actions[solved.solution.policy[state]];
-  });
-}
-
-/// The same for the greedy sets.
-std::optional<std::vector<std::vector<std::uint32_t>>> greedy_names(const Solved& solved) {
-  if (solved.solution.accuracy != Accuracy::exact) return std::nullopt;
-  auto greedy = solved.solution.greedy;
-  greedy.resize(solved.model.visible_state_count());
-  for (auto& choices : greedy) {
-    for (auto& choice : choices) choice = solved.model.table().actions[choice];
-  }
-  return greedy;
-}
-
-py::object solve_for_python(const PosedModel& posed, const py::object& tolerance) {
-  Question question = posed.question;
-  if (!tolerance.is_none()) question.tolerance = written_number(tolerance).value;
-  return solution_to_python(posed.model, without_gil([&](const OracleOptions& options) {
-                              return solve(posed.model, question, options);
-                            }));
-}
-
-py::list evaluate_for_python(const PosedModel& posed, const py::object& policy) {
-  const Answer answer = to_answer(posed.model, py::none(), policy);
+Solved evaluate_for_python(const PosedModel& posed, const py::object& policy,
+                           const py::object& policies) {
+  const Answer answer = to_answer(posed, {.policy = policy, .policies = policies});
   if (answer.policy_undefined_at) throw InputError("a probability of the policy is not finite");
-  return to_python_list(
-      posed.model, without_gil([&](const OracleOptions& options) {
-        return evaluate(posed.model, posed.question, *answer.policy, options).values;
-      }));
+  return {posed.model, without_gil([&](const OracleOptions& options) {
+            return evaluate(posed.model, posed.question, answer.played(), options);
+          })};
+}
+
+/// Why the solution is rejected, if it is.
+std::optional<std::string> verify_for_python(const PosedModel& posed, const Solved& solved) {
+  // A policy holds positions of choices, which must mean the same in both models.
+  const ModelTable& ours = posed.model.table();
+  const ModelTable& theirs = solved.model.table();
+  if (ours.first_choice != theirs.first_choice || ours.actions != theirs.actions ||
+      ours.action_names != theirs.action_names || ours.state_names != theirs.state_names) {
+    return "its states and actions are not the model's";
+  }
+  const Solution& solution = solved.solution;
+  const std::optional<Rational>& tolerance = posed.question.tolerance;
+  if (tolerance && (solution.error_bound > *tolerance || solution.policy_loss_bound > *tolerance ||
+                    solution.q_error_bound > *tolerance)) {
+    return "its bounds are above the tolerance";
+  }
+  const Verification result = verify(posed.model, posed.question, solution);
+  if (result.accepted()) return std::nullopt;
+  return describe(posed.model, *result.rejection);
 }
 
 py::object finding_to_python(const std::optional<Finding>& finding) {
@@ -61,17 +49,25 @@ py::object finding_to_python(const std::optional<Finding>& finding) {
   py::list causes;
   for (const Cause& cause : finding->causes) causes.append(cause.description);
   using namespace py::literals;
-  return py::dict("passed"_a = finding->passed, "worst_state"_a = finding->worst_state,
-                  "error"_a = to_python(finding->error),
-                  "given"_a = finding->given ? to_python(*finding->given) : py::float_(NAN),
-                  "right"_a = to_python(finding->right),
-                  "uncertainty"_a = to_python(finding->uncertainty), "causes"_a = causes);
+  return py::dict(
+      "passed"_a = finding->passed, "worst_state"_a = finding->worst_state,
+      "error"_a = to_python(finding->error),
+      "given"_a = finding->given ? to_python(*finding->given) : py::float_(NAN),
+      "right"_a = to_python(finding->right), "uncertainty"_a = to_python(finding->uncertainty),
+      "causes"_a = causes, "tolerance"_a = to_python(finding->tolerance),
+      "worst_action"_a = finding->worst_action,
+      "regret"_a = finding->regret ? to_python(*finding->regret) : py::none(),
+      "errors"_a = to_buffer<double>(finding->errors, [](const std::optional<Extended>& error) {
+        return error ? to_double(*error) : NAN;
+      }));
 }
 
 py::tuple judge_for_python(const PosedModel& posed, const py::object& values,
-                           const py::object& policy, const py::object& tolerance, bool relative) {
-  const Answer answer = to_answer(posed.model, values, policy);
-  JudgeOptions options{.relative = relative};
+                           const py::object& policy, const py::object& policies,
+                           const py::object& q_values, const py::object& tolerance, bool relative,
+                           const std::string& states) {
+  JudgeOptions options{.relative = relative, .states = parse_judged_states(states)};
+  const Answer answer = to_answer(posed, {values, policy, policies, q_values}, options.states);
   if (!tolerance.is_none()) options.tolerance = written_number(tolerance).value;
   const Verdict verdict = without_gil([&](const OracleOptions& oracle) {
     options.oracle = oracle;
@@ -82,34 +78,23 @@ py::tuple judge_for_python(const PosedModel& posed, const py::object& values,
 
 }  // namespace
 
-py::object solution_to_python(const Model& model, Solution solution) {
-  return py::cast(Solved{model, std::move(solution)});
-}
-
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description) {
   using namespace py::literals;
   py::dict findings;
   for (const AnswerPart& part : answer_parts()) {
     findings[py::str(std::string(part.key))] = finding_to_python(verdict.*part.finding);
   }
+  findings["greedy_policy"] = finding_to_python(verdict.greedy_policy);
   return py::make_tuple(
-      findings, py::dict("tolerance"_a = to_python(verdict.tolerance),
-                         "reading"_a = name_of(verdict.reading), "description"_a = description));
+      findings,
+      py::dict("tolerance"_a = to_python(verdict.tolerance), "reading"_a = name_of(verdict.reading),
+               "notes"_a = verdict.notes, "description"_a = description));
 }
 
 void bind_oracle(py::module_& module) {
-  using Self = const Solved&;
-  py::class_<Solved>(module, "Solution")
-      .def("exact", [](Self self) { return self.solution.accuracy == Accuracy::exact; })
-      .def("values", [](Self self) { return to_python_list(self.model, self.solution.values); })
-      .def("float_values", float_values)
-      .def("chosen_names", chosen_names)
-      .def("greedy_names", greedy_names)
-      .def("error_bound", [](Self self) { return to_python(self.solution.error_bound); })
-      .def("policy_loss_bound",
-           [](Self self) { return to_python(self.solution.policy_loss_bound); });
   module.def("solve", solve_for_python);
   module.def("evaluate", evaluate_for_python);
+  module.def("verify", verify_for_python, py::call_guard<py::gil_scoped_release>());
   module.def("judge", judge_for_python);
 }
 

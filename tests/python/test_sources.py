@@ -117,5 +117,5 @@ def test_load_chooses_a_reward(tmp_path):
         "state 0\naction go [1, 4]\n0 : 1\n"
     )
     with pytest.raises(InputError, match="with reward="):
-        Model.load(path, discount=0.5)
+        solve(Model.load(path, discount=0.5))
     assert solve(Model.load(path, discount=0.5, reward="fuel")).values == [8]

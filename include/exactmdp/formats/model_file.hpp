@@ -34,6 +34,8 @@ struct ReadOptions {
   std::vector<std::string> starts;  ///< The names of starts of equal weight, instead of the file's.
   Criterion criterion = Criterion::total;
   std::optional<std::uint64_t> horizon;  ///< With it, a model without a discount gets 1.
+  /// If not, and none of several rewards is chosen, the model pays 0 and all are other rewards.
+  bool needs_reward = true;
 };
 
 /// A model, and what else its file says.

@@ -5,21 +5,25 @@ from ._audit import AuditReport, Counterexample, audit
 from ._core import InputError, LimitError
 from ._judge import Finding, Verdict, judge
 from ._model import Model
-from ._solve import Solution, evaluate, solve
+from ._solution import Evaluation, Solution
+from ._solve import Verification, evaluate, solve, verify
 
 __version__ = _core.version
 
 __all__ = [
     "AuditReport",
     "Counterexample",
+    "Evaluation",
     "Finding",
     "InputError",
     "LimitError",
     "Model",
     "Solution",
     "Verdict",
+    "Verification",
     "audit",
     "evaluate",
     "judge",
     "solve",
+    "verify",
 ]

@@ -1,25 +1,27 @@
-"""Values and policies as solvers return them, in the form that the core reads."""
+"""Values, policies and Q-values as solvers return them, in the form that the core reads."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import partial
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from . import _core
-from ._arrays import refuse_masked
+from ._arrays import Number, refuse_masked
 from ._core import InputError
 from ._labels import as_mapping, by_label, columns_of, is_pandas
 from ._model import Model
 
 
 class Part(NamedTuple):
-    """The values or the policy, in state order."""
+    """A part of an answer, in state order. An entry that was left out is None."""
 
     entries: list[Any]
     by_position: bool  # Whether any entry was matched to its state without the state's name.
     unjudged: list[str]  # The labels of what came with it.
+    unjudged_kind: str = "columns"
 
 
 def number_text(label: Any) -> str | None:
@@ -111,22 +113,34 @@ def core_values(model: Model, values: Any) -> Part:
     return by_state(model, values, "values")
 
 
+def core_values_or_gain(model: Model, values: Any) -> Part | Number:
+    """One number stands for the gain of every state."""
+    if isinstance(values, np.ndarray) and values.ndim == 0:
+        values = values[()]
+    return cast(Number, values) if np.isscalar(values) else core_values(model, values)
+
+
+def action_name(names: Mapping[Any, str], action: Any) -> str:
+    """An unknown action keeps its text, by which the core refuses it."""
+    if not isinstance(action, Real | np.bool_):
+        return str(action)
+    if action not in names and (number_text(action) or str(action)) in names.values():
+        raise InputError(f"there is no action number {action}; give a name as a string")
+    return names.get(action, str(action))
+
+
+def is_row(entry: Any) -> bool:
+    return isinstance(entry, list | tuple) or (isinstance(entry, np.ndarray) and entry.ndim == 1)
+
+
 def core_policy(model: Model, policy: Any) -> Part:
     """Each entry lists the names of a state's actions with the texts of their probabilities."""
-    names: Mapping[object, str] = dict(model.action_names.items())
+    name_of = partial(action_name, model.action_names)
 
-    def name_of(action: Any) -> str:
-        """An unknown action keeps its text, by which the core refuses it."""
-        if not isinstance(action, Real | np.bool_):
-            return str(action)
-        if action not in names and (number_text(action) or str(action)) in names.values():
-            raise InputError(f"there is no action number {action}; give a name as a string")
-        return names.get(action, str(action))
-
-    def weighted(entry: Any) -> list[tuple[str, str]]:
+    def weighted(entry: Any) -> list[tuple[str, str]] | None:
         if entry is None:
-            return []
-        if isinstance(entry, list | tuple) or (isinstance(entry, np.ndarray) and entry.ndim == 1):
+            return None
+        if is_row(entry):
             # Actions that every state forbids may follow. The core refuses a share for one.
             if len(entry) < width:
                 raise InputError(f"a row of the policy needs {width} probabilities")
@@ -139,6 +153,21 @@ def core_policy(model: Model, policy: Any) -> Part:
     width = model.action_count
     part = by_state(model, policy, "policy")
     return part._replace(entries=[weighted(entry) for entry in part.entries])
+
+
+def core_policies(
+    model: Model, policy: Any, policies: Any
+) -> tuple[Part | None, list[Part] | None]:
+    """The one policy, or else the policy of each step."""
+    if policies is None:
+        return None if policy is None else core_policy(model, policy), None
+    if policy is not None:
+        raise InputError("give policy= or policies=, and not both")
+    if not (isinstance(policies, list | tuple) or np.ndim(policies) > 1) or len(policies) == 0:
+        raise InputError("policies= must be a list or an array with a policy for each step")
+    if is_pandas(policies, 2):
+        raise InputError("policies= cannot be a DataFrame: give a list with a Series for each step")
+    return None, [core_policy(model, step) for step in policies]
 
 
 def is_table(entry: Any) -> bool:

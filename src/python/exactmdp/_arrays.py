@@ -31,6 +31,11 @@ class SparseRows:
         return np.repeat(np.arange(self.shape[0]), np.diff(self.starts))
 
 
+def read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
 def is_sparse(matrix: object) -> bool:
     return bool(scipy.sparse.issparse(matrix))
 
@@ -53,10 +58,11 @@ def is_narrow(given: Any) -> bool:
     return getattr(given, "dtype", None) in (np.float16, np.float32)
 
 
-def narrow_as_text(given: Any) -> Any:
-    if isinstance(given, list | tuple):
-        return [narrow_as_text(item) for item in given]
-    return np.asarray(given).astype(str).tolist() if is_narrow(given) else given
+def narrow_as_scalars(given: Any) -> Any:
+    """Nested lists in which each narrow float keeps its type."""
+    if isinstance(given, list | tuple) or (is_narrow(given) and np.ndim(given) > 0):
+        return [narrow_as_scalars(item) for item in given]
+    return np.asarray(given)[()] if is_narrow(given) else given
 
 
 def as_array(given: Any, name: str) -> Array:
@@ -70,7 +76,7 @@ def as_array(given: Any, name: str) -> Array:
     refuse_masked(given, name)
     if not is_narrow(array) and any(map(is_narrow, leaves(given))):
         # NumPy widens a float32 that stands beside other numbers, which changes its meaning.
-        return np.array(narrow_as_text(given), dtype=object)
+        return np.array(narrow_as_scalars(given), dtype=object)
     if array.dtype == np.float32 or (array.dtype == np.float64 and hasattr(given, "dtype")):
         return array
     if array.dtype.kind in "biu" or array.dtype == np.float64:
@@ -120,7 +126,7 @@ def entries_at(matrix: Any, rows: Indices, columns: Indices, name: str) -> Array
 
 
 def joined(parts: Sequence[Array]) -> Array:
-    """One array of all parts. A float32 goes by its text, since widening changes its meaning."""
+    """One array of all parts. A float32 stays one, since widening changes its meaning."""
     others = [part for part in parts if part.dtype != np.float32]
     if len(others) < len(parts) and all(
         part.dtype == np.float64 and np.isin(part, (0, 1)).all() for part in others
@@ -128,7 +134,8 @@ def joined(parts: Sequence[Array]) -> Array:
         return np.concatenate(parts).astype(np.float32)  # So its rows are repaired as float32.
     if len({part.dtype for part in parts}) > 1:
         parts = [
-            part.astype(str).astype(object) if part.dtype == np.float32 else part for part in parts
+            np.array(list(part), dtype=object) if part.dtype == np.float32 else part
+            for part in parts
         ]
     return np.concatenate(parts)
 

@@ -14,9 +14,10 @@ from . import _core
 from ._answers import core_policy, core_values, parts_by_key
 from ._arrays import Number
 from ._core import InputError
+from ._files import PathLike
 from ._judge import Verdict, verdict_of
-from ._model import Model, PathLike
-from ._solve import Solution
+from ._model import Model
+from ._solution import Solution
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class AuditReport:
             return None
         found["model"] = Model(found["model"])
         found["solution"] = Solution(found["model"], found["solution"])
-        found["verdict"] = found["verdict"] and verdict_of(*found["verdict"])
+        found["verdict"] = found["verdict"] and verdict_of(found["model"], *found["verdict"])
         return Counterexample(**found)
 
     def save(self, folder: PathLike) -> list[Path]:

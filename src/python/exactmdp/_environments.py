@@ -1,5 +1,6 @@
-"""Whether a Gymnasium environment does what its table `P` says."""
+"""Whether a Gymnasium environment does what its table `P` says, and what else it states."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ._core import InputError
@@ -67,3 +68,27 @@ def table_of(source: Any) -> Any:
         layer = getattr(layer, "env", environment)
     require_plain_steps(environment)
     return environment.P
+
+
+def start_probabilities(source: Any) -> dict[int, Any]:
+    """Empty unless the environment states them, and no subclass replaces Gymnasium's `reset`."""
+    environment = getattr(source, "unwrapped", source)
+    if any(".toy_text" in kind.__module__ for kind in definers(environment, "reset")[1:]):
+        return {}
+    stated = getattr(environment, "initial_state_distrib", None)
+    if stated is None:
+        return {}
+    shares = stated.items() if isinstance(stated, Mapping) else enumerate(stated)
+    return {state: share for state, share in shares if share != 0}
+
+
+def time_limit_of(source: Any) -> int | None:
+    """The least limit of its `TimeLimit` wrappers, or else that of its spec."""
+    limits = []
+    layer, environment = source, getattr(source, "unwrapped", source)
+    while layer is not environment:
+        limits.append(vars(layer).get("_max_episode_steps"))
+        layer = getattr(layer, "env", environment)
+    if not any(limits):
+        limits = [getattr(getattr(source, "spec", None), "max_episode_steps", None)]
+    return min((int(limit) for limit in limits if limit), default=None)

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ._core import InputError
+from ._core import InputError, LimitError
 
 # A user's text stands in quotes, and is matched first so that it stays as it is.
 _OPTION = re.compile(
     r'"(?:[^"\\]|\\.)*"'
-    r"|(?<!\S)--(?P<switch>normalize|drop-zero-rows|strict)\b"
+    r"|(?<!\S)--(?P<switch>normalize|drop-zero-rows|strict|q-values)\b"
     r"|(?<!\S)--column (?P<role>\w+)=HEADING"
-    r"|(?<!\S)--format (?P<format>[a-z|]+)"
-    r"|(?<!\S)--(?P<name>column|reward-file|reward|terminal|discount|objective)\b"
+    r"|(?<!\S)--(?P<choice>format|criterion|states) (?P<chosen>[a-z|]+)"
+    r"|(?<!\S)--(?P<name>column|reward-file|reward|terminal|discount|objective"
+    r"|horizon|final-values|target|avoid|start|states|tolerance)\b"
     r"(?: (?P<number>[0-9.]*[0-9]))?"
 )
 
@@ -22,8 +23,8 @@ def keyword_of(option: re.Match[str]) -> str:
         return f"{option['switch'].replace('-', '_')}=True"
     if option["role"]:
         return f'columns={{"{option["role"]}": HEADING}}'
-    if option["format"]:
-        return f'format="{option["format"]}"'
+    if option["choice"]:
+        return f'{option["choice"]}="{option["chosen"]}"'
     if option["name"]:
         name = "columns" if option["name"] == "column" else option["name"].replace("-", "_")
         return f"{name}={option['number'] or ''}"
@@ -38,6 +39,6 @@ def with_keywords(message: str) -> str:
 def keywords_in_errors() -> Iterator[None]:
     try:
         yield
-    except InputError as error:
+    except (InputError, LimitError) as error:
         error.args = (with_keywords(str(error)),)
         raise

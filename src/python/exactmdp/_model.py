@@ -14,20 +14,22 @@ import numpy as np
 import scipy.sparse
 
 from . import _core, _readers
-from ._arrays import Array, Indices, Number, core_indices, core_numbers
+from ._arrays import Array, Indices, Number
+from ._core import InputError
+from ._environments import start_probabilities, time_limit_of
+from ._files import NO_REWARDS, PathLike, Rewards, read_rewards
 from ._messages import keywords_in_errors, with_keywords
+from ._rows import Recipe, RowOptions
 from ._writers import FloatModel, GymnasiumTable, Pairs, QuantEconArrays, ToolboxArrays
 
 Objective: TypeAlias = Literal["max", "min"]
-PathLike: TypeAlias = str | os.PathLike[str]
 
 
-class RowOptions(NamedTuple):
-    """What to do with rows of probabilities that do not sum to 1."""
+class Choices(NamedTuple):
+    """The state and the action of each of the core's choices."""
 
-    strict: bool
-    normalize: bool
-    drop_zero_rows: bool
+    states: Indices
+    actions: Indices
 
 
 class Model:
@@ -45,6 +47,11 @@ class Model:
             raise TypeError("name the layout: Model.from_pairs(...), or another from_ method")
         self._core = core
         self._notes = tuple(notes)
+        self._has_discount = True  # If not, the core's is 1.
+        self._rewards = Rewards()
+        self._time_limit: int | None = None
+        self._recipe: Recipe | None = None  # Kept if outcomes that end the episode enter states.
+        self._is_gym_file = False
 
     @classmethod
     def from_pairs(
@@ -124,7 +131,18 @@ class Model:
         An environment that may not follow its table, as under a reward wrapper, is refused.
         """
         options = RowOptions(strict, normalize, drop_zero_rows)
-        return cls._of(_readers.read_gymnasium(source), discount, objective, options)
+        recipe = Recipe(_readers.read_gymnasium(source), discount, objective, options)
+        core, notes = recipe.build(), []
+        if starts := start_probabilities(source):
+            try:
+                core = core.with_starts(starts)
+            except InputError as error:
+                notes.append(f"initial_state_distrib is not used: {with_keywords(str(error))}")
+                warnings.warn(notes[0], stacklevel=2)
+        model = cls(core, notes)
+        model._time_limit = time_limit_of(source)
+        model._recipe = recipe if recipe.pairs.last_states else None
+        return model
 
     @classmethod
     def load(
@@ -145,11 +163,13 @@ class Model:
         """Reads a model file as the command line does, and warns of each of its `notes`.
 
         `reward` chooses among a file's rewards. For a table, `columns` gives headings by role, and
-        `reward_file` is a second table with the rewards.
+        `reward_file` is a second table with the rewards. A discount that the file lacks, or the
+        choice of a reward, may wait for a question that needs it.
         """
         names = [terminal] if isinstance(terminal, str) else [str(state) for state in terminal]
-        with keywords_in_errors():
-            core, notes = _core.model_from_file(
+
+        def read(reward: str | None) -> tuple[_core.Model, list[str], bool, str, list[str]]:
+            return _core.model_from_file(
                 os.fsencode(path),
                 format,
                 discount,
@@ -160,7 +180,18 @@ class Model:
                 None if reward_file is None else os.fsencode(reward_file),
                 RowOptions(strict, normalize, drop_zero_rows),
             )
+
+        with keywords_in_errors():
+            core, notes, has_discount, own_reward, other_rewards = read(reward)
         model = cls(core, map(with_keywords, notes))
+        model._has_discount = has_discount
+        model._is_gym_file = format == "gym"
+        if reward is None and other_rewards:
+            model._rewards = Rewards(
+                None, others=read_rewards(other_rewards, lambda name: read(name)[0])
+            )
+        else:
+            model._rewards = Rewards(own_reward, reward is not None, are_absent=NO_REWARDS in notes)
         for note in model.notes:
             warnings.warn(note, stacklevel=2)
         return model
@@ -169,36 +200,24 @@ class Model:
     def _of(
         cls, pairs: _readers.PairRows, discount: Number, goal: str, options: RowOptions
     ) -> "Model":
-        rows = pairs.transitions
-        with keywords_in_errors():
-            core = _core.model_from_rows(
-                rows.shape[1],
-                core_indices(pairs.states),
-                core_indices(pairs.actions),
-                core_indices(rows.starts),
-                core_indices(rows.columns),
-                core_numbers(rows.entries),
-                core_numbers(pairs.rewards),
-                pairs.rewards_by_entry,
-                discount,
-                goal,
-                options,
-            )
-        return cls(core)
+        return cls(Recipe(pairs, discount, goal, options).build())
 
     def to_pairs(self) -> Pairs:
         """Floats for `DiscreteDP(*model.to_pairs())`, with sparse transitions.
 
         Here and in the other arrays, ended episodes lead to one more state, which is worth 0.
         """
+        self._require_discount()
         return self._floats().pairs
 
     def to_quantecon(self) -> QuantEconArrays:
         """Dense floats for `DiscreteDP(*model.to_quantecon())`."""
+        self._require_discount()
         return self._floats().to_quantecon(math.inf if self.objective == "min" else -math.inf)
 
     def to_mdptoolbox(self, *, sparse: bool = False) -> ToolboxArrays:
         """Floats for `ValueIteration(*model.to_mdptoolbox())`. Each state needs every action."""
+        self._require_discount()
         return self._floats().to_mdptoolbox(sparse)
 
     def to_gymnasium(self) -> GymnasiumTable:
@@ -207,6 +226,8 @@ class Model:
 
     def to_json(self) -> str:
         """The text of a model file, with exact numbers."""
+        self._require_discount()
+        self._rewards.require_own()
         return self._core.json()
 
     def save(self, path: PathLike) -> None:
@@ -224,6 +245,7 @@ class Model:
 
     @property
     def discount(self) -> Fraction:
+        self._require_discount()
         return self._core.discount()
 
     @property
@@ -246,6 +268,21 @@ class Model:
         return [state for state in range(self.state_count) if self._terminal[state]]
 
     @property
+    def starts(self) -> dict[int, Fraction]:
+        """The probability of each state in which episodes start, if the model says."""
+        return self._core.starts()
+
+    @property
+    def labels(self) -> dict[str, list[int]]:
+        """The states that bear each of a file's labels."""
+        return self._core.labels()
+
+    @property
+    def time_limit(self) -> int | None:
+        """After how many steps its environment truncates. It counts only if given as `horizon`."""
+        return self._time_limit
+
+    @property
     def notes(self) -> list[str]:
         """What you should know about how its file was read."""
         return list(self._notes)
@@ -263,13 +300,36 @@ class Model:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
             return NotImplemented
-        return self._core.equals(other._core)
+        return (
+            self._core.equals(other._core)
+            and self._has_discount == other._has_discount
+            and self._rewards.has_same_choice(other._rewards)
+        )
 
     def __repr__(self) -> str:
+        discount = self.discount if self._has_discount else None
+        limit = "" if self.time_limit is None else f", time_limit={self.time_limit}"
         return (
             f"<Model: states={self.state_count}, actions={self.action_count}, "
-            f"discount={self.discount}, objective={self.objective}>"
+            f"discount={discount}, objective={self.objective}{limit}>"
         )
+
+    def _require_discount(self) -> None:
+        if not self._has_discount:
+            hint = ", or ask about a label with target=" if self.labels else ""
+            raise InputError(f"the file has no discount: give one, such as discount=0.99{hint}")
+
+    def _core_reaching(self, target: list[int]) -> _core.Model:
+        """The model in which a `done` outcome that enters the target leads there."""
+        if self._is_gym_file:
+            raise InputError(
+                "load forgets where a `done` outcome leads, which target= needs: "
+                "give the file's table to Model.from_gymnasium"
+            )
+        if self._recipe is None:
+            return self._core
+        core = self._recipe._replace(pairs=self._recipe.pairs.reaching(target)).build()
+        return core.with_starts(self.starts) if self.starts else core
 
     @cached_property
     def _terminal(self) -> list[bool]:
@@ -287,19 +347,29 @@ class Model:
         numbers = {name: int(name) if are_numbers else place for place, name in enumerate(real)}
         return np.array([0 if name is None else numbers[name] for name in self._names], np.int64)
 
-    def _floats(self) -> FloatModel:
-        table: dict[str, Array] = {
+    @cached_property
+    def _choices(self) -> Choices:
+        table = self._table()
+        states = np.repeat(np.arange(len(self._terminal)), np.diff(table["first_choice"]))
+        actions = self._action_numbers[table["actions"]]
+        actions[np.array(self._terminal)[states]] = 0
+        return Choices(states, actions)
+
+    def _table(self) -> dict[str, Array]:
+        return {
             name: np.frombuffer(
                 data, np.float64 if name in ("probabilities", "rewards") else np.int64
             )
             for name, data in self._core.table().items()
         }
-        size = len(self._terminal)
-        states = np.repeat(np.arange(size), np.diff(table["first_choice"]))
+
+    def _floats(self) -> FloatModel:
+        self._rewards.require_own()
+        table = self._table()
+        states, actions = (column.copy() for column in self._choices)
         transitions = scipy.sparse.csr_matrix(
-            (table["probabilities"], table["successors"], table["first_entry"]), (len(states), size)
+            (table["probabilities"], table["successors"], table["first_entry"]),
+            (len(states), len(self._terminal)),
         )
-        actions = self._action_numbers[table["actions"]]
-        actions[np.array(self._terminal)[states]] = 0
-        pairs = Pairs(table["rewards"], transitions, float(self.discount), states, actions)
+        pairs = Pairs(table["rewards"], transitions, float(self._core.discount()), states, actions)
         return FloatModel(pairs, self._terminal, self.state_count, self.action_count)

@@ -3,7 +3,8 @@
 import math
 import operator
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,16 @@ class PairRows:
     transitions: SparseRows
     rewards: Array
     rewards_by_entry: bool = False
+    # By the position of an entry that ends the episode: the state that it enters, where known.
+    last_states: Mapping[int, int] = field(default_factory=dict)
+
+    def reaching(self, target: Iterable[int]) -> "PairRows":
+        """An episode that ends in the target has reached it, and nothing after that counts."""
+        columns, wanted = self.transitions.columns.copy(), set(target)
+        for entry, state in self.last_states.items():
+            if state in wanted:
+                columns[entry] = state
+        return replace(self, transitions=replace(self.transitions, columns=columns))
 
 
 def read_pairs(rewards: Any, transitions: Any, states: Any, actions: Any) -> PairRows:
@@ -194,7 +205,9 @@ def as_objects(numbers: list[Any]) -> Array:
 
 def read_gymnasium(source: Any) -> PairRows:
     table = table_of(source)
-    states, actions, starts, successors, probabilities, rewards = [], [], [0], [], [], []
+    states, actions, starts, probabilities, rewards = [], [], [0], [], []
+    successors: list[int] = []
+    last_states = {}
     for state, choices in numbered(table):
         for action, outcomes in numbered(choices):
             for _, outcome in numbered(outcomes):
@@ -204,6 +217,9 @@ def read_gymnasium(source: Any) -> PairRows:
                         "an outcome must be (probability, next state, reward, done)"
                     )
                 probability, successor, reward, done = outcome
+                if done:
+                    with suppress(InputError):  # Such an outcome need name no state.
+                        last_states[len(successors)] = gymnasium_index(successor)
                 successors.append(END_OF_EPISODE if done else gymnasium_index(successor))
                 probabilities.append(probability)
                 rewards.append(reward)
@@ -222,4 +238,5 @@ def read_gymnasium(source: Any) -> PairRows:
         rows,
         as_objects(rewards),
         rewards_by_entry=True,
+        last_states=last_states,
     )

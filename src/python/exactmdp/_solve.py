@@ -1,86 +1,119 @@
-"""The oracle's answers."""
+"""Solving a model, evaluating a policy and checking a solution."""
 
+import os
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
-
-import numpy as np
+from typing import Any, Literal, Unpack, overload
 
 from . import _core
-from ._answers import core_policy
-from ._arrays import Floats, Indices, Number
+from ._answers import core_policies
+from ._arrays import Number
+from ._core import InputError
+from ._files import PathLike
+from ._messages import keywords_in_errors
 from ._model import Model
+from ._question import Question, pose
+from ._solution import Evaluation, Solution
 
 
-class Solution:
-    """Optimal values and a policy that attains them: exactly, or within the two bounds."""
-
-    def __init__(self, model: Model, core: _core.Solution) -> None:
-        self.model = model
-        self._core = core
-
-    @property
-    def exact(self) -> bool:
-        return self._core.exact()
-
-    @cached_property
-    def values(self) -> list[Fraction | float]:
-        """A `Fraction` for each state. Only the infinities, at discount 1, are floats."""
-        return self._core.values()
-
-    @cached_property
-    def policy(self) -> list[int | None]:
-        """An action for each state, and None at a terminal one."""
-        actions = zip(self.policy_array.tolist(), self.model._terminal, strict=False)
-        return [None if is_terminal else action for action, is_terminal in actions]
-
-    @cached_property
-    def values_array(self) -> Floats:
-        """The floats nearest to `values`, read-only."""
-        array = np.frombuffer(self._core.float_values(), np.float64)
-        array.flags.writeable = False
-        return array
-
-    @cached_property
-    def policy_array(self) -> Indices:
-        """The policy, read-only. Its entry at a terminal state means nothing."""
-        array = self.model._action_numbers[np.frombuffer(self._core.chosen_names(), np.int64)]
-        array.flags.writeable = False
-        return array
-
-    @cached_property
-    def greedy_actions(self) -> list[list[int]] | None:
-        """For each state, every action that attains the Bellman optimum. None unless `exact`."""
-        greedy = self._core.greedy_names()
-        if greedy is None:
-            return None
-        numbers = self.model._action_numbers.tolist()
-        by_state = zip(greedy, self.model._terminal, strict=False)
-        return [[] if ends else [numbers[name] for name in names] for names, ends in by_state]
-
-    @property
-    def error_bound(self) -> Fraction:
-        """No entry of `values` is further than this from the optimal value."""
-        return self._core.error_bound()
-
-    @property
-    def policy_loss_bound(self) -> Fraction:
-        """In no state does the policy lose more than this."""
-        return self._core.policy_loss_bound()
-
-    def __repr__(self) -> str:
-        accuracy = "exact" if self.exact else f"error_bound={float(self.error_bound)}"
-        return f"<Solution: {accuracy}, values={self.values_array}, policy={self.policy_array}>"
-
-
-def solve(model: Model, tolerance: Number | None = None) -> Solution:
+def solve(
+    model: Model,
+    tolerance: Number | None = None,
+    *,
+    q_values: bool = False,
+    **question: Unpack[Question],
+) -> Solution:
     """The exact solution or, with a tolerance, one whose bounds are proved to be within it."""
-    return Solution(model, _core.solve(model._core, tolerance))
+    with keywords_in_errors():
+        posed = pose(model, question, tolerance, q_values)
+        return Solution(model, _core.solve(posed), _core.final_states(posed))
 
 
-def evaluate(model: Model, policy: Any) -> list[Fraction | float]:
-    """The exact value of a policy in each state.
+@overload
+def evaluate(
+    model: Model,
+    policy: Any = None,
+    *,
+    policies: Any = None,
+    tolerance: None = None,
+    q_values: Literal[False] = False,
+    **question: Unpack[Question],
+) -> list[Fraction | float]: ...
+@overload
+def evaluate(
+    model: Model,
+    policy: Any = None,
+    *,
+    policies: Any = None,
+    tolerance: Number,
+    q_values: bool = False,
+    **question: Unpack[Question],
+) -> Evaluation: ...
+@overload
+def evaluate(
+    model: Model,
+    policy: Any = None,
+    *,
+    policies: Any = None,
+    tolerance: None = None,
+    q_values: Literal[True],
+    **question: Unpack[Question],
+) -> Evaluation: ...
+def evaluate(
+    model: Model,
+    policy: Any = None,
+    *,
+    policies: Any = None,
+    tolerance: Number | None = None,
+    q_values: bool = False,
+    **question: Unpack[Question],
+) -> list[Fraction | float] | Evaluation:
+    """The list of a policy's exact values or, with `tolerance` or `q_values`, an `Evaluation`.
 
     The policy has for each state an action, a row of probabilities, or a dict of them by action.
+    Under a horizon, `policies` may give one for each step instead.
     """
-    return _core.evaluate(model._core, core_policy(model, policy))
+    if policy is None and policies is None:
+        raise InputError("there is no policy to evaluate")
+    with keywords_in_errors():
+        posed = pose(model, question, tolerance, q_values)
+        core = _core.evaluate(posed, *core_policies(model, policy, policies))
+    if tolerance is None and not q_values:
+        return core.values()
+    return Evaluation(model, core, _core.final_states(posed))
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The outcome of `verify`. It is true if the solution was accepted."""
+
+    rejection: str | None
+
+    @property
+    def accepted(self) -> bool:
+        return self.rejection is None
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+
+def verify(
+    model: Model,
+    solution: Solution | PathLike,
+    *,
+    tolerance: Number | None = None,
+    q_values: bool = False,
+    **question: Unpack[Question],
+) -> Verification:
+    """Checks a `Solution`, or a file that `exactmdp solve --json` wrote, without solving anything.
+
+    With a tolerance, the bounds that the solution states must also be within it.
+    """
+    with keywords_in_errors():
+        posed = pose(model, question, tolerance, q_values)
+        if isinstance(solution, Solution):
+            return Verification(_core.verify(posed, solution._core))
+        if not isinstance(solution, str | os.PathLike):
+            raise TypeError("`verify` takes a Solution or its file; `judge` takes any other answer")
+        found = _core.solution_from_file(posed, os.fsencode(solution))
+        return Verification(found if isinstance(found, str) else _core.verify(posed, found))

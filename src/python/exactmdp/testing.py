@@ -17,11 +17,11 @@ def assert_optimal(
     policy: Any = None,
     *,
     tolerance: Number = 1e-6,
-    relative: bool = False,
+    **options: Any,
 ) -> None:
-    """Raises AssertionError unless `judge` passes the values, the policy or both."""
+    """Raises AssertionError unless `judge` passes the answer. It takes `judge`'s keywords."""
     __tracebackhide__ = True
-    verdict = judge(model, values, policy, tolerance=tolerance, relative=relative)
+    verdict = judge(model, values, policy, tolerance=tolerance, **options)
     if not verdict.passed:
         raise AssertionError(str(verdict))
 
