@@ -24,6 +24,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 UNITS = BUILD / "lint"
 FOLDERS = ("include", "src", "properties", "tests", "docs", ".ci")
+# Each of these files defines a name that a neighbour defines too, such as main.
+LINTED_ALONE = ("docs/examples", "tests/consumer", "src/cli/no_audit.cpp")
 CLANG_TIDY = (
     "clang-tidy-19",
     "--quiet",
@@ -68,7 +70,7 @@ def unit_name(path: Path) -> Path:
         return Path("properties")
     if path.is_relative_to("include/exactmdp"):
         return "src" / path.parent.relative_to("include/exactmdp")
-    return path if path.is_relative_to("docs/examples") else path.parent
+    return path if any(map(path.is_relative_to, LINTED_ALONE)) else path.parent
 
 
 def units_of(files: Iterable[Path]) -> list[Unit]:
@@ -79,14 +81,21 @@ def units_of(files: Iterable[Path]) -> list[Unit]:
     return sorted(units, key=lambda unit: -len(unit.files))
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """The file itself or, for a unit that CMake wrote, the sources that it includes."""
+    if not compiled.is_relative_to(BUILD):
+        return [compiled]
+    names = re.findall(r'^#include "(.*)"', compiled.read_text(encoding="utf-8"), re.MULTILINE)
+    return [Path(name).resolve() for name in names]
+
+
 def parsing_flags() -> dict[Path, list[str]]:
     """For each file that CMake compiles, the flags that decide how it is parsed."""
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"].replace(" -isystem ", " -isystem"))
-        flags[Path(entry["file"]).resolve()] = [
-            word for word in words if word.startswith(("-I", "-isystem", "-D", "-fopenmp"))
-        ]
+        kept = [word for word in words if word.startswith(("-I", "-isystem", "-D", "-fopenmp"))]
+        flags.update(dict.fromkeys(sources_in(Path(entry["file"]).resolve()), kept))
     return flags
 
 

@@ -1,42 +1,46 @@
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(Eigen3 3.4 CONFIG REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(rapidcheck CONFIG REQUIRED GLOBAL)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(exactmdp_numbers REQUIRED IMPORTED_TARGET GLOBAL mpfr gmp)
-find_library(EXACTMDP_FLINT flint REQUIRED) # FLINT 2 has no CMake or pkg-config file.
-find_library(EXACTMDP_CSV csv REQUIRED) # Nor has libcsv.
-find_library(EXACTMDP_UTF8PROC utf8proc REQUIRED)
+# The libraries and the program share one precompiled header, and so must share their flags.
+function(exactmdp_configure_product target)
+  exactmdp_configure(${target})
+  target_compile_options(${target} PRIVATE -fPIC) # The CMake property gives programs -fPIE.
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE OpenMP::OpenMP_CXX)
+endfunction()
 
-# A module uses only those before it.
-exactmdp_sources(library_sources number model graph question certificate dp problems oracle
-                 oracle/bounded judge formats generators audit)
-add_library(exactmdp STATIC errors.cpp wording.cpp ${library_sources})
+# Slow units come first, so that no core is left waiting at the end. Within a unit the folders stand
+# in the order of their layers, so that none sees a later one.
+add_library(exactmdp_solver STATIC)
+add_library(exactmdp::solver ALIAS exactmdp_solver)
+exactmdp_add_unit(exactmdp_solver formats)
+exactmdp_add_unit(exactmdp_solver oracle oracle/bounded)
+exactmdp_add_unit(exactmdp_solver . number model graph question)
+exactmdp_add_unit(exactmdp_solver certificate dp problems)
+exactmdp_add_unit(exactmdp_solver judge)
+exactmdp_configure_product(exactmdp_solver)
+target_precompile_headers(exactmdp_solver PRIVATE ${EXACTMDP_HEAVY_HEADERS})
+target_compile_features(exactmdp_solver PUBLIC cxx_std_20)
+target_include_directories(exactmdp_solver PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(exactmdp_solver SYSTEM PRIVATE
+  ${EXACTMDP_FLINT_HEADERS} ${EXACTMDP_CSV_HEADERS} ${EXACTMDP_UTF8PROC_HEADERS})
+target_link_libraries(exactmdp_solver
+  PUBLIC Boost::headers PkgConfig::exactmdp_numbers fmt::fmt
+  PRIVATE ${EXACTMDP_FLINT} ${EXACTMDP_CSV} ${EXACTMDP_UTF8PROC} LibArchive::LibArchive
+          $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+add_library(exactmdp INTERFACE)
 add_library(exactmdp::exactmdp ALIAS exactmdp)
-exactmdp_configure(exactmdp)
-set_target_properties(exactmdp PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_features(exactmdp PUBLIC cxx_std_20)
-target_include_directories(exactmdp
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(exactmdp
-  PUBLIC Boost::headers PkgConfig::exactmdp_numbers fmt::fmt rapidcheck
-  PRIVATE OpenMP::OpenMP_CXX ${EXACTMDP_FLINT} ${EXACTMDP_CSV} ${EXACTMDP_UTF8PROC}
-          LibArchive::LibArchive
-          $<BUILD_INTERFACE:Eigen3::Eigen>
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_precompile_headers(exactmdp PRIVATE ${EXACTMDP_HEAVY_HEADERS})
+target_link_libraries(exactmdp INTERFACE exactmdp_solver)
 
 # Its GoogleTest matchers are all in headers, and use the including project's own GoogleTest.
-exactmdp_sources(testing_sources testing)
-add_library(exactmdp_testing STATIC ${testing_sources})
-add_library(exactmdp::testing ALIAS exactmdp_testing)
-exactmdp_configure(exactmdp_testing)
-set_target_properties(exactmdp_testing PROPERTIES EXPORT_NAME testing POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(exactmdp_testing PUBLIC exactmdp)
+if(EXACTMDP_BUILD_AUDIT)
+  add_library(exactmdp_testing STATIC)
+  add_library(exactmdp::testing ALIAS exactmdp_testing)
+  exactmdp_add_unit(exactmdp_testing generators audit testing)
+  exactmdp_configure_product(exactmdp_testing)
+  target_precompile_headers(exactmdp_testing REUSE_FROM exactmdp_solver)
+  target_compile_options(exactmdp_testing PRIVATE ${EXACTMDP_LIGHT_OPTIMISATION})
+  target_link_libraries(exactmdp_testing PUBLIC exactmdp_solver rapidcheck)
+  target_link_libraries(exactmdp INTERFACE exactmdp_testing)
+endif()
 
 if(EXACTMDP_BUILD_CLI OR EXACTMDP_BUILD_TESTS)
   add_subdirectory(cli)

@@ -1,10 +1,10 @@
-# Defines exactmdp::exactmdp and exactmdp::testing.
+# Defines exactmdp::solver, and exactmdp::testing if it was built and RapidCheck is found.
+# exactmdp::exactmdp links all that is defined.
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74 CONFIG)
 find_dependency(LibArchive)
 find_dependency(OpenMP COMPONENTS CXX)
 find_dependency(fmt CONFIG)
-find_dependency(rapidcheck CONFIG)
 find_dependency(PkgConfig)
 
 pkg_check_modules(exactmdp_numbers QUIET IMPORTED_TARGET mpfr gmp)
@@ -14,4 +14,13 @@ if(NOT exactmdp_numbers_FOUND)
   return()
 endif()
 
-include(${CMAKE_CURRENT_LIST_DIR}/exactmdp-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/exactmdp_solver.cmake)
+find_package(rapidcheck CONFIG QUIET)
+if(rapidcheck_FOUND)
+  include(${CMAKE_CURRENT_LIST_DIR}/exactmdp_testing.cmake OPTIONAL)
+endif()
+if(NOT TARGET exactmdp::exactmdp)
+  add_library(exactmdp::exactmdp INTERFACE IMPORTED)
+  target_link_libraries(exactmdp::exactmdp
+                        INTERFACE exactmdp::solver $<TARGET_NAME_IF_EXISTS:exactmdp::testing>)
+endif()

@@ -3,11 +3,15 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/exactmdp)
 
-install(TARGETS exactmdp exactmdp_testing EXPORT exactmdp
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+foreach(library IN ITEMS solver testing)
+  if(TARGET exactmdp_${library})
+    set_target_properties(exactmdp_${library} PROPERTIES EXPORT_NAME ${library})
+    install(TARGETS exactmdp_${library} EXPORT exactmdp_${library}
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT exactmdp_${library} NAMESPACE exactmdp:: DESTINATION ${package_folder})
+  endif()
+endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/exactmdp TYPE INCLUDE)
-install(EXPORT exactmdp NAMESPACE exactmdp:: FILE exactmdp-targets.cmake
-        DESTINATION ${package_folder})
 
 write_basic_package_version_file(exactmdp-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES exactmdp-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/exactmdp-config-version.cmake

@@ -1,11 +1,8 @@
-find_package(GTest CONFIG REQUIRED GLOBAL)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED GLOBAL)
-
-# Test code spends its time inside GMP, so more than -O1 only slows the build.
-exactmdp_sources(support_sources support)
-add_library(test_support STATIC ${support_sources})
+add_library(test_support STATIC)
+exactmdp_add_unit(test_support support)
 exactmdp_configure(test_support)
-target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+# Test code spends its time inside GMP.
+target_compile_options(test_support PUBLIC ${EXACTMDP_LIGHT_OPTIMISATION})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC exactmdp GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(test_support PRIVATE ${EXACTMDP_HEAVY_HEADERS} <gmock/gmock.h>
@@ -13,8 +10,8 @@ target_precompile_headers(test_support PRIVATE ${EXACTMDP_HEAVY_HEADERS} <gmock/
 
 # Builds the sources in `folder` into the GoogleTest program `name`, and registers it with CTest.
 function(exactmdp_add_test_program name folder)
-  exactmdp_sources(sources ${folder})
-  add_executable(${name} ${sources})
+  add_executable(${name})
+  exactmdp_add_unit(${name} ${folder})
   exactmdp_configure(${name})
   target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
   target_precompile_headers(${name} REUSE_FROM test_support)
@@ -43,18 +40,21 @@ add_test(NAME cli_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli
          COMMAND ${Python3_EXECUTABLE} -B -m unittest)
 set_tests_properties(cli_tests PROPERTIES ENVIRONMENT EXACTMDP=$<TARGET_FILE:exactmdp_cli>)
 
-exactmdp_add_test_program(proofs_tests proofs)
-target_link_libraries(proofs_tests PRIVATE symbolic_support)
-
-target_include_directories(formats_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(testing_tests PRIVATE exactmdp::testing)
+if(EXACTMDP_BUILD_BOOK)
+  exactmdp_add_test_program(proofs_tests proofs)
+  target_link_libraries(proofs_tests PRIVATE symbolic_support)
+endif()
 
 add_dependencies(audit_tests exactmdp_cli)
-set_source_files_properties(audit/program_test.cpp PROPERTIES
-                            COMPILE_DEFINITIONS EXACTMDP_PROGRAM="$<TARGET_FILE:exactmdp_cli>")
+target_compile_definitions(audit_tests PRIVATE EXACTMDP_PROGRAM="$<TARGET_FILE:exactmdp_cli>")
+
+# CTest starts the slowest first, but learns which they are only from a first run.
+set_tests_properties(cli_tests audit_tests PROPERTIES COST 20)
 
 add_subdirectory(benchmarks)
 
+add_test(NAME layers_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/layers
+         COMMAND Python3::Interpreter -B -m unittest)
 add_test(NAME faults_fit_the_sources
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/faults/apply_faults.py --check)
 

@@ -1,3 +1,3 @@
-add_executable(picture_data picture_data.cpp)
+add_executable(picture_data EXCLUDE_FROM_ALL picture_data.cpp)
 exactmdp_configure(picture_data)
-target_link_libraries(picture_data PRIVATE exactmdp)
+target_link_libraries(picture_data PRIVATE exactmdp::solver)

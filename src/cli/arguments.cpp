@@ -63,6 +63,12 @@ void Arguments::rest(std::vector<std::string>& words, const std::string& help) {
   app_.footer(help);
 }
 
+void Arguments::ignore_all(const std::string& help) {
+  static std::vector<std::string> unread;
+  app_.allow_extras();
+  rest(unread, help);
+}
+
 int Arguments::take_rest(int argc, const char* const* argv) const {
   const auto* const dashes = std::find(argv, argv + argc, std::string_view("--"));
   if (rest_ == nullptr || dashes == argv + argc) return argc;

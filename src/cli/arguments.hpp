@@ -41,6 +41,8 @@ class Arguments {
              std::uint64_t least = 0, std::uint64_t most = UINT64_MAX);
   /// The words after `--`, exactly as they were given.
   void rest(std::vector<std::string>& words, const std::string& help);
+  /// Accepts any words, and reads none.
+  void ignore_all(const std::string& help);
 
   /// Hands the words after `--` to rest(), if it was called. Returns how many are left to parse.
   [[nodiscard]] int take_rest(int argc, const char* const* argv) const;

@@ -1,16 +1,11 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module GLOBAL)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
-file(GLOB python_sources CONFIGURE_DEPENDS *.cpp)
-Python_add_library(exactmdp_python MODULE WITH_SOABI ${python_sources})
+Python_add_library(exactmdp_python MODULE WITH_SOABI)
+exactmdp_add_unit(exactmdp_python .)
 exactmdp_configure(exactmdp_python)
 target_compile_definitions(exactmdp_python PRIVATE EXACTMDP_VERSION="${PROJECT_VERSION}")
 target_include_directories(exactmdp_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(exactmdp_python PRIVATE exactmdp pybind11::headers)
-# pybind11 takes longer to parse than these files take to compile, so it is parsed once.
 set_target_properties(exactmdp_python PROPERTIES
                       OUTPUT_NAME _core CXX_VISIBILITY_PRESET hidden
-                      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/exactmdp)
 
 # With build/python on PYTHONPATH, the package can be imported without installing it.

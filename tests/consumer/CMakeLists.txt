@@ -1,5 +1,5 @@
 # A project that uses exactmdp as others would. .ci/packaging builds a copy outside the checkout.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
 
 if(EXACTMDP_GIT_URL)
@@ -12,15 +12,23 @@ if(EXACTMDP_GIT_URL)
 else()
   find_package(exactmdp 0.1 REQUIRED)
 endif()
-find_package(GTest CONFIG REQUIRED)
-
-add_executable(solve_example solve_example.cpp)
-target_link_libraries(solve_example PRIVATE exactmdp::exactmdp)
-
-add_executable(solver_test solver_test.cpp)
-target_link_libraries(solver_test PRIVATE exactmdp::testing GTest::gmock_main)
-
 enable_testing()
-add_test(NAME solve_example COMMAND solve_example)
-set_tests_properties(solve_example PROPERTIES PASS_REGULAR_EXPRESSION "^exactly 18\nabout 18\n$")
-add_test(NAME solver_test COMMAND solver_test)
+
+function(add_example name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_example(solve_example exactmdp::solver)
+set_tests_properties(solve_example PROPERTIES PASS_REGULAR_EXPRESSION "^exactly 18\n$")
+add_example(single_headers exactmdp::exactmdp)
+set_tests_properties(single_headers PROPERTIES PASS_REGULAR_EXPRESSION "^exactly 18\nabout 18\n$")
+
+if(NOT CMAKE_DISABLE_FIND_PACKAGE_rapidcheck)
+  find_package(GTest CONFIG REQUIRED)
+  add_example(audit_example exactmdp::exactmdp)
+  add_example(solver_test exactmdp::testing GTest::gmock_main)
+elseif(TARGET exactmdp::testing)
+  message(FATAL_ERROR "Without RapidCheck there must be no exactmdp::testing.")
+endif()

@@ -1,22 +1,17 @@
+// Links exactmdp::solver, which needs no RapidCheck.
 #include <iostream>
+#include <sstream>
 
-#include <exactmdp/dp/value_iteration.hpp>
-#include <exactmdp/model/row_builder.hpp>
-#include <exactmdp/oracle/solve.hpp>
+#include <exactmdp/exactmdp.hpp>
 
 int main() {
   using namespace exactmdp;
-  RowBuilder rows({"poor", "rich"});
-  rows.add_state();
-  rows.add_choice("spend", 1, {{0, 1}});
-  rows.add_choice("invest", 0, {{1, 1}});
-  rows.add_state();
-  rows.add_choice("spend", 2, {{1, 1}});
-  const Model model = std::move(rows).build(fraction(9, 10));
-
-  std::cout << "exactly " << solve(model).values[0] << '\n';
-
-  const RunResult<double> run = value_iteration(RoundedModel<double>(model));
-  if (!run.succeeded()) return 1;
-  std::cout << "about " << run.values[0] << '\n';
+  std::istringstream file(R"({"discount": 0.9, "transitions": [
+      {"state": "poor", "action": "spend", "next": "poor", "probability": 1, "reward": 1},
+      {"state": "poor", "action": "invest", "next": "rich", "probability": 1, "reward": 0},
+      {"state": "rich", "action": "spend", "next": "rich", "probability": 1, "reward": 2}]})");
+  const Model model = read_json_model(file).model;
+  const Solution solution = solve(model);
+  if (!verify(model, solution).accepted()) return 1;
+  std::cout << "exactly " << solution.values[0] << '\n';
 }

@@ -1,0 +1,99 @@
+"""The rules for what may include what, held against the sources and against seeded violations."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# A module may use those before it. "base" is the errors and the wording, which are in no module's
+# folder, and "umbrella" is exactmdp.hpp.
+SOLVER = "base number model graph question certificate dp problems oracle judge formats umbrella"
+LAYERS = f"{SOLVER} generators audit testing cli python".split()
+
+# RapidCheck, the calls that start processes, and those that only Linux has.
+NOT_FOR_THE_SOLVER = re.compile(r"rapidcheck|spawn\.h|linux/|sys/(wait|prctl|epoll|syscall)\.h")
+INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+
+
+def module_of(path):
+    """The module of a file, from its path in the project."""
+    inside = path.relative_to("src" if path.is_relative_to("src") else "include/exactmdp")
+    if inside == Path("exactmdp.hpp"):
+        return "umbrella"
+    return "base" if len(inside.parts) == 1 or inside.parts[0] == "detail" else inside.parts[0]
+
+
+def find_header(root, source, name):
+    """The project's file that the compiler would take for an include, if there is one."""
+    for folder in (source.parent, "include", "src"):
+        header = (root / folder / name).resolve()
+        if header.is_file() and header.is_relative_to(root):
+            return header.relative_to(root)
+    return None
+
+
+def broken_rule(root, source, name):
+    module = module_of(source)
+    header = find_header(root, source, name)
+    if header is None:
+        in_solver = module in SOLVER.split()
+        return "not for the solver" if in_solver and NOT_FOR_THE_SOLVER.match(name) else None
+    if header.is_relative_to("src") and not source.is_relative_to(Path("src", module_of(header))):
+        return "private"
+    is_later = module_of(header) in LAYERS[LAYERS.index(module) + 1 :]
+    return "in a later layer" if is_later else None
+
+
+def violations(root):
+    found = []
+    for path in sorted([*root.glob("include/**/*.?pp"), *root.glob("src/**/*.?pp")]):
+        source = path.relative_to(root)
+        if module_of(source) not in LAYERS:
+            found.append(f"{source} is in no layer")
+            continue
+        for name in INCLUDE.findall(path.read_text(encoding="utf-8")):
+            if rule := broken_rule(root, source, name):
+                found.append(f"{source} includes {name}, which is {rule}")
+    return found
+
+
+def seeded_violations(source, line):
+    """The violations in a small project where `source` holds one line."""
+    headers = ["include/exactmdp/model/a.hpp", "include/exactmdp/oracle/b.hpp", "src/oracle/c.hpp"]
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder).resolve()
+        for name in (*headers, source):
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(line if name == source else "", encoding="utf-8")
+        return violations(root)
+
+
+class Layers(unittest.TestCase):
+    maxDiff = None
+
+    def test_the_sources_keep_the_rules(self):
+        self.assertEqual(violations(ROOT), [])
+
+    def test_each_layer_has_sources(self):
+        files = [*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.cpp")]
+        self.assertEqual({module_of(path.relative_to(ROOT)) for path in files}, set(LAYERS))
+
+    def test_a_seeded_violation_is_found(self):
+        for source, name, rule in [
+            ("src/certificate/x.cpp", '"exactmdp/oracle/b.hpp"', "in a later layer"),
+            ("include/exactmdp/number/x.hpp", "<exactmdp/model/a.hpp>", "in a later layer"),
+            ("src/x.cpp", '"exactmdp/model/a.hpp"', "in a later layer"),
+            ("src/judge/x.cpp", '"oracle/c.hpp"', "private"),
+            ("src/judge/x.cpp", '"../oracle/c.hpp"', "private"),
+            ("include/exactmdp/oracle/x.hpp", '"oracle/c.hpp"', "private"),
+            ("src/formats/x.cpp", "<rapidcheck.h>", "not for the solver"),
+            ("src/oracle/x.cpp", "<sys/prctl.h>", "not for the solver"),
+        ]:
+            with self.subTest(source=source, name=name):
+                expected = f"{source} includes {name[1:-1]}, which is {rule}"
+                self.assertEqual(seeded_violations(source, f"#include {name}"), [expected])
+
+    def test_a_new_folder_needs_its_layer(self):
+        self.assertEqual(seeded_violations("src/new/x.cpp", ""), ["src/new/x.cpp is in no layer"])
