@@ -1,12 +1,15 @@
 #include "cli/methods.hpp"
 
 #include <algorithm>
+#include <concepts>
 #include <iostream>
 
 #include <fmt/format.h>
 
 #include "exactmdp/certificate/verify.hpp"
+#include "exactmdp/dp/average_policy_iteration.hpp"
 #include "exactmdp/dp/policy_iteration.hpp"
+#include "exactmdp/dp/relative_value_iteration.hpp"
 #include "exactmdp/dp/round_iterate.hpp"
 #include "exactmdp/dp/value_iteration.hpp"
 
@@ -16,20 +19,19 @@ namespace {
 constexpr unsigned usual_digits = 50;
 constexpr unsigned usual_sweeps = 10;
 
+/// The exact solution that a run has arrived at, if the checker accepts it as one.
+std::optional<Solution> as_exact_solution(const Model& model, const RunResult<Rational>& run) {
+  if (!run.succeeded() || run.guarantee->error_bound != 0) return std::nullopt;
+  Solution solution{.values = packed(run.values), .policy = run.policy};
+  for (const State state : model.states()) {
+    solution.greedy.push_back(greedy_choices(model, state, run.values));
+  }
+  return verify(model, solution).accepted() ? std::optional(solution) : std::nullopt;
+}
+
 /// The run, with its last iterate as exact numbers. There are none after an overflow.
 template <class Scalar>
-RunResult<Rational> run_method(const Model& exact, const MethodArguments& arguments,
-                               const Rational& tolerance) {
-  const auto model = ModelOver<Scalar>(exact);
-  RunOptions<Scalar> options{.tolerance = tolerance};
-  options.max_iterations = arguments.max_iterations.value_or(options.max_iterations);
-  const RunResult<Scalar> run = [&] {
-    if (arguments.method == "value-iteration") return value_iteration(model, options);
-    if (arguments.method == "gauss-seidel") return gauss_seidel(model, options);
-    if (arguments.method == "policy-iteration") return policy_iteration(model, options);
-    const auto sweeps = static_cast<unsigned>(arguments.sweeps.value_or(usual_sweeps));
-    return modified_policy_iteration(model, sweeps, options);
-  }();
+RunResult<Rational> in_rationals(const RunResult<Scalar>& run) {
   const bool finite = std::ranges::all_of(run.values, is_finite<Scalar>);
   return {.values = finite ? exact_values(run.values) : std::vector<Rational>{},
           .policy = run.policy,
@@ -39,14 +41,66 @@ RunResult<Rational> run_method(const Model& exact, const MethodArguments& argume
           .trapped = run.trapped};
 }
 
-/// The exact solution that a run has arrived at, if the checker accepts it as one.
-std::optional<Solution> as_exact_solution(const Model& model, const RunResult<Rational>& run) {
-  if (!run.succeeded() || run.guarantee->error_bound != 0) return std::nullopt;
-  Solution solution{.values = packed(run.values), .policy = run.policy};
-  for (const State state : model.states()) {
-    solution.greedy.push_back(greedy_choices(model, state, run.values));
+/// How a run went, and what there is to print.
+struct MethodResult {
+  RunResult<Rational> run;
+  std::optional<Solution> solution;
+};
+
+template <NumericMdp M>
+MethodResult run_for_total(const M& model, const MethodArguments& arguments,
+                           const RunOptions<ScalarOf<M>>& options, bool may_be_exact) {
+  const RunResult<Rational> run = in_rationals([&] {
+    if (arguments.method == "value-iteration") return value_iteration(model, options);
+    if (arguments.method == "gauss-seidel") return gauss_seidel(model, options);
+    if (arguments.method == "policy-iteration") return policy_iteration(model, options);
+    const auto sweeps = static_cast<unsigned>(arguments.sweeps.value_or(usual_sweeps));
+    return modified_policy_iteration(model, sweeps, options);
+  }());
+  if (run.values.empty()) return {.run = run};
+  const auto exact = may_be_exact ? as_exact_solution(model.exact(), run) : std::nullopt;
+  return {run, exact ? *exact : round_iterate(model.exact(), run, options.tolerance)};
+}
+
+template <NumericMdp M>
+MethodResult run_for_average(const M& model, const MethodArguments& arguments,
+                             const RunOptions<ScalarOf<M>>& options, bool may_be_exact) {
+  const auto [own_run, relative_values, exact] = arguments.method == "policy-iteration"
+                                                     ? average_policy_iteration(model, options)
+                                                     : relative_value_iteration(model, options);
+  const RunResult<Rational> run = in_rationals(own_run);
+  if (!run.guarantee) return {.run = run};
+  if (exact && may_be_exact) return {run, exact};
+  const AverageRun<Rational> result{run, exact_values(relative_values), exact};
+  return {run, round_iterate(model.exact(), result, options.tolerance)};
+}
+
+template <class Scalar>
+MethodResult run_method(const Model& exact, const Question& question,
+                        const MethodArguments& arguments) {
+  const auto model = ModelOver<Scalar>(exact);
+  RunOptions<Scalar> options;
+  options.tolerance = question.tolerance.value_or(options.tolerance);
+  options.max_iterations = arguments.max_iterations.value_or(options.max_iterations);
+  const bool may_be_exact = std::same_as<Scalar, Rational> && !question.tolerance;
+  return question.criterion == Criterion::average
+             ? run_for_average(model, arguments, options, may_be_exact)
+             : run_for_total(model, arguments, options, may_be_exact);
+}
+
+void require_method_answers(const std::string& method, const Question& question) {
+  if (question.target) throw InputError("only the oracle answers --target: leave out --method");
+  if (question.horizon) throw InputError("only the oracle answers --horizon: leave out --method");
+  if (question.q_values) throw InputError("only the oracle answers --q-values: leave out --method");
+  const bool is_relative = method == "relative-value-iteration";
+  if (question.criterion == Criterion::total && is_relative) {
+    throw InputError("relative-value-iteration finds the average reward: add --criterion average");
   }
-  return verify(model, solution).accepted() ? std::optional(solution) : std::nullopt;
+  if (question.criterion == Criterion::average && !is_relative && method != "policy-iteration") {
+    throw InputError(method +
+                     " finds the total reward: for --criterion average, use "
+                     "relative-value-iteration or policy-iteration");
+  }
 }
 
 std::string describe_failure(const Model& model, const RunResult<Rational>& run) {
@@ -59,10 +113,10 @@ std::string describe_failure(const Model& model, const RunResult<Rational>& run)
 }  // namespace
 
 void MethodArguments::declare(Arguments& arguments) {
-  arguments.choice(
-      "--method",
-      {"value-iteration", "gauss-seidel", "policy-iteration", "modified-policy-iteration"}, method,
-      "Run a textbook algorithm instead of the oracle");
+  arguments.choice("--method",
+                   {"value-iteration", "gauss-seidel", "policy-iteration",
+                    "modified-policy-iteration", "relative-value-iteration"},
+                   method, "Run a textbook algorithm instead of the oracle");
   arguments.choice("--arithmetic", {"rational", "high-precision", "double"}, arithmetic,
                    "The method's numbers (default: high-precision)");
   arguments.count("--digits", digits,
@@ -92,18 +146,13 @@ void MethodArguments::require_consistent() const {
 
 Exit solve_by_method(const Model& model, const Question& question, const MethodArguments& arguments,
                      Report& report) {
-  if (question.target) throw InputError("only the oracle answers --target: leave out --method");
-  if (question.horizon || question.q_values || question.criterion != Criterion::total) {
-    throw InputError(
-        "only the oracle answers --horizon, --q-values and --criterion: leave out --method");
-  }
+  require_method_answers(*arguments.method, question);
   const std::string arithmetic = arguments.arithmetic.value_or("high-precision");
-  const Rational goal = question.tolerance.value_or(RunOptions<Rational>{}.tolerance);
   const WorkingDigits digits(static_cast<unsigned>(arguments.digits.value_or(usual_digits)));
-  const RunResult<Rational> run = [&] {
-    if (arithmetic == "rational") return run_method<Rational>(model, arguments, goal);
-    if (arithmetic == "double") return run_method<double>(model, arguments, goal);
-    return run_method<HighPrecision>(model, arguments, goal);
+  const auto [run, solution] = [&] {
+    if (arithmetic == "rational") return run_method<Rational>(model, question, arguments);
+    if (arithmetic == "double") return run_method<double>(model, question, arguments);
+    return run_method<HighPrecision>(model, question, arguments);
   }();
 
   report.remark(fmt::format("The method {} in {} arithmetic stopped after iteration {}: {}.",
@@ -112,12 +161,7 @@ Exit solve_by_method(const Model& model, const Question& question, const MethodA
                  {"arithmetic", arithmetic},
                  {"iterations", run.iterations},
                  {"converged", run.succeeded()}});
-  const bool may_be_exact = arithmetic == "rational" && !question.tolerance;
-  if (const auto solution = may_be_exact ? as_exact_solution(model, run) : std::nullopt) {
-    report.print(*solution);
-  } else if (!run.values.empty()) {
-    report.print(round_iterate(model, run, goal));
-  }
+  if (solution) report.print(*solution);
   if (run.succeeded()) return Exit::done;
   std::cerr << "exactmdp: " << describe_failure(model, run) << '\n';
   return Exit::limit;

@@ -10,27 +10,36 @@ bool is_within(const std::optional<Guarantee>& guarantee, const Rational& tolera
   return guarantee && max(guarantee->error_bound, guarantee->policy_loss_bound) <= tolerance;
 }
 
+std::vector<Rational> rounded_to(std::vector<Rational> numbers,
+                                 const std::optional<Rational>& unit) {
+  if (!unit) return numbers;
+  for (Rational& number : numbers) number = round_to_unit(number, *unit);
+  return numbers;
+}
+
+/// The coarsest unit to round to that keeps a proved run within the tolerance, by `certify(unit)`.
+/// There is none if the run met the tolerance with nothing to spare.
+std::optional<Rational> harmless_unit(const std::optional<Guarantee>& proved,
+                                      const Rational& tolerance, const auto& certify) {
+  const std::int64_t places = std::max<std::int64_t>(0, places_for(tolerance)) + 3;
+  for (const std::int64_t more_places : {0, 3, 6, 12, 24, 48, 96}) {
+    const Rational unit = power(10, -places - more_places);
+    if (!is_within(proved, tolerance) || is_within(certify(unit), tolerance)) return unit;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Solution round_iterate(const Model& model, const RunResult<Rational>& run,
                        const Rational& tolerance) {
-  const std::optional<Guarantee>& proved = run.guarantee;
   const Certifier certifier(model);
-  const std::int64_t places = std::max<std::int64_t>(0, places_for(tolerance)) + 3;
-  std::vector<Rational> printed;
-  std::optional<Guarantee> guarantee;
-  for (const std::int64_t more_places : {0, 3, 6, 12, 24, 48, 96}) {
-    const Rational unit = power(10, -places - more_places);
-    printed.clear();
-    for (const Rational& value : run.values) printed.push_back(round_to_unit(value, unit));
-    guarantee = certifier.certify(printed, run.policy);
-    if (is_within(guarantee, tolerance) || !is_within(proved, tolerance)) break;
-  }
-  if (is_within(proved, tolerance) && !is_within(guarantee, tolerance)) {
-    // The run met the tolerance with nothing to spare, so no rounding is harmless.
-    printed = run.values;
-    guarantee = proved;
-  }
+  const auto certify = [&](const std::optional<Rational>& unit) {
+    return certifier.certify(rounded_to(run.values, unit), run.policy);
+  };
+  const std::optional<Rational> unit = harmless_unit(run.guarantee, tolerance, certify);
+  const std::vector<Rational> printed = rounded_to(run.values, unit);
+  const std::optional<Guarantee> guarantee = certify(unit);
   if (!guarantee)
     return {.values = packed(printed), .policy = run.policy, .accuracy = Accuracy::unknown};
   return {.values = packed(printed),
@@ -39,6 +48,28 @@ Solution round_iterate(const Model& model, const RunResult<Rational>& run,
           .error_bound = short_bound(guarantee->error_bound, tolerance),
           .policy_loss_bound = short_bound(guarantee->policy_loss_bound, tolerance),
           .durations = certifier.durations()};
+}
+
+Solution round_iterate(const Model& model, const AverageRun<Rational>& result,
+                       const Rational& tolerance) {
+  if (result.exact) return rounded(*result.exact, tolerance);
+  const RunResult<Rational>& run = result.run;
+  // A saved solution takes the relative value of the hidden end, which is the last state, as 0.
+  std::vector<Rational> h = result.relative_values;
+  for (Rational& entry : h) entry -= result.relative_values.back();
+
+  const auto certify = [&](const std::optional<Rational>& unit) {
+    return gain_guarantee(model, rounded_to(run.values, unit), rounded_to(h, unit), run.policy);
+  };
+  const std::optional<Rational> unit = harmless_unit(run.guarantee, tolerance, certify);
+  const Guarantee guarantee = certify(unit);
+  return {.values = packed(rounded_to(run.values, unit)),
+          .policy = run.policy,
+          .criterion = Criterion::average,
+          .accuracy = Accuracy::bounded,
+          .error_bound = short_bound(guarantee.error_bound, tolerance),
+          .policy_loss_bound = short_bound(guarantee.policy_loss_bound, tolerance),
+          .relative_values = packed(rounded_to(h, unit))};
 }
 
 }  // namespace exactmdp

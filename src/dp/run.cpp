@@ -16,6 +16,9 @@ std::string_view describe(Stop stop) {
       return "no bound: at discount 1, values that have settled need not be right";
     case Stop::improper_policy:
       return "a policy is improper: from some state it never reaches a terminal state";
+    case Stop::gain_not_bounded:
+      return "the bounds on the gain stay apart: the states' gains differ, or this arithmetic is "
+             "too coarse";
   }
   throw std::logic_error("unknown stop");
 }

@@ -23,6 +23,17 @@ class Generate(ProgramTest):
         self.assertIn("moves no value by more than", self.call("generate", *options).stderr)
         self.assertEqual(list(self.solved(*options)["values"])[-2:], ["2,1", "2,2"])
 
+    def test_taxicab(self):
+        model = self.call("generate", "taxicab").stdout
+        self.assertEqual(self.values("-", "--criterion", "average", input=model)["A"], "1588/119")
+
+    def test_inventory_takes_its_costs_and_its_demand(self):
+        costs = ("--order-cost", 1, "--unit-cost", 3, "--holding-cost", "0.5", "--price", 20)
+        options = ("--capacity", 1, "--demand", "0.25,3/4", "--discount", 0)
+        values = self.solved("inventory", *costs, *options)["values"]
+        self.assertEqual(values, {"0": "21/2", "1": "29/2"})
+        self.assert_refused(["generate", "inventory", "--demand", "0.5,0.4"], "sum to 1")
+
     def test_workloads_take_a_size_and_a_seed(self):
         for options in (("garnet", "--states", 9), ("grid", "--size", 3)):
             values = self.solved(*options)["values"]

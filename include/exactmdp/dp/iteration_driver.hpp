@@ -37,11 +37,7 @@ class IterationDriver {
 
   /// The first iterate, which the observer sees. Throws InputError if it does not fit.
   [[nodiscard]] Values<M> start() const {
-    Values<M> v = options_.start;
-    if (v.empty()) v.assign(model_.state_count(), Scalar(0));
-    if (v.size() != model_.state_count() || !all_finite(v)) {
-      throw InputError("the start must have one finite number for each state");
-    }
+    Values<M> v = first_iterate(model_.state_count(), options_);
     observe(v);
     return v;
   }

@@ -2,6 +2,7 @@
 /// What every algorithm takes and returns.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -9,7 +10,9 @@
 #include <vector>
 
 #include "exactmdp/dp/certifier.hpp"
+#include "exactmdp/errors.hpp"
 #include "exactmdp/model/policy.hpp"
+#include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp {
 
@@ -20,6 +23,7 @@ enum class Stop {
   precision_exhausted,  ///< Rounding or overflow keeps the bounds above the tolerance.
   no_bound,             ///< The values settled at discount 1, where that proves nothing.
   improper_policy,      ///< At discount 1, a policy never ends from RunResult::trapped.
+  gain_not_bounded,     ///< The gains differ by state, or rounding keeps their bounds apart.
 };
 
 /// The reason in words.
@@ -41,6 +45,17 @@ struct RunOptions {
   std::vector<Scalar> start;  ///< The first iterate, one number per state. Empty means zeros.
   std::function<void(const Iterate<Scalar>&)> observer;  ///< Called with each iterate.
 };
+
+/// RunOptions::start, or zeros. Throws InputError if it does not fit.
+template <class Scalar>
+std::vector<Scalar> first_iterate(State state_count, const RunOptions<Scalar>& options) {
+  std::vector<Scalar> v = options.start;
+  if (v.empty()) v.assign(state_count, Scalar(0));
+  if (v.size() != state_count || !std::ranges::all_of(v, is_finite<Scalar>)) {
+    throw InputError("the start must have one finite number for each state");
+  }
+  return v;
+}
 
 /// The outcome of a run.
 template <class Scalar>
