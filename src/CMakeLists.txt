@@ -6,6 +6,9 @@ function(exactmdp_configure_product target)
   target_link_libraries(${target} PRIVATE OpenMP::OpenMP_CXX)
 endfunction()
 
+# Only GCC takes that header at another level of optimisation.
+set(lightly_optimised $<$<CXX_COMPILER_ID:GNU>:${EXACTMDP_LIGHT_OPTIMISATION}>)
+
 # Slow units come first, so that no core is left waiting at the end. Within a unit the folders stand
 # in the order of their layers, so that none sees a later one.
 add_library(exactmdp_solver STATIC)
@@ -37,7 +40,7 @@ if(EXACTMDP_BUILD_AUDIT)
   exactmdp_add_unit(exactmdp_testing generators audit testing)
   exactmdp_configure_product(exactmdp_testing)
   target_precompile_headers(exactmdp_testing REUSE_FROM exactmdp_solver)
-  target_compile_options(exactmdp_testing PRIVATE ${EXACTMDP_LIGHT_OPTIMISATION})
+  target_compile_options(exactmdp_testing PRIVATE ${lightly_optimised})
   target_link_libraries(exactmdp_testing PUBLIC exactmdp_solver rapidcheck)
   target_link_libraries(exactmdp INTERFACE exactmdp_testing)
 endif()

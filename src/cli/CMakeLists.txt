@@ -9,5 +9,5 @@ target_sources(exactmdp_cli PRIVATE $<IF:$<BOOL:${EXACTMDP_BUILD_AUDIT}>,audit.c
 exactmdp_configure_product(exactmdp_cli)
 set_target_properties(exactmdp_cli PROPERTIES OUTPUT_NAME exactmdp)
 target_precompile_headers(exactmdp_cli REUSE_FROM exactmdp_solver)
-target_compile_options(exactmdp_cli PRIVATE ${EXACTMDP_LIGHT_OPTIMISATION})
+target_compile_options(exactmdp_cli PRIVATE ${lightly_optimised})
 target_link_libraries(exactmdp_cli PRIVATE exactmdp CLI11::CLI11)
