@@ -27,7 +27,8 @@ target_include_directories(exactmdp_solver SYSTEM PRIVATE
 target_link_libraries(exactmdp_solver
   PUBLIC Boost::headers PkgConfig::exactmdp_numbers fmt::fmt
   PRIVATE ${EXACTMDP_FLINT} ${EXACTMDP_CSV} ${EXACTMDP_UTF8PROC} LibArchive::LibArchive
-          $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_library(exactmdp INTERFACE)
 add_library(exactmdp::exactmdp ALIAS exactmdp)

@@ -14,6 +14,7 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 
+#include "formats/gzip.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -57,8 +58,7 @@ class ArchiveHandle {
 /// The bytes of one member after the other.
 class Unpacker : public std::streambuf {
  public:
-  Unpacker(std::istream& in, std::uint64_t limit) : in_(in), limit_(limit) {
-    archive_read_support_filter_gzip(archive_.get());
+  Unpacker(std::istream& in, std::uint64_t limit) : source_(in), limit_(limit) {
     archive_read_support_filter_xz(archive_.get());
     archive_read_support_format_tar(archive_.get());
     archive_read_support_format_raw(archive_.get());
@@ -84,11 +84,22 @@ class Unpacker : public std::streambuf {
     }
   }
 
+  /// Reads on past the end of a tar archive, since gzip's checksum comes last.
+  void finish() {
+    if (!source_.is_gzip()) return;
+    std::uint64_t unused = 0;
+    for (std::string_view block; !(block = source_.next()).empty();)
+      require_within_limit(unused += block.size());
+  }
+
  private:
   static la_ssize_t supply(archive* /*handle*/, void* unpacker, const void** bytes) {
     auto& self = *static_cast<Unpacker*>(unpacker);
-    *bytes = self.packed_.data();
-    return self.archive_.guard([&] { return read_some(self.in_, self.packed_).size(); });
+    return self.archive_.guard([&] {
+      const std::string_view block = self.source_.next();
+      *bytes = block.data();
+      return block.size();
+    });
   }
 
   int_type underflow() override {
@@ -103,7 +114,8 @@ class Unpacker : public std::streambuf {
   }
 
   void require_within_limit(std::uint64_t bytes_to_come) const {
-    const bool is_plain = archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW &&
+    const bool is_plain = !source_.is_gzip() &&
+                          archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW &&
                           archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_NONE;
     // The filter's count includes tar's headers, and ours the holes of sparse members.
     const auto so_far =
@@ -112,11 +124,10 @@ class Unpacker : public std::streambuf {
     throw LimitError(fmt::format("the file unpacks to more than the limit of {} bytes", limit_));
   }
 
-  std::istream& in_;
+  GzipReader source_;
   std::uint64_t limit_;
   std::uint64_t delivered_ = 0;
   bool at_end_ = false;
-  std::vector<char> packed_ = std::vector<char>(archive_block_size);
   std::vector<char> unpacked_ = std::vector<char>(archive_block_size);
   ArchiveHandle archive_{archive_read_new()};
 };
@@ -169,6 +180,7 @@ void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t l
     }
     unpacker.finish_member();
   }
+  unpacker.finish();
 }
 
 void write_tar(std::ostream& out, std::span<const ArchiveMember> members) {

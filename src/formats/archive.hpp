@@ -1,5 +1,5 @@
 /// \file
-/// Compressed files and tar archives, through libarchive.
+/// Compressed files and tar archives, through libarchive and zlib.
 #pragma once
 
 #include <cstdint>

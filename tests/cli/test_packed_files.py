@@ -64,6 +64,15 @@ class PackedFiles(ProgramTest):
         ]:
             self.assert_refused(["solve", self.file("m.json.gz", data)], "m.json.gz", phrase)
 
+    def test_gzips_checksum_is_tested(self):
+        text = MACHINE.read_bytes()
+        # Level 0 stores the bytes as they are, so the changed model is still a valid one.
+        for data in (text, tar_of({"m": text}) + bytes(200_000)):
+            packed = gzip.compress(data, compresslevel=0)
+            self.assertEqual(self.values(self.file("m.json.gz", packed + bytes(9))), MACHINE_VALUES)
+            for damaged in (packed.replace(b"30}]}", b"31}]}"), packed[:-1], packed + b"more"):
+                self.assert_refused(["solve", self.file("m.json.gz", damaged)], "damaged")
+
     def test_a_claim_past_the_limit_is_refused_at_once(self):
         header = tarfile.TarInfo("m")
         header.size = 2**31 + 1
