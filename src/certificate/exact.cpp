@@ -7,7 +7,9 @@
 
 #include "certificate/checkers.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 
 namespace exactmdp {
 namespace {
@@ -139,6 +141,26 @@ class ExactChecker {
   std::vector<Choice> greedy_;
 };
 
+/// The objection at the first state that has one.
+struct FirstObjection {
+  Objection objection;
+
+  void merge(const FirstObjection& later) {
+    if (!objection) objection = later.objection;
+  }
+};
+
+/// About how many steps the sums of all choices take.
+std::size_t work_of_check(const Model& model, const Solution& solution) {
+  std::size_t words = 0;
+  for (const State state : model.states()) {
+    const Extended& value = solution.values[state];
+    words += value.is_finite() ? word_count(value.finite()) : 1;
+  }
+  constexpr std::size_t work_per_term = 16;
+  return model.table().entries.size() * (work_per_term + words / model.state_count());
+}
+
 }  // namespace
 
 Objection check_exact(const Model& model, Criterion criterion, const Solution& solution) {
@@ -153,14 +175,20 @@ Objection check_exact(const Model& model, Criterion criterion, const Solution& s
     return Rejection{.cause =
                          "the certificate does not have one entry for each state of the model"};
   }
-  ExactChecker checker(model, criterion, solution);
+  const ExactChecker of_values(model, criterion, solution);
   for (const State state : model.states()) {
-    if (const Fault fault = checker.check_value(state)) return Rejection{state, *fault};
+    if (const Fault fault = of_values.check_value(state)) return Rejection{state, *fault};
   }
-  for (const State state : model.states()) {
-    if (const Fault fault = checker.check_choices(state)) return Rejection{state, *fault};
-  }
-  return std::nullopt;
+  const auto check_slice = [&](bounded::Slice slice) -> FirstObjection {
+    ExactChecker checker(model, criterion, solution);
+    for (const State state : slice.each()) {
+      if (const Fault fault = checker.check_choices(state)) return {Rejection{state, *fault}};
+    }
+    return {};
+  };
+  return bounded::Slices(model.state_count(), work_of_check(model, solution))
+      .fold(check_slice)
+      .objection;
 }
 
 }  // namespace exactmdp

@@ -1,7 +1,11 @@
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "exactmdp/formats/solution.hpp"
+#include "exactmdp/model/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_printer.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
 
@@ -9,6 +13,14 @@ namespace exactmdp {
 namespace {
 
 using enum JsonWriter::Layout;
+
+std::size_t words_in(const Extended& x) {
+  return x.is_finite() ? word_count(x.finite()) : 1;
+}
+
+std::size_t words_in(const Rational& x) {
+  return word_count(x);
+}
 
 /// Writes the members of one solution.
 class SolutionWriter {
@@ -55,8 +67,27 @@ class SolutionWriter {
 
   void fractions(std::string_view key, const auto& numbers) {
     json_.key(key);
-    by_state(always,
-             [&](State state) { json_.token('"' + print_fraction_(numbers[state]) + '"'); });
+    std::vector<std::string> texts;
+    State first = 0;  // The state of the first text.
+    by_state(always, [&](State state) {
+      if (state == first + texts.size()) texts = print_batch(numbers, first = state);
+      json_.token(texts[state - first]);
+    });
+  }
+
+  /// The JSON strings of a few megabytes of fractions from `first` on, printed on all threads.
+  std::vector<std::string> print_batch(const auto& numbers, State first) {
+    constexpr std::size_t batch_words = 1 << 18;
+    constexpr std::size_t work_per_word = 64;
+    State end = first;
+    std::size_t words = 0;
+    while (end < model_.visible_state_count() && words < batch_words)
+      words += words_in(numbers[end++]);
+    std::vector<std::string> texts(end - first);
+    bounded::Slices(texts.size(), work_per_word * words).for_each([&](bounded::Slice slice) {
+      for (const auto i : slice.each()) texts[i] = '"' + print_fraction_(numbers[first + i]) + '"';
+    });
+    return texts;
   }
 
   void decimals(std::string_view key, const PackedValues& numbers) {

@@ -1,6 +1,7 @@
 #include "integer_system.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 
@@ -23,7 +24,25 @@ void include_denominator(Integer& multiple, const Rational& x) {
   }
 }
 
+/// A product of numerators modulo their denominator.
+struct Residue {
+  Integer value = 1;
+  const Integer* modulus = nullptr;
+
+  void multiply(const Integer& factor) {
+    value *= factor;
+    value %= *modulus;
+  }
+  void merge(const Residue& other) { multiply(other.value); }
+};
+
 }  // namespace
+
+bounded::Slices slices_of(std::size_t count, const Integer& sample) {
+  // A slice has at least a few numbers, since merging its result costs as much as one more.
+  constexpr std::size_t most_work = 1 << 14;
+  return {count, count * std::min(bit_count(raw(sample)), most_work)};
+}
 
 IntegerSystem clear_denominators(const SparseRows<Rational>& m, const std::vector<Rational>& b,
                                  const WorkMonitor& monitor) {
@@ -61,38 +80,46 @@ double constant_bits(const IntegerSystem& system) {
 }
 
 bool satisfies(const IntegerSystem& system, const CommonFractions& y) {
-  Integer excess;
-  for (std::uint32_t row = 0; row < system.weights.size(); ++row) {
-    mpz_mul(raw(excess), raw(system.constant[row]), raw(y.bottom));
-    mpz_submul(raw(excess), raw(system.diagonal[row]), raw(y.tops[row]));
-    for (const auto& [column, weight] : system.weights[row]) {
-      mpz_addmul(raw(excess), raw(weight), raw(y.tops[column]));
+  std::atomic<bool> holds = true;
+  slices_of(y.tops.size(), y.bottom).for_each([&](bounded::Slice slice) {
+    Integer excess;
+    for (const std::uint32_t row : slice.each()) {
+      if (!holds) return;
+      mpz_mul(raw(excess), raw(system.constant[row]), raw(y.bottom));
+      mpz_submul(raw(excess), raw(system.diagonal[row]), raw(y.tops[row]));
+      for (const auto& [column, weight] : system.weights[row]) {
+        mpz_addmul(raw(excess), raw(weight), raw(y.tops[column]));
+      }
+      if (!excess.is_zero()) holds = false;
     }
-    if (!excess.is_zero()) return false;
-  }
-  return true;
+  });
+  return holds;
 }
 
 std::vector<Rational> lowest_terms(CommonFractions fractions) {
   // Whatever a numerator shares with the denominator, the product of all shares too. That is
   // usually little, so one long greatest common divisor leaves only short ones.
-  Integer shared = 1;
-  for (const Integer& top : fractions.tops) {
-    if (top.is_zero()) continue;
-    shared *= top;
-    shared %= fractions.bottom;
-  }
-  shared = gcd(shared, fractions.bottom);
+  const bounded::Slices slices = slices_of(fractions.tops.size(), fractions.bottom);
+  const Residue product = slices.fold([&](bounded::Slice slice) {
+    Residue part{.modulus = &fractions.bottom};
+    for (const std::uint32_t i : slice.each()) {
+      if (!fractions.tops[i].is_zero()) part.multiply(fractions.tops[i]);
+    }
+    return part;
+  });
+  const Integer shared = gcd(product.value, fractions.bottom);
 
   std::vector<Rational> result(fractions.tops.size());
-  Integer divisor;
-  for (std::size_t i = 0; i < result.size(); ++i) {
-    const Integer top = std::move(fractions.tops[i]);  // Frees it as the result grows.
-    if (top.is_zero()) continue;
-    mpz_gcd(raw(divisor), raw(top), raw(shared));
-    mpz_divexact(mpq_numref(result[i].backend().data()), raw(top), raw(divisor));
-    mpz_divexact(mpq_denref(result[i].backend().data()), raw(fractions.bottom), raw(divisor));
-  }
+  slices.for_each([&](bounded::Slice slice) {
+    Integer divisor;
+    for (const std::uint32_t i : slice.each()) {
+      const Integer top = std::move(fractions.tops[i]);  // Frees it as the result grows.
+      if (top.is_zero()) continue;
+      mpz_gcd(raw(divisor), raw(top), raw(shared));
+      mpz_divexact(mpq_numref(result[i].backend().data()), raw(top), raw(divisor));
+      mpz_divexact(mpq_denref(result[i].backend().data()), raw(fractions.bottom), raw(divisor));
+    }
+  });
   return result;
 }
 

@@ -59,6 +59,26 @@ std::optional<Integer> integer_within(Enclosure range) {
   return range.low;  // A copy takes no more room than it needs.
 }
 
+/// Appends the numerators over `known.bottom` that the first places show, up to the first number
+/// that needs a longer denominator. The batches double, so that little is done in vain.
+void extend_tops(const Digits& digits, std::size_t places, CommonFractions& known) {
+  const std::size_t count = digits.places.front().size();
+  for (std::size_t batch = 1; known.tops.size() < count; batch *= 2) {
+    const std::size_t first = known.tops.size();
+    std::vector<std::optional<Integer>> tops(std::min(batch, count - first));
+    slices_of(tops.size(), known.bottom).for_each([&](bounded::Slice slice) {
+      for (const std::uint32_t i : slice.each()) {
+        tops[i] = integer_within(enclose(digits, first + i, places, known.bottom));
+        if (!tops[i]) return;
+      }
+    });
+    for (std::optional<Integer>& top : tops) {
+      if (!top) return;
+      known.tops.push_back(std::move(*top));
+    }
+  }
+}
+
 }  // namespace
 
 std::size_t Digits::places_for(std::size_t denominator_bits) const {
@@ -73,11 +93,9 @@ std::optional<CommonFractions> reconstruct(const Digits& digits, std::size_t den
   const std::size_t count = digits.places.front().size();
   CommonFractions result;
   std::vector<std::pair<std::size_t, Integer>> new_factors;  // With the number that brought each.
-  for (std::size_t number = 0; number < count; ++number) {
-    if (auto top = integer_within(enclose(digits, number, half, result.bottom))) {
-      result.tops.push_back(std::move(*top));
-      continue;
-    }
+  for (extend_tops(digits, half, result); result.tops.size() < count;
+       extend_tops(digits, half, result)) {
+    const std::size_t number = result.tops.size();
     const Enclosure range = enclose(digits, number, digits.places.size(), result.bottom);
     const Rational scaled = simplest_between(range.low, range.high, Integer(1) << range.point);
     result.tops.push_back(numerator(scaled));

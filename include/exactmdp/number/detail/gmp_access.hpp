@@ -33,4 +33,9 @@ inline std::size_t bit_count(mpz_srcptr x) {
   return mpz_sizeinbase(x, 2);
 }
 
+/// The number of machine words that a fraction takes.
+inline std::size_t word_count(const Rational& x) {
+  return mpz_size(raw_top(x)) + mpz_size(raw_bottom(x));
+}
+
 }  // namespace exactmdp
