@@ -43,8 +43,7 @@ class Expansion {
   }
 
   [[nodiscard]] std::string describe_pair(Index action, Index state) const {
-    return describe_choice(
-        {.state = file_.states.name(state), .action = file_.actions.name(action)});
+    return describe_choice(file_.states.name(state), file_.actions.name(action));
   }
 
   void require_row(bool has_row, Index action, Index state) const {

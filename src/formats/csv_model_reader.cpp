@@ -80,7 +80,7 @@ class CsvModelReader {
     }
 
     table_.for_each_row([this](const CsvRow& row, Place line) { add_outcome(row, line); });
-    if (outcome_.place == 0) throw InputError("there are no rows under the header");
+    if (!has_rows_) throw InputError("there are no rows under the header");
     if (rewards_) {
       with_context([&] { return printable(options_.reward_file->string()); },
                    [&] { rewards_->require_all_used(options_.terminal); });
@@ -138,28 +138,58 @@ class CsvModelReader {
     cross_off_chosen_headings(table);
   }
 
-  const WrittenNumber& number(const char* role, const std::string& cell, Grouping grouping) {
+  WrittenNumber number(const char* role, const std::string& cell, Grouping grouping) const {
     if (cell.empty()) throw InputError(fmt::format("{} is empty", role));
-    return with_context(
-        [&] { return role; },
-        [&]() -> const WrittenNumber& { return numbers_.parse(marks_.plain(cell, grouping)); });
+    return with_context([&] { return role; },
+                        [&] { return parse_written_number(marks_.plain(cell, grouping)); });
+  }
+
+  [[nodiscard]] std::string state_in(const std::string& cell) const {
+    return name_in_csv_cell(states_.meant(cell));
+  }
+
+  [[nodiscard]] std::string action_in(const std::string& cell) const {
+    return name_in_csv_cell(actions_.meant(cell));
+  }
+
+  NameId intern_state(const std::string& cell, Place line) {
+    // Digits mean themselves.
+    if (as_count(cell)) return source_.builder.intern_state(cell, line);
+    return state_ids_.look_up(cell,
+                              [&] { return source_.builder.intern_state(state_in(cell), line); });
+  }
+
+  void read_numbers(const CsvRow& row, InternedOutcome& outcome) {
+    ModelBuilder& builder = source_.builder;
+    const std::string& probability = row[probability_];
+    outcome.probability = probability_ids_.look_up(probability, [&] {
+      return builder.intern_probability(
+          number("the probability", probability, Grouping::impossible));
+    });
+    if (!reward_) return;
+    outcome.reward = reward_ids_.look_up(row[*reward_], [&] {
+      return builder.intern_reward(number("the reward", row[*reward_], Grouping::possible).value);
+    });
   }
 
   void add_outcome(const CsvRow& row, Place line) {
-    if (row[state_].empty()) throw InputError("the state is empty");
-    if (row[action_].empty()) throw InputError("the action is empty");
-    outcome_.state = name_in_csv_cell(states_.meant(row[state_]));
-    outcome_.action = name_in_csv_cell(actions_.meant(row[action_]));
-    outcome_.next = name_in_csv_cell(states_.meant(row[next_]));
-    if (row[next_].empty()) outcome_.next.reset();
-    outcome_.place = line;
-    const auto read_numbers = [&] {
-      outcome_.probability = number("the probability", row[probability_], Grouping::impossible);
-      if (reward_) outcome_.reward = number("the reward", row[*reward_], Grouping::possible).value;
-    };
-    with_context([&] { return describe_choice(outcome_); }, read_numbers);
-    if (rewards_) rewards_->pay(outcome_);
-    source_.builder.add(outcome_);
+    const std::string& state = row[state_];
+    const std::string& action = row[action_];
+    const std::string& next = row[next_];
+    if (state.empty()) throw InputError("the state is empty");
+    if (action.empty()) throw InputError("the action is empty");
+    ModelBuilder& builder = source_.builder;
+    const auto intern_action = [&] { return builder.intern_action(action_in(action)); };
+    InternedOutcome outcome{.state = intern_state(state, line),
+                            .action = action_ids_.look_up(action, intern_action),
+                            .next = next.empty() ? end_of_episode : intern_state(next, line),
+                            .place = line};
+    with_context([&] { return describe_choice(state_in(state), action_in(action)); },
+                 [&] { read_numbers(row, outcome); });
+    if (rewards_)
+      rewards_->pay({state_in(state), action_in(action), state_in(next)}, outcome, builder);
+    builder.add_interned(outcome);
+    has_rows_ = true;
   }
 
   ReadOptions options_;
@@ -174,9 +204,12 @@ class CsvModelReader {
   ColumnNames states_;
   ColumnNames actions_;
   CsvNumbers marks_{table_.delimiter()};
-  NumberCache numbers_;
+  TextCache state_ids_;  // These four are by cell.
+  TextCache action_ids_;
+  TextCache probability_ids_;
+  TextCache reward_ids_;
   ModelSource source_;
-  Outcome outcome_;  // Kept between rows to save allocations.
+  bool has_rows_ = false;
 };
 
 }  // namespace

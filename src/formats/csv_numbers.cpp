@@ -58,6 +58,9 @@ std::optional<char> evident_mark(std::string_view text, Grouping grouping) {
 }  // namespace
 
 void CsvNumbers::observe(std::string_view cell, Grouping grouping) {
+  // Most cells could show only a mark that is known already.
+  const auto is_new = [this](char c) { return (c == '.' && !saw_decimal_point_) || c == ','; };
+  if (std::ranges::none_of(cell, is_new) && std::ranges::count(cell, '.') <= 1) return;
   const std::optional<char> mark = evident_mark(with_plain_symbols(cell), grouping);
   saw_decimal_point_ = saw_decimal_point_ || mark == '.';
   saw_decimal_comma_ = saw_decimal_comma_ || mark == ',';

@@ -39,17 +39,17 @@ RewardTable::RewardTable(const CsvTable& table, const ColumnNames& states,
   if (rows_.empty()) throw InputError("there are no rows under the header");
 }
 
-void RewardTable::pay(Outcome& outcome) {
-  Key key{outcome.state, by_action_ ? outcome.action : "",
-          by_next_ ? outcome.next.value_or("") : ""};
-  Rational& reward = by_next_ ? outcome.reward : outcome.choice_reward;
+void RewardTable::pay(Key key, InternedOutcome& outcome, ModelBuilder& builder) {
+  if (!by_action_) key[1].clear();
+  if (!by_next_) key[2].clear();
   if (const auto place = rows_.find(key); place != rows_.end()) {
-    reward = place->second.reward;
+    (by_next_ ? outcome.reward : outcome.choice_reward) =
+        builder.intern_reward(place->second.reward);
     place->second.used = true;
     return;
   }
-  reward = 0;
-  if (!first_missing_ && outcome.probability.value != 0) first_missing_ = std::move(key);
+  if (!first_missing_ && !builder.probability(outcome.probability).is_zero())
+    first_missing_ = std::move(key);
 }
 
 void RewardTable::require_all_used(const std::vector<std::string>& terminal) const {

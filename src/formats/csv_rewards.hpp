@@ -19,8 +19,11 @@ class RewardTable {
   /// Throws InputError if a column is missing, or if two rows are for the same thing.
   RewardTable(const CsvTable& table, const ColumnNames& states, const ColumnNames& actions);
 
-  /// Sets the outcome's reward, which is 0 if no row is for it.
-  void pay(Outcome& outcome);
+  /// A state, an action and a successor, which is empty where the episode ends.
+  using Key = std::array<std::string, 3>;
+
+  /// Sets the reward of the outcome that has these names. It stays 0 if no row is for it.
+  void pay(Key key, InternedOutcome& outcome, ModelBuilder& builder);
 
   /// Throws InputError on a row that no outcome has used, unless it gives a terminal state 0.
   void require_all_used(const std::vector<std::string>& terminal) const;
@@ -29,7 +32,6 @@ class RewardTable {
   void note_missing_rows(std::vector<std::string>& notes) const;
 
  private:
-  using Key = std::array<std::string, 3>;  // State, action and next. Empty without that column.
   struct Row {
     Rational reward;
     Place line = 0;
@@ -40,7 +42,7 @@ class RewardTable {
 
   bool by_action_;
   bool by_next_;
-  std::map<Key, Row> rows_;
+  std::map<Key, Row> rows_;  // A key is empty where the table has no column.
   std::optional<Key> first_missing_;
 };
 

@@ -19,7 +19,8 @@ namespace {
 /// libcsv's parser, fed one line at a time so that at most one row ends in each call.
 class RowParser {
  public:
-  explicit RowParser(char delimiter) : allows_bare_quotes_(delimiter == '\t') {
+  explicit RowParser(char delimiter)
+      : delimiter_(delimiter), allows_bare_quotes_(delimiter == '\t') {
     csv_init(&parser_, strict);
     csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
     csv_set_blk_size(&parser_, 1 << 16);  // It grows a cell's buffer in steps of this size.
@@ -30,6 +31,11 @@ class RowParser {
 
   /// Both say whether the quotes were well formed.
   bool feed(std::string_view line) {
+    if (!in_row_ && line.find('"') == std::string_view::npos) {
+      split(line);
+      return true;
+    }
+    in_row_ = true;
     line.remove_prefix(parse(line));
     // TSV is often written with no quoting, so there a quote inside an unquoted cell is text.
     while (allows_bare_quotes_ && line.starts_with('"') && parser_.quoted == 0) {
@@ -46,14 +52,38 @@ class RowParser {
     return status == 0;
   }
 
-  /// The row that has just ended, if one has.
-  std::optional<CsvRow> take_row() {
-    if (!std::exchange(row_ended_, false)) return std::nullopt;
-    return std::exchange(cells_, {});
+  /// The row that has just ended, or nullptr. It lasts until more is fed.
+  const CsvRow* take_row() {
+    if (!std::exchange(row_ended_, false)) return nullptr;
+    in_row_ = false;
+    cells_.resize(std::exchange(cell_count_, 0));
+    return &cells_;
   }
 
  private:
   static constexpr unsigned char strict = CSV_STRICT | CSV_STRICT_FINI;
+
+  void add_cell(std::string_view text) {
+    if (cell_count_ == cells_.size()) cells_.emplace_back();
+    std::string& cell = cells_[cell_count_++];
+    cell.clear();
+    for (const char c : text) cell.push_back(c);
+  }
+
+  /// Reads a line without quotes as libcsv would, but several times as fast.
+  void split(std::string_view line) {
+    const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
+    while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
+    for (auto first = line.begin();; ++first) {
+      const auto end = std::ranges::find(first, line.end(), delimiter_);
+      std::string_view cell(std::ranges::find_if_not(first, end, is_space), end);
+      while (!cell.empty() && is_space(cell.back())) cell.remove_suffix(1);
+      add_cell(cell);
+      if (end == line.end()) break;
+      first = end;
+    }
+    row_ended_ = true;
+  }
 
   /// Returns the number of bytes before the first quote that is out of place.
   std::size_t parse(std::string_view text) {
@@ -71,7 +101,7 @@ class RowParser {
   static void end_cell(void* text, std::size_t size, void* self) {
     RowParser& parser = *static_cast<RowParser*>(self);
     try {
-      parser.cells_.emplace_back(std::string_view(static_cast<const char*>(text), size));
+      parser.add_cell({static_cast<const char*>(text), size});
     } catch (const std::bad_alloc&) {
       parser.out_of_memory_ = true;
     }
@@ -80,16 +110,20 @@ class RowParser {
     static_cast<RowParser*>(self)->row_ended_ = true;
   }
 
+  char delimiter_;
   bool allows_bare_quotes_;
   csv_parser parser_{};
-  CsvRow cells_;
+  CsvRow cells_;  // Kept between rows to save allocations.
+  std::size_t cell_count_ = 0;
+  bool in_row_ = false;  // Whether libcsv holds part of a row.
   bool row_ended_ = false;
   bool out_of_memory_ = false;
 };
 
 /// Takes a line off a text, with its LF, CRLF or CR.
 std::string_view take_csv_line(std::string_view& text) {
-  const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  const std::size_t end =
+      std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin();
   const std::string_view line =
       text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
   text.remove_prefix(line.size());
@@ -100,7 +134,8 @@ std::string_view take_csv_line(std::string_view& text) {
 CsvRow cells_of_line(std::string_view line, char delimiter) {
   RowParser parser(delimiter);
   if (!parser.feed(line) || !parser.finish()) return {};
-  return parser.take_row().value_or(CsvRow{});
+  const CsvRow* cells = parser.take_row();
+  return cells != nullptr ? *cells : CsvRow{};
 }
 
 /// How much a line looks like a header. A single letter counts half, since it is often a name.
@@ -221,8 +256,8 @@ void CsvTable::for_each_row(const std::function<void(const CsvRow&, Place)>& rea
   RowParser parser(delimiter_);
   Place first_line = 0;  // Of the open row.
   const auto pass_on_row = [&] {
-    const std::optional<CsvRow> row = parser.take_row();
-    if (!row) return;
+    const CsvRow* row = parser.take_row();
+    if (row == nullptr) return;
     const Place line = std::exchange(first_line, 0);
     if (*row == header_ || std::ranges::all_of(*row, &std::string::empty)) return;
     for (std::size_t i = headed; i < row->size(); ++i) {

@@ -4,10 +4,9 @@
 
 namespace exactmdp {
 
-void Deadlocks::repair(PositionalRows& rows, const Rational& reward, Place line) {
+void Deadlocks::repair(PositionalRows& rows, NumberId reward, Place line) {
   if (rows.choices() > 0 || terminal_.contains(std::to_string(rows.state()))) return;
-  rows.start_choice("", reward);
-  rows.add(rows.state(), {.value = 1}, line);
+  rows.add_loop(reward, line);
   repaired_.push_back(static_cast<State>(rows.state()));
 }
 

@@ -19,7 +19,7 @@ class Deadlocks {
       : terminal_(options.terminal.begin(), options.terminal.end()) {}
 
   /// Adds the self-loop, which pays `reward`, if the open state is a deadlock.
-  void repair(PositionalRows& rows, const Rational& reward, Place line);
+  void repair(PositionalRows& rows, NumberId reward, Place line);
   /// Adds the label and a note, if any state was repaired.
   void report(ModelSource& source) const;
 

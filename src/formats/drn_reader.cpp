@@ -98,7 +98,11 @@ std::vector<std::string> name_rewards(std::string_view line, std::size_t first_s
 
 /// The text before a `//` that starts a word.
 std::string_view without_comment(std::string_view text) {
-  return trimmed(text.substr(0, std::min(text.find(" //"), text.find("\t//"))));
+  for (std::size_t i = text.find("//", 1); i != std::string_view::npos;
+       i = text.find("//", i + 1)) {
+    if (text[i - 1] == ' ' || text[i - 1] == '\t') return trimmed(text.substr(0, i));
+  }
+  return trimmed(text);
 }
 
 class DrnReader {
@@ -138,34 +142,49 @@ class DrnReader {
     if (state_line_ != 0) rows_.end_state(state_line_);
   }
 
-  const WrittenNumber& number(std::string_view text) {
+  /// What a text such as `$0` stands for, or nullptr if it is no placeholder.
+  [[nodiscard]] const WrittenNumber* placeholder(std::string_view text) const {
     if (text.starts_with('['))
       throw InputError("this is an interval model; only models with numbers are read");
-    if (!text.starts_with('$')) return numbers_.parse(text);
+    if (!text.starts_with('$')) return nullptr;
     const auto place = header_.placeholders.find(text);
     if (place == header_.placeholders.end())
       throw InputError("there is no placeholder " + quote(text));
-    return place->second;
+    return &place->second;
   }
 
-  /// Takes `[r1, r2, ...]` off the text if it starts so, and adds the chosen reward.
+  NumberId read_probability(std::string_view text) {
+    return probabilities_.look_up(text, [&] {
+      const WrittenNumber* known = placeholder(text);
+      return source_.builder.intern_probability(known ? *known : parse_written_number(text));
+    });
+  }
+
+  NumberId read_reward(std::string_view text) {
+    return rewards_.look_up(text, [&] {
+      const WrittenNumber* known = placeholder(text);
+      return source_.builder.intern_reward(known ? known->value : parse_number(text));
+    });
+  }
+
+  /// Takes `[r1, r2, ...]` off the text if it starts so, and gives the chosen reward.
   /// As in Storm, those that a short list leaves out are 0.
-  void take_rewards(std::string_view& text, Rational& reward) {
-    if (!text.starts_with('[')) return;
+  NumberId take_rewards(std::string_view& text) {
+    if (!text.starts_with('[')) return no_reward;
     const std::size_t close = text.find(']');
     if (close == std::string_view::npos) throw InputError("the list of rewards has no ]");
     std::string_view list = text.substr(1, close - 1);
     text = trimmed(text.substr(close + 1));
-    if (trimmed(list).empty()) return;
+    if (trimmed(list).empty()) return no_reward;
     if (source_.reward_names.empty()) source_.reward_names.emplace_back();
     const std::size_t count = static_cast<std::size_t>(std::ranges::count(list, ',')) + 1;
     if (count > source_.reward_names.size()) {
       throw InputError(fmt::format("there are {} rewards, and @reward_models names {}", count,
                                    source_.reward_names.size()));
     }
-    if (!chosen_reward_ || *chosen_reward_ >= count) return;
+    if (!chosen_reward_ || *chosen_reward_ >= count) return no_reward;
     for (std::size_t i = 0; i < *chosen_reward_; ++i) list.remove_prefix(list.find(',') + 1);
-    reward += number(trimmed(list.substr(0, list.find(',')))).value;
+    return read_reward(trimmed(list.substr(0, list.find(','))));
   }
 
   static std::string_view take_label(std::string_view& text) {
@@ -183,8 +202,7 @@ class DrnReader {
     }
 
     state_line_ = lines_.number();
-    state_reward_ = 0;
-    take_rewards(text, state_reward_);
+    state_reward_ = take_rewards(text);
     const auto state = static_cast<State>(rows_.state());
     while (!text.empty() && !text.starts_with("//")) {
       if (text.starts_with('[')) throw InputError("a state's rewards must come before its labels");
@@ -200,11 +218,10 @@ class DrnReader {
     const std::string_view name = trimmed(text.substr(0, text.find('[')));
 
     text = trimmed(text.substr(name.size()));
-    step_reward_ = state_reward_;
-    take_rewards(text, step_reward_);
+    const NumberId reward = source_.builder.intern_sum(state_reward_, take_rewards(text));
     // What follows are the choice's labels, which Storm does not read either.
     if (text.starts_with('[')) throw InputError("the action has two lists of rewards");
-    rows_.start_choice(name == "__NOLABEL__" ? "" : name, step_reward_);
+    rows_.start_choice(name == "__NOLABEL__" ? "" : name, reward);
     ++choices_;
   }
 
@@ -216,20 +233,21 @@ class DrnReader {
     }
     if (rows_.choices() == 0 && header_.type == "DTMC") read_action("");
     if (rows_.choices() == 0) throw InputError("a successor comes before any action");
+    const NumberId probability = read_probability(trimmed(text.substr(colon + 1)));
     rows_.add(parse_index(trimmed(text.substr(0, colon)), "the successor", *header_.states),
-              number(trimmed(text.substr(colon + 1))), lines_.number());
+              probability, lines_.number());
   }
 
   TextLines lines_;
   DrnHeader header_;
   ModelSource source_;
   PositionalRows rows_;
-  NumberCache numbers_;
+  TextCache probabilities_;
+  TextCache rewards_;
   std::optional<std::size_t> chosen_reward_;
   Place state_line_ = 0;
   std::uint64_t choices_ = 0;
-  Rational state_reward_;
-  Rational step_reward_;
+  NumberId state_reward_ = no_reward;
 };
 
 }  // namespace

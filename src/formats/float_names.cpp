@@ -26,6 +26,8 @@ std::optional<std::string> integer_saved_as_float(std::string_view name) {
 }
 
 void ColumnNames::observe(const std::string& name) {
+  if (name == latest_) return;
+  latest_ = name;
   if (!kept_.empty() && kept_.contains(name)) return;
   const std::optional<std::string> integer = integer_saved_as_float(name);
   if (integer) kept_.insert(name);

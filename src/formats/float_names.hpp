@@ -27,6 +27,7 @@ class ColumnNames {
  private:
   std::unordered_set<std::string> kept_;
   std::unordered_set<std::string> integers_;
+  std::optional<std::string> latest_;  // The latest that was observed.
   bool holds_integers_ = true;
 };
 

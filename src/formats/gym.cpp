@@ -20,19 +20,20 @@ bool ends_episode(const JsonValue& done) {
   done.refuse("done", "true or false");
 }
 
-void read_gym_outcome(const JsonValue& tuple, const ReadOptions& options, NumberCache& numbers,
-                      Outcome& outcome) {
+void read_gym_outcome(const JsonValue& tuple, const ReadOptions& options, NumberReader& numbers,
+                      ModelBuilder& builder, InternedOutcome& outcome) {
   if (tuple.kind != JsonValue::Kind::array || tuple.items.size() != 4) {
     throw InputError("an outcome must be [probability, next state, reward, done]");
   }
-  outcome.probability = numbers.parse(tuple.items[0].number_text("the probability"));
-  outcome.reward = numbers.parse(tuple.items[2].number_text("the reward")).value;
-  outcome.next.reset();
+  outcome.probability = numbers.probability(tuple.items[0].number_text("the probability"));
+  outcome.reward = numbers.reward(tuple.items[2].number_text("the reward"));
+  outcome.next = end_of_episode;
   const bool done = ends_episode(tuple.items[3]);
   if (done && (!options.target || tuple.items[1].kind == JsonValue::Kind::null)) return;
   // An episode that ends in the target has reached it, and nothing after that counts.
-  std::string next = tuple.items[1].name("the next state");
-  if (!done || normal_form(next) == normal_form(*options.target)) outcome.next = std::move(next);
+  const std::string next = tuple.items[1].name("the next state");
+  if (!done || normal_form(next) == normal_form(*options.target))
+    outcome.next = builder.intern_state(next, outcome.place);
 }
 
 /// Lists the table's keys as its states, in numerical order if they are numbers.
@@ -48,22 +49,24 @@ void declare_gym_states(const JsonValue& root, ModelBuilder& builder) {
 
 ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
   ModelSource source;
-  NumberCache numbers;
-  Outcome outcome;
+  NumberReader numbers(source.builder);
   std::unordered_set<std::string> described_states;
   const auto read_action = [&](const JsonValue& state, const JsonValue& action) {
-    outcome.state = *described_states.insert(state.key).first;
-    outcome.action = action.key;
-    outcome.place = action.line;
+    described_states.insert(state.key);
+    InternedOutcome outcome{.action = source.builder.intern_action(action.key),
+                            .place = action.line};
     with_context(
-        [&] { return fmt::format("line {}: {}", outcome.place, describe_choice(outcome)); },
+        [&] {
+          return fmt::format("line {}: {}", outcome.place, describe_choice(state.key, action.key));
+        },
         [&] {
           if (action.kind != JsonValue::Kind::array) action.refuse("the outcomes", "an array");
           if (action.items.empty()) throw InputError("there are no outcomes");
           for (const JsonValue& tuple : action.items) {
             outcome.place = tuple.line;
-            read_gym_outcome(tuple, options, numbers, outcome);
-            source.builder.add(outcome);
+            outcome.state = source.builder.intern_state(state.key, tuple.line);
+            read_gym_outcome(tuple, options, numbers, source.builder, outcome);
+            source.builder.add_interned(outcome);
           }
         });
   };

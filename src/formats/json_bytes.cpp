@@ -27,17 +27,25 @@ bool needs_quotes(std::string_view word) {
 bool JsonBytes::refill() {
   position_ = 0;
   block_.clear();
-  for (bool more = true; more && block_.empty();) {
-    const std::string_view input = read_some(in_, input_);
-    // The parser would take a zero byte for the end of the file.
-    if (input.find('\0') != std::string_view::npos) throw InputError(std::string(not_utf8_advice));
-    more = !input.empty();
-    more ? copy(input) : end_word();
+  while (block_.empty()) {
+    if (rest_.empty()) {
+      rest_ = read_some(in_, input_);
+      // The parser would take a zero byte for the end of the file.
+      if (rest_.find('\0') != std::string_view::npos)
+        throw InputError(std::string(not_utf8_advice));
+    }
+    if (rest_.empty()) {
+      end_word();
+      break;
+    }
+    copy_through_brace();
   }
   return !block_.empty();
 }
 
-void JsonBytes::copy(std::string_view input) {
+/// Moves input to the block, up to the first closing brace outside a string.
+void JsonBytes::copy_through_brace() {
+  std::string_view input = rest_;
   std::size_t copied = 0;  // The input up to here is in the block or in the word.
   for (std::size_t i = 0; i < input.size(); ++i) {
     const char c = input[i];
@@ -51,9 +59,11 @@ void JsonBytes::copy(std::string_view input) {
     } else {
       if (!word_.empty()) end_word();
       in_string_ = c == '"';
+      if (c == '}') input = input.substr(0, i + 1);
     }
   }
   block_ += input.substr(copied);
+  rest_.remove_prefix(input.size());
 }
 
 void JsonBytes::end_word() {

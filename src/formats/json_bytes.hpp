@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <iterator>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exactmdp/model/builder.hpp"
@@ -30,25 +31,37 @@ class JsonBytes {
     Iterator& operator++() {
       bytes->line_ = bytes->next_line_;
       if (bytes->block_[bytes->position_++] == '\n') ++bytes->next_line_;
-      if (bytes->position_ == bytes->block_.size() && !bytes->refill()) bytes = nullptr;
       return *this;
     }
-    bool operator==(const Iterator&) const = default;
+    bool operator==(const Iterator& other) const { return is_end() == other.is_end(); }
+    [[nodiscard]] bool is_end() const {
+      return bytes == nullptr || (bytes->position_ == bytes->block_.size() && !bytes->refill());
+    }
   };
 
   explicit JsonBytes(std::istream& in) : in_(in) {}
 
-  Iterator begin() { return {refill() ? this : nullptr}; }
+  Iterator begin() { return {this}; }
   /// The line of the last byte that was passed.
   [[nodiscard]] Place line() const { return line_; }
 
+  /// The next bytes as the file has them, if a closing brace has just been passed. They may stop
+  /// anywhere, and there may be none.
+  [[nodiscard]] std::string_view ahead() const { return position_ == block_.size() ? rest_ : ""; }
+  /// Hides the start of ahead() from the parser. It must end with a brace, on this line.
+  void skip(std::size_t count, Place line) {
+    rest_.remove_prefix(count);
+    line_ = next_line_ = line;
+  }
+
  private:
   bool refill();
-  void copy(std::string_view input);
+  void copy_through_brace();
   void end_word();
 
   std::istream& in_;
-  std::vector<char> input_ = std::vector<char>(1 << 14);
+  std::vector<char> input_ = std::vector<char>(1 << 16);
+  std::string_view rest_;  // Of the input, after the block.
   std::string block_;
   std::size_t position_ = 0;
   std::string word_;  // The bare word that is being read.

@@ -1,8 +1,8 @@
 #include <array>
 #include <set>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -29,14 +29,19 @@ class JsonModelReader {
 
  private:
   using Kind = JsonValue::Kind;
+  struct KeyAndRole {
+    std::string key;
+    std::size_t role;
+  };
 
   void read_list_item(const JsonValue& list, const JsonValue& item) {
-    if (list.key == "initial") initial_.push_back(item);
+    const std::string_view key = list.key;
+    if (key == "initial") initial_.push_back(item);
     if (list.kind != Kind::array) return;
     at_line(item.line, [&] {
-      if (list.key == "transitions") read_transition(item);
-      if (list.key == "states") source_.builder.declare_state(item.name("a state"), item.line);
-      if (list.key == "terminal") source_.builder.mark_terminal(item.name("a state"), item.line);
+      if (key == "transitions") read_transition(item);
+      if (key == "states") source_.builder.declare_state(item.name("a state"), item.line);
+      if (key == "terminal") source_.builder.mark_terminal(item.name("a state"), item.line);
     });
   }
 
@@ -85,22 +90,27 @@ class JsonModelReader {
   }
 
   /// The position of a key's role in transition_roles().
-  std::size_t role_of(const std::string& key) {
-    if (const auto place = roles_.find(key); place != roles_.end()) return place->second;
+  static std::size_t role_of(const std::string& key) {
     const Role* role = role_headed(transition_roles(), key);
     if (role == nullptr) {
       throw InputError(fmt::format("unknown key {}; a transition has {}", quote(key),
                                    list_roles(transition_roles())));
     }
-    return roles_[key] = role - transition_roles().data();
+    return role - transition_roles().data();
   }
 
   /// A transition's members, in the order of transition_roles().
   std::array<const JsonValue*, 5> members_by_role(const JsonValue& transition) {
     if (transition.kind != Kind::object) transition.refuse("a transition", "an object");
     std::array<const JsonValue*, 5> members{};
-    for (const JsonValue& member : transition.items) {
-      if (const JsonValue* other = std::exchange(members[role_of(member.key)], &member)) {
+    for (std::size_t i = 0; const JsonValue& member : transition.items) {
+      // Most transitions have the keys of the one before, in the same order.
+      if (i == latest_keys_.size()) latest_keys_.push_back({member.key, role_of(member.key)});
+      KeyAndRole& latest = latest_keys_[i++];
+      if (latest.key != member.key) {
+        latest = {member.key, roles_.look_up(member.key, [&] { return role_of(member.key); })};
+      }
+      if (const JsonValue* other = std::exchange(members[latest.role], &member)) {
         throw InputError(
             fmt::format("the keys {} and {} mean the same", quote(other->key), quote(member.key)));
       }
@@ -115,27 +125,32 @@ class JsonModelReader {
 
   void read_transition(const JsonValue& transition) {
     const auto [state, action, next, probability, reward] = members_by_role(transition);
-    outcome_.state = required(state, "state").name("the state");
-    outcome_.action = required(action, "action").name("the action");
-    outcome_.place = transition.line;
-    with_context(
-        [&] { return describe_choice(outcome_); },
-        [&] { read_result(required(next, "next"), required(probability, "probability"), reward); });
-    source_.builder.add(outcome_);
+    const std::string state_name = required(state, "state").name("the state");
+    const std::string action_name = required(action, "action").name("the action");
+    InternedOutcome outcome{.state = source_.builder.intern_state(state_name, transition.line),
+                            .action = source_.builder.intern_action(action_name),
+                            .place = transition.line};
+    with_context([&] { return describe_choice(state_name, action_name); },
+                 [&] {
+                   read_result(required(next, "next"), required(probability, "probability"), reward,
+                               outcome);
+                 });
+    source_.builder.add_interned(outcome);
   }
 
-  void read_result(const JsonValue& next, const JsonValue& probability, const JsonValue* reward) {
-    outcome_.next.reset();
-    if (next.kind != Kind::null) outcome_.next = next.name("the next state");
-    outcome_.probability = numbers_.parse(probability.number_text("the probability"));
-    outcome_.reward = numbers_.parse(reward ? reward->number_text("the reward") : "0").value;
+  void read_result(const JsonValue& next, const JsonValue& probability, const JsonValue* reward,
+                   InternedOutcome& outcome) {
+    if (next.kind != Kind::null)
+      outcome.next = source_.builder.intern_state(next.name("the next state"), outcome.place);
+    outcome.probability = numbers_.probability(probability.number_text("the probability"));
+    if (reward != nullptr) outcome.reward = numbers_.reward(reward->number_text("the reward"));
   }
 
-  std::unordered_map<std::string, std::size_t> roles_;  // By key, as it is written.
+  TextCache roles_;
+  std::vector<KeyAndRole> latest_keys_;
   ModelSource source_;
   std::vector<JsonValue> initial_;
-  NumberCache numbers_;
-  Outcome outcome_;  // Kept between transitions to save allocations.
+  NumberReader numbers_{source_.builder};
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/json_bytes.hpp"
+#include "formats/json_records.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -17,7 +18,7 @@ class TreeBuilder {
  public:
   using Kind = JsonValue::Kind;
 
-  TreeBuilder(const JsonBytes& bytes, const JsonItemReader& read_item)
+  TreeBuilder(JsonBytes& bytes, const JsonItemReader& read_item)
       : bytes_(bytes), read_item_(read_item) {}
 
   bool null() { return add_scalar(Kind::null, "null"); }
@@ -88,9 +89,16 @@ class TreeBuilder {
 
   bool end_value() {
     if (!read_item_ || open_.size() != 2) return true;
-    JsonValue& container = *open_.back().value;
-    read_item_(container, container.items.back());
-    container.items.back().items = std::vector<JsonValue>();
+    auto& [open, count] = open_.back();
+    JsonValue& container = *open;
+    JsonValue& item = container.items.back();
+    read_item_(container, item);
+    const bool is_record = container.kind == Kind::array && item.kind == Kind::object;
+    while (is_record && read_like_record(bytes_, item)) {
+      item.key = std::to_string(count++);
+      read_item_(container, item);
+    }
+    item.items = std::vector<JsonValue>();
     if (container.kind == Kind::array) container.items.pop_back();
     return true;
   }
@@ -128,7 +136,7 @@ class TreeBuilder {
 
   using KeyAndLine = std::pair<std::string_view, Place>;
 
-  const JsonBytes& bytes_;
+  JsonBytes& bytes_;
   const JsonItemReader& read_item_;
   JsonValue root_;
   std::vector<OpenContainer> open_;
@@ -151,7 +159,8 @@ const std::string& JsonValue::number_text(std::string_view role) const {
 std::string JsonValue::name(std::string_view role) const {
   if (kind == Kind::string) return text;
   if (kind == Kind::number) {
-    if (text.find_first_of(".eE") == std::string::npos) return text;
+    const auto is_mark = [](char c) { return c == '.' || c == 'e' || c == 'E'; };
+    if (std::ranges::none_of(text, is_mark)) return text;
     if (const Rational x = parse_number(text); denominator(x) == 1) return x.str();
   }
   refuse(role, "a string or an integer");

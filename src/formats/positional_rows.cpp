@@ -27,44 +27,48 @@ void sort_and_merge(std::vector<State>& states) {
   states.erase(std::ranges::unique(states).begin(), states.end());
 }
 
-void PositionalRows::start_choice(std::string_view name, const Rational& reward) {
-  choice_reward_ = reward;
+void PositionalRows::start_choice(std::string_view name, NumberId reward) {
+  choices_.push_back({reward});
   names_.push_back(name.empty() ? std::to_string(names_.size()) : normal_form(name));
 }
 
-void PositionalRows::add(std::uint64_t next, const WrittenNumber& probability, Place line,
-                         const Rational& branch_reward) {
-  if (choice_of_.size() == outcomes_.size()) outcomes_.emplace_back();
-  Outcome& outcome = outcomes_[choice_of_.size()];
-  outcome.next = std::to_string(next);
-  outcome.probability = probability;
-  outcome.reward = branch_reward;
-  outcome.choice_reward = choice_reward_;
-  outcome.place = line;
-  choice_of_.push_back(names_.size() - 1);
+void PositionalRows::add_loop(NumberId reward, Place line) {
+  start_choice("", reward);
+  add(state_, builder_.intern_probability({.value = 1}), line);
 }
 
 void PositionalRows::end_state(Place line) {
-  const std::string name = std::to_string(state_++);
+  const std::string name = std::to_string(state_);
   for (std::size_t choice = 0; choice < names_.size(); ++choice) {
-    if (std::ranges::binary_search(choice_of_, choice)) continue;
+    if (choices_[choice].branch_count > 0) continue;
     const std::string cause = fmt::format("state {}, action {}: there is no successor", quote(name),
                                           quote(names_[choice]));
     if (line == 0) throw InputError(cause);
     refuse_line(line, cause);
   }
-  if (names_.size() > 1) make_names_distinct();
+  make_names_distinct();
   builder_.declare_state(name, line);
-  for (std::size_t i = 0; i < choice_of_.size(); ++i) {
-    outcomes_[i].state = name;
-    outcomes_[i].action = names_[choice_of_[i]];
-    builder_.add(outcomes_[i]);
+  const NameId state = builder_.intern_numbered_state(state_++, line);
+  auto branch = branches_.begin();
+  for (std::size_t choice = 0; choice < names_.size(); ++choice) {
+    const NameId action = builder_.intern_action(names_[choice]);
+    for (std::size_t i = 0; i < choices_[choice].branch_count; ++i, ++branch) {
+      builder_.add_interned({.state = state,
+                             .action = action,
+                             .next = builder_.intern_numbered_state(branch->next, branch->line),
+                             .probability = branch->probability,
+                             .reward = branch->reward,
+                             .choice_reward = choices_[choice].reward,
+                             .place = branch->line});
+    }
   }
   names_.clear();
-  choice_of_.clear();
+  choices_.clear();
+  branches_.clear();
 }
 
 void PositionalRows::make_names_distinct() {
+  if (std::ranges::adjacent_find(names_, std::greater_equal{}) == names_.end()) return;
   const auto add_index = [this](std::size_t choice) {
     names_[choice] += fmt::format("#{}", choice);
   };

@@ -30,22 +30,36 @@ class PositionalRows {
   [[nodiscard]] std::size_t choices() const { return names_.size(); }
 
   /// Starts a choice that pays `reward` whatever happens.
-  void start_choice(std::string_view name, const Rational& reward);
+  void start_choice(std::string_view name, NumberId reward);
   /// Adds an outcome to the latest choice.
-  void add(std::uint64_t next, const WrittenNumber& probability, Place line,
-           const Rational& branch_reward = Rational());
+  void add(std::uint64_t next, NumberId probability, Place line, NumberId reward = no_reward) {
+    branches_.push_back({next, probability, reward, line});
+    choices_.back().branch_count++;
+  }
+  /// Adds a nameless choice that stays in the open state.
+  void add_loop(NumberId reward, Place line);
   /// Hands the open state to the builder. Throws InputError if a choice has no outcome.
   void end_state(Place line);
 
  private:
+  struct Branch {
+    std::uint64_t next;
+    NumberId probability;
+    NumberId reward;
+    Place line;
+  };
+  struct OpenChoice {
+    NumberId reward;
+    std::size_t branch_count = 0;
+  };
+
   void make_names_distinct();
 
   ModelBuilder& builder_;
   std::uint64_t state_ = 0;
-  Rational choice_reward_;  // Of the latest choice.
-  std::vector<std::string> names_;
-  std::vector<std::size_t> choice_of_;  // By outcome of the open state.
-  std::vector<Outcome> outcomes_;       // May hold more, kept to save allocations.
+  std::vector<std::string> names_;  // These three are the open state's.
+  std::vector<OpenChoice> choices_;
+  std::vector<Branch> branches_;
 };
 
 }  // namespace exactmdp

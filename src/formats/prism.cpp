@@ -92,7 +92,7 @@ class PrismReader {
     for (const PrismRewardFiles& files : companions_.rewards)
       source_.reward_names.push_back(files.name);
     if (const auto chosen = choose_reward(source_.reward_names, options))
-      rewards_ = PrismRewards(companions_.rewards[*chosen], counts_);
+      rewards_.read(companions_.rewards[*chosen], counts_);
   }
 
   ModelSource read() && {
@@ -142,8 +142,9 @@ class PrismReader {
       throw InputError(
           fmt::format("the choice is named both {} and {}", quote(action_), quote(line.action)));
     }
-    branches_.push_back(
-        {.next = next, .probability = numbers_.parse(line.probability), .line = lines_.number()});
+    branches_.push_back({.next = next,
+                         .probability = numbers_.probability(line.probability),
+                         .line = lines_.number()});
   }
 
   /// A choice's rewards can be told only once all its lines are known.
@@ -165,9 +166,8 @@ class PrismReader {
     while (rows_.state() < state) {
       if (rows_.choices() == 0) {
         PrismBranch loop{.next = rows_.state()};
-        Rational reward = rewards_.pay(rows_.state(), 0, {&loop, 1});
-        reward += loop.reward;
-        deadlocks_.repair(rows_, reward, lines_.number());
+        const NumberId reward = rewards_.pay(rows_.state(), 0, {&loop, 1});
+        deadlocks_.repair(rows_, source_.builder.intern_sum(reward, loop.reward), lines_.number());
       }
       rows_.end_state(lines_.number());
     }
@@ -189,8 +189,8 @@ class PrismReader {
   ModelSource source_;
   PositionalRows rows_;
   Deadlocks deadlocks_;
-  PrismRewards rewards_;
-  NumberCache numbers_;
+  PrismRewards rewards_{source_.builder};
+  NumberReader numbers_{source_.builder};
   std::vector<State> initial_;
   std::string action_;                 // Of the open choice.
   std::vector<PrismBranch> branches_;  // Of the open choice.

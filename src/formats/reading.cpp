@@ -1,6 +1,6 @@
 #include "formats/reading.hpp"
 
-#include <charconv>
+#include <algorithm>
 #include <istream>
 
 #include <boost/locale/utf.hpp>
@@ -10,7 +10,8 @@ namespace exactmdp {
 
 bool is_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;
-  for (auto next = text.begin(); next != text.end();) {
+  const auto is_ascii_text = [](unsigned char byte) { return byte > 0 && byte < 128; };
+  for (auto next = std::ranges::find_if_not(text, is_ascii_text); next != text.end();) {
     const utf::code_point symbol = utf::utf_traits<char>::decode(next, text.end());
     if (symbol == 0 || symbol == utf::illegal || symbol == utf::incomplete) return false;
   }
@@ -27,8 +28,8 @@ void refuse_line(Place line, std::string_view cause) {
   throw InputError(fmt::format("line {}: {}", line, cause));
 }
 
-std::string describe_choice(const Outcome& outcome) {
-  return fmt::format("state {}, action {}", quote(outcome.state), quote(outcome.action));
+std::string describe_choice(std::string_view state, std::string_view action) {
+  return fmt::format("state {}, action {}", quote(state), quote(action));
 }
 
 void require_claimed(std::string_view what, std::uint64_t claimed, std::uint64_t found) {
@@ -36,17 +37,13 @@ void require_claimed(std::string_view what, std::uint64_t claimed, std::uint64_t
     throw InputError(fmt::format("{} is {}, but the file holds {}", what, claimed, found));
 }
 
-std::optional<std::uint64_t> as_count(std::string_view text) {
-  std::uint64_t count = 0;
-  const auto [end, status] = std::from_chars(text.begin(), text.end(), count);
-  return status == std::errc{} && end == text.end() ? std::optional(count) : std::nullopt;
+NumberId NumberReader::probability(std::string_view text) {
+  return probabilities_.look_up(
+      text, [&] { return builder_.intern_probability(parse_written_number(text)); });
 }
 
-const WrittenNumber& NumberCache::parse(std::string_view text) {
-  constexpr std::size_t most_remembered = 1 << 18;
-  if (const auto place = known_.find(text); place != known_.end()) return place->second;
-  if (known_.size() == most_remembered) known_.clear();
-  return known_.emplace(text, parse_written_number(text)).first->second;
+NumberId NumberReader::reward(std::string_view text) {
+  return rewards_.look_up(text, [&] { return builder_.intern_reward(parse_number(text)); });
 }
 
 }  // namespace exactmdp

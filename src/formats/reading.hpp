@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "exactmdp/errors.hpp"
@@ -41,25 +41,54 @@ decltype(auto) at_line(Place line, const Read& read) {
 }
 
 /// The state and the action of an outcome, for a message.
-std::string describe_choice(const Outcome& outcome);
+std::string describe_choice(std::string_view state, std::string_view action);
 
 /// Throws InputError unless a header's count is what the file then held.
 void require_claimed(std::string_view what, std::uint64_t claimed, std::uint64_t found);
 
 /// The number that a text of nothing but digits stands for, if it fits 64 bits.
-std::optional<std::uint64_t> as_count(std::string_view text);
+inline std::optional<std::uint64_t> as_count(std::string_view text) {
+  constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
+  if (text.empty()) return std::nullopt;
+  std::uint64_t count = 0;
+  for (const char symbol : text) {
+    const auto digit = static_cast<unsigned>(symbol - '0');
+    if (digit > 9 || (count >= largest / 10 && count > (largest - digit) / 10)) return std::nullopt;
+    count = 10 * count + digit;
+  }
+  return count;
+}
 
-/// parse_written_number(), remembering the few texts that make up most files.
-class NumberCache {
+/// Remembers the builder's numbers for the few texts that make up most files.
+class TextCache {
  public:
-  /// The reference lasts until the next call.
-  const WrittenNumber& parse(std::string_view text);
+  /// The number for a text. `intern()` gives it, unless it is remembered.
+  std::uint32_t look_up(std::string_view text, const auto& intern) {
+    if (const auto known = texts_.find(text)) return ids_[*known];
+    constexpr std::size_t most_remembered = 1 << 18;
+    if (ids_.size() == most_remembered) *this = {};
+    const std::uint32_t id = intern();
+    texts_.intern(text);
+    return ids_.emplace_back(id);
+  }
 
  private:
-  struct TextHash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-  std::unordered_map<std::string, WrittenNumber, TextHash, std::equal_to<>> known_;
+  Pool<std::string> texts_;
+  std::vector<std::uint32_t> ids_;
+};
+
+/// Parses numbers into a builder's pools.
+class NumberReader {
+ public:
+  explicit NumberReader(ModelBuilder& builder) : builder_(builder) {}
+
+  NumberId probability(std::string_view text);
+  NumberId reward(std::string_view text);
+
+ private:
+  ModelBuilder& builder_;
+  TextCache probabilities_;
+  TextCache rewards_;
 };
 
 }  // namespace exactmdp

@@ -90,13 +90,15 @@ Numbers::Numbers(const Members& members, const std::string& name, std::uint64_t 
   bytes_ = array_bytes(members, name, count, type.bits / 8);
 }
 
-const WrittenNumber& Numbers::operator[](std::uint64_t position) {
-  if (!bytes_) return absent_;
+std::string_view Numbers::bytes_at(std::uint64_t position) const {
   const std::uint64_t width = type_.bits / 8;
-  const std::string_view bytes = bytes_->substr(position * width, width);
-  if (const auto known = decoded_.find(bytes); known != decoded_.end()) return known->second;
+  return bytes_ ? bytes_->substr(position * width, width) : "";
+}
+
+WrittenNumber Numbers::decoded(std::uint64_t position) const {
+  if (!bytes_) return absent_;
   const auto place = [&] { return fmt::format("{}: value {}", printable(name_), position); };
-  return decoded_[bytes] = with_context(place, [&] { return decode(bytes, type_.name); });
+  return with_context(place, [&] { return decode(bytes_at(position), type_.name); });
 }
 
 std::vector<State> states_in(const Members& members, const std::string& name, std::uint64_t count) {

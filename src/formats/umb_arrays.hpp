@@ -9,11 +9,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "exactmdp/model/mdp.hpp"
 #include "exactmdp/number/parse.hpp"
+#include "formats/reading.hpp"
 #include "formats/umb_index.hpp"
 
 namespace exactmdp::umb {
@@ -49,7 +49,7 @@ class Offsets {
   Integers starts_;
 };
 
-/// Doubles, rationals or integers. Each distinct one is decoded once.
+/// Doubles, rationals or integers. Repeated ones are seldom decoded again.
 class Numbers {
  public:
   /// Every number of a missing member is `absent`.
@@ -58,14 +58,20 @@ class Numbers {
   /// Any number of zeros.
   Numbers() = default;
 
-  const WrittenNumber& operator[](std::uint64_t position);
+  /// What `intern` gives for the number at a position. Every call must pass the same function.
+  NumberId look_up(std::uint64_t position, const auto& intern) {
+    return interned_.look_up(bytes_at(position), [&] { return intern(decoded(position)); });
+  }
 
  private:
+  [[nodiscard]] std::string_view bytes_at(std::uint64_t position) const;
+  [[nodiscard]] WrittenNumber decoded(std::uint64_t position) const;
+
   std::string name_;
   ValueType type_;
   std::optional<std::string_view> bytes_;
   WrittenNumber absent_;
-  std::unordered_map<std::string_view, WrittenNumber> decoded_;
+  TextCache interned_;
 };
 
 /// The states in a bit set, rising. A missing member holds none.

@@ -123,7 +123,7 @@ class Reader {
 
   ModelSource read() && {
     for (std::uint64_t state = 0; state < index_.states; ++state) {
-      const Rational& reward = rewards_.of_states[state].value;
+      const NumberId reward = reward_at(rewards_.of_states, state);
       with_context([state] { return fmt::format("state {}", state); },
                    [&] {
                      for (auto choice = first_choice_[state]; choice < first_choice_[state + 1];
@@ -138,16 +138,27 @@ class Reader {
   }
 
  private:
-  void read_choice(std::uint64_t choice, const Rational& state_reward) {
+  NumberId reward_at(Numbers& rewards, std::uint64_t position) {
+    return rewards.look_up(position, [this](const WrittenNumber& x) {
+      return source_.builder.intern_reward(x.value);
+    });
+  }
+
+  NumberId probability_at(std::uint64_t branch) {
+    return probabilities_.look_up(branch, [this](WrittenNumber x) {
+      return source_.builder.intern_probability(std::move(x));
+    });
+  }
+
+  void read_choice(std::uint64_t choice, NumberId state_reward) {
     if (index_.is_chain && rows_.choices() > 0)
       throw InputError("a DTMC has one choice in each state");
-    choice_reward_ = state_reward;
-    choice_reward_ += rewards_.of_choices[choice].value;
-    rows_.start_choice(name_of(choice), choice_reward_);
+    const NumberId reward = reward_at(rewards_.of_choices, choice);
+    rows_.start_choice(name_of(choice), source_.builder.intern_sum(state_reward, reward));
     for (auto branch = first_branch_[choice]; branch < first_branch_[choice + 1]; ++branch) {
       const std::uint64_t next = targets_[branch];
       require_index(next, "a successor", index_.states);
-      rows_.add(next, probabilities_[branch], 0, rewards_.of_branches[branch].value);
+      rows_.add(next, probability_at(branch), 0, reward_at(rewards_.of_branches, branch));
     }
   }
 
@@ -169,7 +180,6 @@ class Reader {
   ModelSource source_;
   PositionalRows rows_;
   Deadlocks deadlocks_;
-  Rational choice_reward_;  // Kept between choices to save allocations.
 };
 
 }  // namespace

@@ -7,29 +7,34 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp {
 namespace {
 
-/// The fraction within 1e-15 of x whose denominator is at most 10^6, if there is one.
+/// The fraction within 1e-15 of x whose denominator is at most 10^6, if there is one. x is not negative.
 /// By Legendre's theorem a fraction so close is a convergent of x's continued fraction.
 std::optional<Rational> nearby_simple_fraction(const Rational& x) {
-  static const Rational reach = power(10, -15);
-  Integer top = 1;
-  Integer bottom = 0;
-  Integer previous_top = 0;
-  Integer previous_bottom = 1;
-  for (Rational rest = x;;) {
-    const Integer term = round_down(rest);
-    previous_top = std::exchange(top, term * top + previous_top);
-    previous_bottom = std::exchange(bottom, term * bottom + previous_bottom);
-    if (bottom > 1'000'000) return std::nullopt;
-    Rational convergent = fraction(top, bottom);
-    if (abs(convergent - x) <= reach) return convergent;
-    rest = 1 / (rest - Rational(term));
+  constexpr std::uint64_t largest_bottom = 1'000'000;
+  constexpr std::uint64_t inverse_reach = 1'000'000'000'000'000;
+  // Euclid's algorithm on x = p/q. Beside the convergent h/k its remainder is |kp - hq|, so the
+  // convergent misses x by remainder / (kq).
+  Integer divisor = denominator(x);
+  Integer remainder = numerator(x) % divisor;
+  Integer term;
+  Integer excess;
+  for (std::uint64_t bottom = 1, previous_bottom = 0; bottom <= largest_bottom;) {
+    mpz_mul_ui(raw(excess), raw(remainder), inverse_reach);
+    mpz_submul_ui(raw(excess), raw_bottom(x), bottom);
+    if (excess.sign() <= 0) return fraction(round_down(x * bottom + fraction(1, 2)), bottom);
+    mpz_tdiv_qr(raw(term), raw(divisor), raw(divisor), raw(remainder));
+    divisor.swap(remainder);
+    if (term > largest_bottom) break;
+    previous_bottom = std::exchange(bottom, mpz_get_ui(raw(term)) * bottom + previous_bottom);
   }
+  return std::nullopt;
 }
 
 std::optional<std::vector<Rational>> as_simple_fractions(std::span<const WrittenNumber> row) {
@@ -104,13 +109,13 @@ std::vector<Rational> repair_row(std::span<const WrittenNumber> row, RowRepair r
   probabilities.reserve(row.size());
   Rational sum;
   for (const WrittenNumber& entry : row) {
-    if (entry.value < 0) {
+    if (entry.value.sign() < 0) {
       throw InputError(fmt::format("the probability {} is negative", to_decimal(entry.value, 15)));
     }
     sum += probabilities.emplace_back(entry.value);
   }
   if (sum == 1) return probabilities;
-  if (sum == 0) refuse_sum(sum, "they are all zero");
+  if (sum.is_zero()) refuse_sum(sum, "they are all zero");
   if (repair == RowRepair::strict) refuse_sum(sum, "strict reading repairs nothing");
   if (std::ranges::any_of(row, &WrittenNumber::is_fraction)) {
     if (repair != RowRepair::normalize) refuse_sum(sum, "a row with fractions is never repaired");
@@ -125,10 +130,18 @@ std::vector<Rational> repair_row(std::span<const WrittenNumber> row, RowRepair r
 void RowAdjustments::record(std::span<const WrittenNumber> written,
                             std::span<const Rational> meant) {
   bool changed = false;
+  Integer top;  // A change is top / bottom. Only one that sets a record is reduced.
+  Integer bottom;
   for (std::size_t i = 0; i < written.size(); ++i) {
-    if (meant[i] == written[i].value) continue;
+    const Rational& before = written[i].value;
+    mpz_mul(raw(top), raw_top(meant[i]), raw_bottom(before));
+    mpz_submul(raw(top), raw_top(before), raw_bottom(meant[i]));
+    if (top.is_zero()) continue;
     changed = true;
-    largest_change = max(largest_change, abs(meant[i] - written[i].value));
+    mpz_mul(raw(bottom), raw_bottom(meant[i]), raw_bottom(before));
+    mpz_mul(raw(top), raw(top), raw_bottom(largest_change));
+    mpz_mul(raw(bottom), raw(bottom), raw_top(largest_change));
+    if (mpz_cmpabs(raw(top), raw(bottom)) > 0) largest_change = abs(meant[i] - before);
   }
   if (changed) ++rows;
 }

@@ -67,8 +67,16 @@ void RowBuilder::add_choice(const std::string& action, const Rational& reward,
 void RowBuilder::add_interned_choice(const std::string& action, NumberId reward,
                                      std::span<const Entry> successors) {
   if (added_states() == 0) throw InputError("an action was added before any state");
-  check_row(action, successors);
-  store_row(action, reward, successors);
+  if (table_.terminal.back()) refuse(action, "a terminal state can have no action");
+  row_sum_.clear();
+  for (const Entry& entry : successors) {
+    if (numbers_[entry.probability].sign() < 0) refuse(action, "a probability is negative");
+    row_sum_.add(numbers_[entry.probability]);
+  }
+  if (const Rational sum = row_sum_.value(); sum != 1) {
+    refuse(action, fmt::format("the probabilities sum to {}, not 1", to_decimal(sum, 20)));
+  }
+  add_distribution(action, reward, successors);
 }
 
 void RowBuilder::set_adjustments(RowAdjustments adjustments,
@@ -92,34 +100,31 @@ std::string RowBuilder::describe_latest_state() const {
          quote(table_.state_names.empty() ? std::to_string(state) : table_.state_names[state]);
 }
 
-void RowBuilder::check_row(const std::string& action, std::span<const Entry> successors) {
-  const auto refuse = [&](std::string_view cause) {
-    throw InputError(
-        fmt::format("{}, action {}: {}", describe_latest_state(), quote(action), cause));
-  };
-  if (table_.terminal.back()) refuse("a terminal state can have no action");
+void RowBuilder::refuse(const std::string& action, std::string_view cause) const {
+  throw InputError(fmt::format("{}, action {}: {}", describe_latest_state(), quote(action), cause));
+}
 
-  row_sum_ = 0;
+/// Adds a choice whose probabilities are known to be a distribution.
+void RowBuilder::add_distribution(const std::string& action, NumberId reward,
+                                  std::span<const Entry> successors) {
   for (const auto [next, probability] : successors) {
-    if (next >= state_count_ && next != end_of_episode) refuse("a successor is not a state");
-    if (numbers_[probability].sign() < 0) refuse("a probability is negative");
-    row_sum_ += numbers_[probability];
+    if (next >= state_count_ && next != end_of_episode)
+      refuse(action, "a successor is not a state");
   }
-  if (row_sum_ != 1) {
-    refuse(fmt::format("the probabilities sum to {}, not 1", to_decimal(row_sum_, 20)));
-  }
-
   const std::uint32_t name = action_names_.intern(action);
   latest_state_with_action_.resize(action_names_.size(), end_of_episode);
   if (std::exchange(latest_state_with_action_[name], added_states()) == added_states()) {
-    refuse("the state already has an action of this name");
+    refuse(action, "the state already has an action of this name");
   }
+  store_row(name, reward, successors);
 }
 
-void RowBuilder::store_row(const std::string& action, NumberId reward,
+void RowBuilder::store_row(std::uint32_t action, NumberId reward,
                            std::span<const Entry> successors) {
   sorted_row_.assign(successors.begin(), successors.end());
-  std::ranges::sort(sorted_row_, {}, &Entry::next);
+  const auto by_successor = [](Entry a, Entry b) { return a.next < b.next; };
+  if (!std::ranges::is_sorted(sorted_row_, by_successor))
+    std::ranges::sort(sorted_row_, by_successor);
   for (auto entry = sorted_row_.begin(); entry != sorted_row_.end();) {
     Entry merged = *entry++;
     if (entry != sorted_row_.end() && entry->next == merged.next) {
@@ -138,14 +143,14 @@ void RowBuilder::store_row(const std::string& action, NumberId reward,
   }
   table_.first_entry.push_back(checked_size(table_.entries.size()));
   table_.rewards.push_back(reward);
-  table_.actions.push_back(action_names_.intern(action));
+  table_.actions.push_back(action);
 }
 
 void RowBuilder::open_state(bool terminal) {
   if (added_states() > 0) close_state();
   const State state = added_states();
   table_.terminal.push_back(terminal);
-  if (terminal) store_row("", intern(0), std::array{Entry{state, intern(1)}});
+  if (terminal) store_row(action_names_.intern(""), intern(0), std::array{Entry{state, intern(1)}});
 }
 
 void RowBuilder::close_state() {

@@ -2,14 +2,59 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/row_builder.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 
 namespace exactmdp {
 namespace {
+
+/// Probabilities as multiples of one unit, so that most rows are summed in machine integers.
+class CommonUnits {
+ public:
+  explicit CommonUnits(const std::vector<WrittenNumber>& probabilities) {
+    for (const WrittenNumber& probability : probabilities) {
+      const std::uint64_t bottom = short_denominator(probability.value);
+      if (bottom == 0 || whole_ % bottom == 0) continue;
+      const std::uint64_t factor = bottom / std::gcd(whole_, bottom);
+      if (factor <= largest_whole / whole_) whole_ *= factor;
+    }
+    units_.reserve(probabilities.size());
+    for (const WrittenNumber& probability : probabilities) {
+      const std::uint64_t bottom = short_denominator(probability.value);
+      const bool is_multiple = bottom != 0 && whole_ % bottom == 0;
+      units_.push_back(is_multiple ? whole_ / bottom * mpz_get_ui(raw_top(probability.value))
+                                   : whole_ + 1);
+    }
+  }
+
+  /// True only for a distribution. A row with a number that is no multiple of the unit gives false.
+  [[nodiscard]] bool surely_sums_to_one(std::span<const WrittenOutcome> row) const {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < row.size() && sum <= whole_; ++i) sum += units_[row[i].probability];
+    return sum == whole_;
+  }
+
+ private:
+  static constexpr std::uint64_t largest_whole = std::uint64_t{1} << 62;
+
+  /// The denominator of a number from 0 to 1, if it fits a word. Otherwise 0.
+  static std::uint64_t short_denominator(const Rational& x) {
+    const bool is_probability = x.sign() >= 0 && mpz_cmp(raw_top(x), raw_bottom(x)) <= 0;
+    return is_probability && mpz_fits_ulong_p(raw_bottom(x)) ? mpz_get_ui(raw_bottom(x)) : 0;
+  }
+
+  std::uint64_t whole_ = 1;           // The units in 1.
+  std::vector<std::uint64_t> units_;  // By probability. More than whole_ if it is no multiple.
+};
+
+}  // namespace
 
 /// Turns written rows into exact ones, one after the other.
 class RowRepairer {
@@ -19,45 +64,32 @@ class RowRepairer {
         repair_(repair),
         rows_(rows),
         adjustments_(written.earlier_adjustments),
+        units_(written.probabilities),
         probability_ids_(written.probabilities.size()),
-        reward_ids_(written.rewards.size()) {
-    for (const WrittenNumber& probability : written.probabilities) {
-      const Rational units = probability.value * whole;
-      const bool is_short = denominator(units) == 1 && units >= 0 && units <= whole;
-      units_.push_back(is_short ? numerator(units).convert_to<std::uint64_t>() : whole + 1);
-    }
-  }
+        reward_ids_(written.rewards.size()) {}
 
   [[nodiscard]] const RowAdjustments& adjustments() const { return adjustments_; }
 
   void add(std::uint32_t choice) {
     const Row row = written_.row(choice);
     // Most rows need no repair, and then no probability is copied or looked up a second time.
-    const std::vector<Rational> meant =
-        surely_sums_to_one(row) ? std::vector<Rational>() : repaired(row);
-    entries_.clear();
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const NumberId probability =
-          meant.empty() ? pooled(written_.probabilities, probability_ids_, row[i].probability)
-                        : rows_.intern(meant[i]);
-      entries_.push_back({row[i].next, probability});
-    }
+    std::vector<Rational> meant =
+        units_.surely_sums_to_one(row) ? std::vector<Rational>() : repaired(row);
     const WrittenChoice& written = written_.choices[choice];
-    rows_.add_interned_choice(written_.action_names[written.action],
-                              expected_reward(written.reward, row, meant), entries_);
+    const NumberId reward = expected_reward(written.reward, row, meant);
+    entries_.resize(row.size());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      entries_[i].next = row[i].next;
+      entries_[i].probability =
+          meant.empty() ? pooled(written_.probabilities, probability_ids_, row[i].probability)
+                        : rows_.numbers_.intern(std::move(meant[i]));
+    }
+    rows_.add_distribution(written_.action_names[written.action], reward, entries_);
   }
 
  private:
   using Row = std::span<const WrittenOutcome>;
   using IdCache = std::vector<std::optional<NumberId>>;
-  static constexpr std::uint64_t whole = 1'000'000'000'000'000'000;
-
-  /// Settles rows of short decimals without rational arithmetic.
-  [[nodiscard]] bool surely_sums_to_one(Row row) const {
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < row.size() && sum <= whole; ++i) sum += units_[row[i].probability];
-    return sum == whole;
-  }
 
   std::vector<Rational> repaired(Row row) {
     numbers_.resize(row.size());
@@ -93,12 +125,14 @@ class RowRepairer {
   RowRepair repair_;
   RowBuilder& rows_;
   RowAdjustments adjustments_;
-  std::vector<std::uint64_t> units_;  // Each probability times `whole`, or more than `whole`.
-  IdCache probability_ids_;           // By written number, its position in the model's pool.
+  CommonUnits units_;
+  IdCache probability_ids_;  // By written number, its position in the model's pool.
   IdCache reward_ids_;
   std::vector<Entry> entries_;  // These two are kept between rows to save allocations.
   std::vector<WrittenNumber> numbers_;
 };
+
+namespace {
 
 /// The option that would have a refused row read, if one would.
 std::string advice_on(const WrittenModel& written, std::uint32_t choice, RowRepair repair) {
@@ -115,6 +149,24 @@ std::string advice_on(const WrittenModel& written, std::uint32_t choice, RowRepa
            "reads it so (--normalize needs a positive sum)";
   }
   return repair == RowRepair::strict ? "" : "; --normalize divides each row by its sum";
+}
+
+/// A name spelt in two ways splits a row into two that sum to 1 only together.
+std::string remark_on_split(const WrittenModel& written, State state, std::uint32_t choice) {
+  const auto sum_of = [&](std::uint32_t row) {
+    Rational sum;
+    for (const WrittenOutcome& outcome : written.row(row)) {
+      sum += written.probabilities[outcome.probability].value;
+    }
+    return sum;
+  };
+  const Rational missing = 1 - sum_of(choice);
+  for (auto other = written.first_choice[state]; other < written.first_choice[state + 1]; ++other) {
+    if (other == choice || missing == 1 || abs(sum_of(other) - missing) > power(10, -5)) continue;
+    return fmt::format("; action {} has the rest, so perhaps one name is spelt in two ways",
+                       quote(written.action_names[written.choices[other].action]));
+  }
+  return "";
 }
 
 bool has_inexact_float32(const WrittenModel& written, const Rational& discount) {
@@ -140,6 +192,9 @@ Model exact_model(WrittenModel written, const Rational& discount, Objective obje
   const auto state_count = static_cast<State>(written.first_choice.size() - 1);
   RowBuilder rows = written.state_names.empty() ? RowBuilder(state_count)
                                                 : RowBuilder(std::move(written.state_names));
+  // Room for the loop of each state, should it be terminal.
+  rows.reserve(std::min(written.choices.size() + state_count, max_model_size),
+               std::min(written.outcomes.size() + state_count, max_model_size));
   RowRepairer repairer(written, repair, rows);
   for (State state = 0; state < state_count; ++state) {
     const auto choices =
@@ -150,7 +205,9 @@ Model exact_model(WrittenModel written, const Rational& discount, Objective obje
       try {
         repairer.add(choice);
       } catch (const InputError& error) {
-        reporting.refuse(state, choice, error.what() + advice_on(written, choice, repair));
+        std::string cause = error.what() + advice_on(written, choice, repair);
+        if (reporting.suspects_spelling) cause += remark_on_split(written, state, choice);
+        reporting.refuse(state, choice, cause);
         throw;
       }
     }

@@ -27,8 +27,12 @@ class Scanner {
   /// Takes an optional sign, and says whether it was a minus.
   bool take_sign() { return !take('+') && take('-'); }
 
-  std::string_view take_digits() { return take_all_of("0123456789"); }
-  void skip_spaces() { take_all_of(" \t\r\n"); }
+  std::string_view take_digits() {
+    return take_while([](char c) { return c >= '0' && c <= '9'; });
+  }
+  void skip_spaces() {
+    take_while([](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  }
 
   void expect_end() {
     skip_spaces();
@@ -44,8 +48,9 @@ class Scanner {
   }
 
  private:
-  std::string_view take_all_of(std::string_view symbols) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_not_of(symbols));
+  template <class Test>
+  std::string_view take_while(const Test& test) {
+    const std::string_view taken(rest_.begin(), std::ranges::find_if_not(rest_, test));
     rest_.remove_prefix(taken.size());
     return taken;
   }
@@ -54,11 +59,35 @@ class Scanner {
   std::string_view rest_;
 };
 
-// Boost would read a leading zero as octal.
-Integer from_digits(const std::string& digits) {
-  Integer result;
-  mpz_set_str(result.backend().data(), digits.c_str(), 10);
-  return result;
+/// Sets `result` to the integer that two runs of digits spell together.
+void set_digits(mpz_ptr result, std::string_view first, std::string_view second = "") {
+  constexpr std::uint64_t room_for_digit = 1'000'000'000'000'000'000;
+  std::uint64_t word = 0;
+  for (const std::string_view digits : {first, second}) {
+    for (const char digit : digits) {
+      if (word >= room_for_digit) {
+        mpz_set_str(result, std::string(first).append(second).c_str(), 10);
+        return;
+      }
+      word = 10 * word + (digit - '0');
+    }
+  }
+  mpz_set_ui(result, word);
+}
+
+/// Divides an integer by 10^places. Only twos and fives can cancel, so a short one needs no gcd.
+void shift_point(Rational& x, std::int32_t places) {
+  mpq_ptr parts = x.backend().data();
+  if (mpz_size(mpq_numref(parts)) != 1) {
+    if (!x.is_zero()) x /= power(10, places);
+    return;
+  }
+  std::uint64_t top = mpz_get_ui(mpq_numref(parts));
+  std::int32_t fives = places;
+  for (; fives > 0 && top % 5 == 0; --fives) top /= 5;
+  mpz_set_ui(mpq_numref(parts), top);
+  mpz_ui_pow_ui(mpq_denref(parts), 5, fives);
+  mpq_div_2exp(parts, parts, places);
 }
 
 WrittenNumber read_fraction(Scanner& scanner, std::string_view top) {
@@ -66,9 +95,13 @@ WrittenNumber read_fraction(Scanner& scanner, std::string_view top) {
   const std::string_view bottom = scanner.take_digits();
   scanner.expect(!top.empty() && !bottom.empty());
   scanner.expect_end();
-  const Integer divisor = from_digits(std::string(bottom));
-  if (divisor == 0) scanner.refuse("divides by zero");
-  return {.value = fraction(from_digits(std::string(top)), divisor)};
+  WrittenNumber number;
+  mpq_ptr parts = number.value.backend().data();
+  set_digits(mpq_numref(parts), top);
+  set_digits(mpq_denref(parts), bottom);
+  if (mpz_sgn(mpq_denref(parts)) == 0) scanner.refuse("divides by zero");
+  mpq_canonicalize(parts);
+  return number;
 }
 
 std::int32_t read_exponent(Scanner& scanner) {
@@ -89,8 +122,9 @@ WrittenNumber read_decimal(Scanner& scanner, std::string_view whole) {
   scanner.expect(!whole.empty() || !decimals.empty());
   const std::int32_t places = static_cast<std::int32_t>(decimals.size()) - read_exponent(scanner);
   scanner.expect_end();
-  Rational value(from_digits(std::string(whole).append(decimals)));
-  if (places > 0) value /= power(10, places);
+  Rational value;
+  set_digits(mpq_numref(value.backend().data()), whole, decimals);
+  if (places > 0) shift_point(value, places);
   if (places < 0) value *= power(10, -places);
   return {.value = std::move(value), .is_fraction = false, .decimal_places = places};
 }
@@ -109,7 +143,7 @@ WrittenNumber parse_written_number(std::string_view text) {
   as_fraction.skip_spaces();
   WrittenNumber number = as_fraction.take('/') ? read_fraction(as_fraction, leading_digits)
                                                : read_decimal(scanner, leading_digits);
-  if (negative) number.value = -number.value;
+  if (negative) number.value.backend().negate();
   return number;
 }
 

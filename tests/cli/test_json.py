@@ -14,7 +14,7 @@ class JsonModel(ProgramTest):
             "\ufeff" + text.replace("\n", "\r\n"),
             json.dumps(json.loads(text), sort_keys=True, indent=2),
             json.dumps(dict(reversed(json.loads(text).items()))),
-            " " * 16_380 + text,
+            " " * 65_532 + text,
         ):
             self.assertEqual(self.values(self.file("m.JSON", variant)), MACHINE_VALUES)
 

@@ -53,6 +53,36 @@ TEST(model_builder, orders_states_by_appearance_unless_they_are_numbered) {
               ElementsAre("1", "2"));
 }
 
+TEST(model_builder, takes_a_number_and_its_digits_for_one_state_however_large_it_is) {
+  ModelBuilder builder;
+  const NameId early = builder.intern_numbered_state(5000, 0);
+  const NameId huge = builder.intern_numbered_state(1'000'000'000'000, 0);
+  for (std::uint64_t number = 0; number < 5000; ++number) builder.intern_numbered_state(number, 0);
+  EXPECT_EQ(builder.intern_state("5000", 0), early);
+  EXPECT_EQ(builder.intern_state("1000000000000", 0), huge);
+  EXPECT_NE(builder.intern_state("05000", 0), early);
+}
+
+TEST(model_builder, cites_the_line_of_an_unlisted_successor_within_its_row) {
+  const WrittenNumber half{fraction(1, 2)};
+  ModelBuilder builder = builder_of({{"a", "go", "a", half}, {"a", "go", "z", half}});
+  builder.mark_terminal("z", 7);
+  builder.declare_state("a");
+  EXPECT_THAT(refusal([&] { finish(builder); }),
+              HasSubstr(R"(line 2: state "a", action "go": "z" is not among)"));
+}
+
+TEST(model_builder, sums_rows_exactly_whose_denominators_have_no_short_multiple) {
+  const Rational p = power(3, -39);
+  const Rational q = power(7, -22);
+  const auto rows = [&](const Rational& rest) {
+    return builder_of(
+        {{"a", "x", "a", {p}}, {"a", "x", "a", {1 - p}}, {"a", "y", "a", {q}}, {"a", "y", "a", {rest}}});
+  };
+  EXPECT_EQ(finish(rows(1 - q)).choice_count(), 2);
+  EXPECT_THAT(refusal([&] { finish(rows(1 - p)); }), HasSubstr("not 1"));
+}
+
 TEST(model_builder, orders_actions_by_appearance_within_their_state) {
   const Model model =
       finish(builder_of({{"a", "x", "a", {1}}, {"b", "y", "a", {1}}, {"b", "x", "a", {1}}}));

@@ -27,6 +27,14 @@ TEST(repair_row, finds_the_simple_fractions_behind_doubles) {
             numbers_from("1/3 1/3 1/3"));
 }
 
+TEST(repair_row, finds_simple_fractions_up_to_its_two_limits) {
+  EXPECT_EQ(meaning({"0.250000000000001", "0.75"}), numbers_from("1/4 3/4"));
+  EXPECT_NE(meaning({"0.2500000000000011", "0.75"}), numbers_from("1/4 3/4"));
+  EXPECT_EQ(meaning({"0.9999999999999999", "1e-17"}), numbers_from("1 0"));
+  EXPECT_EQ(meaning({"0.000001", "0.9999990000000001"}), numbers_from("0.000001 0.999999"));
+  EXPECT_NE(meaning({"9.99999000001e-7", "0.9999990000010001"})[0], fraction(1, 1'000'001));
+}
+
 TEST(repair_row, scales_a_row_whose_miss_rounding_explains) {
   EXPECT_EQ(meaning({"0.333333", "0.333333", "0.333333"}), numbers_from("1/3 1/3 1/3"));
   EXPECT_EQ(meaning({"0.5", "0.499999"}), numbers_from("500000/999999 499999/999999"));

@@ -24,6 +24,18 @@ TEST(parse_number, text_means_what_it_says) {
   EXPECT_EQ(parse_number("1e400"), power(10, 400));
 }
 
+TEST(parse_number, reduces_short_and_long_digits_alike) {
+  for (const Integer& digits : {Integer(0), Integer(7), Integer(640), Integer(pow(Integer(5), 27)),
+                                Integer("9999999999999999999"), Integer(1) << 63, Integer(1) << 64,
+                                Integer("10000000000000000000")}) {
+    for (int places = 0; places < 70; ++places) {
+      const Rational expected = Rational(digits) * power(10, -places);
+      EXPECT_EQ(parse_number("00" + digits.str() + "e-" + std::to_string(places)), expected);
+      EXPECT_EQ(parse_number('-' + digits.str() + "/1" + std::string(places, '0')), -expected);
+    }
+  }
+}
+
 TEST(parse_number, refuses_what_is_no_number) {
   for (const char* text : {"", ".", "-", "+-1", "1e", "e5", "1.2.3", "1/-2", "/2", "1/", "0.5/2",
                            "0x10", "nan", "inf", "1 2", "1,5", "1 .5"}) {

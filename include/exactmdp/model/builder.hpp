@@ -8,9 +8,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exactmdp/model/detail/pool.hpp"
+#include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "exactmdp/model/row_builder.hpp"
@@ -33,6 +35,23 @@ struct Outcome {
   Rational choice_reward;
 };
 
+/// A ModelBuilder's number for the name of a state or of an action.
+using NameId = std::uint32_t;
+
+/// A ModelBuilder's number for the reward 0.
+inline constexpr NumberId no_reward = 0;
+
+/// An Outcome whose names and numbers come from a ModelBuilder's `intern` methods.
+struct InternedOutcome {
+  NameId state = 0;
+  NameId action = 0;
+  NameId next = end_of_episode;
+  NumberId probability = 0;
+  NumberId reward = no_reward;
+  NumberId choice_reward = no_reward;
+  Place place = 0;
+};
+
 /// What a model needs beyond its outcomes.
 struct BuildOptions {
   Rational discount;
@@ -50,11 +69,30 @@ struct BuildOptions {
 /// integers stand in numeric order; others by first appearance as a state, then as a successor.
 class ModelBuilder {
  public:
+  ModelBuilder() { rewards_.intern(Rational()); }
+
   /// Declares the next state. Once any is declared, all must be.
   void declare_state(const std::string& name, Place place = 0);
   /// Marks a state as worth 0. It must have no outcomes.
   void mark_terminal(const std::string& name, Place place = 0);
   void add(const Outcome& outcome);
+
+  /// add() for large models, in which a reader looks a repeated name or number up only once.
+  void add_interned(const InternedOutcome& outcome);
+  /// The number for a state's name. Messages cite the place of its first mention.
+  NameId intern_state(std::string_view name, Place place);
+  /// The same for the state that is named by this number's digits.
+  NameId intern_numbered_state(std::uint64_t number, Place place);
+  /// The number for an action's name.
+  NameId intern_action(std::string_view name);
+  /// The number for a probability.
+  NumberId intern_probability(WrittenNumber x) { return probabilities_.intern(std::move(x)); }
+  /// The number for a reward. Equal rewards have the same one.
+  NumberId intern_reward(const Rational& x) { return x.is_zero() ? no_reward : rewards_.intern(x); }
+  /// The number for the sum of two interned rewards.
+  NumberId intern_sum(NumberId reward, NumberId other);
+  /// The value of an interned probability.
+  [[nodiscard]] const Rational& probability(NumberId id) const { return probabilities_[id].value; }
 
   /// For a reader that has itself repaired rows, such as a POMDP's observations, to find rewards.
   RowAdjustments& earlier_adjustments() { return earlier_adjustments_; }
@@ -65,36 +103,36 @@ class ModelBuilder {
   [[nodiscard]] Model build(const BuildOptions& options) &&;
 
  private:
-  using NameId = std::uint32_t;
   struct Mention {
     NameId name;
     Place place;
   };
-  struct StoredOutcome {
+  // Outcomes of one state and action that came one after the other.
+  struct Run {
     NameId state;
     NameId action;
-    NameId next;
-    NumberId probability;
-    NumberId reward;
     NumberId choice_reward;
-    std::uint32_t arrival;  // How many outcomes came before it.
-    Place place;
+    std::uint32_t first;  // Its outcomes are those from here up to `end`.
+    std::uint32_t end;
+    Place place;  // Of the first.
   };
   struct WrittenHash {
     std::size_t operator()(const WrittenNumber& x) const { return RationalHash{}(x.value); }
   };
   class Assembly;
 
-  NameId mention(const std::string& name, Place place);
+  NameId mention(std::string_view name, Place place);
 
   Pool<std::string> state_names_;
   std::vector<Place> first_mention_;  // By state name.
+  std::vector<NameId> by_number_;     // Spares most numbered states the hashing of their names.
   Pool<std::string> action_names_;
   Pool<WrittenNumber, WrittenHash> probabilities_;
   Pool<Rational, RationalHash> rewards_;
   std::vector<Mention> declared_;
-  std::vector<Mention> terminal_;
-  std::vector<StoredOutcome> outcomes_;
+  std::vector<std::pair<std::string, Place>> terminal_;
+  std::vector<Run> runs_;
+  std::vector<WrittenOutcome> outcomes_;  // As they came, with names' numbers for successors.
   RowAdjustments earlier_adjustments_;
   std::map<std::pair<NameId, NameId>, Rational> unrepaired_excess_;  // By state and action.
 };

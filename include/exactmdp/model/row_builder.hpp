@@ -7,10 +7,12 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exactmdp/model/detail/pool.hpp"
 #include "exactmdp/model/model.hpp"
+#include "exactmdp/number/detail/fraction_sum.hpp"
 
 namespace exactmdp {
 
@@ -65,10 +67,14 @@ class RowBuilder {
   [[nodiscard]] Model build(const Rational& discount, Objective objective = Objective::max) &&;
 
  private:
+  friend class RowRepairer;  // It has summed its rows already, and calls add_distribution().
+
   [[nodiscard]] State added_states() const { return static_cast<State>(table_.terminal.size()); }
   [[nodiscard]] std::string describe_latest_state() const;
-  void check_row(const std::string& action, std::span<const Entry> successors);
-  void store_row(const std::string& action, NumberId reward, std::span<const Entry> successors);
+  [[noreturn]] void refuse(const std::string& action, std::string_view cause) const;
+  void add_distribution(const std::string& action, NumberId reward,
+                        std::span<const Entry> successors);
+  void store_row(std::uint32_t action, NumberId reward, std::span<const Entry> successors);
   void open_state(bool terminal);
   void close_state();
 
@@ -78,7 +84,7 @@ class RowBuilder {
   Pool<std::string> action_names_;
   std::vector<State> latest_state_with_action_;  // By action, to find a repeated name at once.
   std::vector<Entry> sorted_row_;                // Kept between rows to save allocations.
-  Rational row_sum_;                             // Likewise.
+  FractionSum row_sum_;                          // Likewise.
 };
 
 }  // namespace exactmdp

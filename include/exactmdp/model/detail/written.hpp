@@ -57,6 +57,8 @@ struct RowReporting {
   std::function<void(State, std::uint32_t choice, const std::string& cause)> refuse;
   /// If set, it is called now and then with the number of choices done. It may throw.
   std::function<void(std::uint32_t)> on_progress;
+  /// Whether people typed the actions' names, so that a cause may point to one spelt in two ways.
+  bool suspects_spelling = false;
 };
 
 /// The model that the rows mean: each goes through repair_row(), and repeated outcomes add up.
