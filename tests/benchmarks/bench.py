@@ -11,8 +11,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from reading import FORMATS, reading_row
 from rows import Bench, Row
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -23,7 +25,7 @@ Rows = dict[str, Callable[[Bench], Row]]
 
 WITH_PEERS: Rows = {
     "exact-garnet-300": lambda bench: bench.against_lp("garnet", 300, target=300),
-    "exact-grid-32": lambda bench: bench.against_lp("grid", 32, target=50),
+    "exact-grid-32": lambda bench: bench.against_lp("grid", 32, target=70),
     "bounded-garnet": lambda bench: bench.against_quantecon("garnet", 1_000_000, target=2),
     "bounded-grid": lambda bench: bench.against_quantecon("grid", 1000, target=4),
 }
@@ -43,6 +45,13 @@ def prism_rows(folder: Path) -> Rows:
         "csma2_2": lambda bench: bench.expected_time(
             folder / "csma2_2.tra", "all_delivered", "227630345357/3221225472", 0.018
         ),
+    }
+
+
+def reading_rows(baseline: Path | None) -> Rows:
+    return {
+        f"read-{name}": partial(reading_row, name=name, states=500_000, baseline=baseline, target=4)
+        for name in FORMATS
     }
 
 
@@ -86,12 +95,16 @@ def print_row(name: str, measure: Callable[[Bench], Row]) -> bool:
 def main() -> int:
     rows = dict(sorted((WITH_PEERS | WITHOUT_PEERS).items()))
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    names = ", ".join([*rows, *prism_rows(Path())])
+    names = ", ".join([*rows, *reading_rows(None), *prism_rows(Path())])
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{names} (default: all)")
     parser.add_argument(
         "--prism", type=Path, metavar="FOLDER", help="holds PRISM's exports of wlan0 and csma2_2"
     )
+    parser.add_argument(
+        "--baseline", type=Path, metavar="PROGRAM", help="an earlier exactmdp, for the read- rows"
+    )
     arguments = parser.parse_args()
+    rows |= reading_rows(arguments.baseline and arguments.baseline.resolve())
     if arguments.prism:
         rows |= prism_rows(arguments.prism)
     chosen = arguments.rows or list(rows)
