@@ -8,10 +8,17 @@
 #include "exactmdp/errors.hpp"
 
 namespace exactmdp {
+namespace {
+
+bool needs_no_escape(std::string_view text) {
+  return std::ranges::all_of(text,
+                             [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+}
+
+}  // namespace
 
 std::string json_string(std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(text, is_plain)) return std::string(1, '"').append(text) += '"';
+  if (needs_no_escape(text)) return std::string(1, '"').append(text) += '"';
   try {
     return nlohmann::json(text).dump();
   } catch (const nlohmann::json::type_error&) {
@@ -20,8 +27,13 @@ std::string json_string(std::string_view text) {
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
-  value(name);
-  buffer_ += ": ";
+  if (needs_no_escape(name)) {
+    token("\"");
+    buffer_.append(name).append("\": ", 3);
+  } else {
+    value(name);
+    buffer_ += ": ";
+  }
   next_ = Next::value;
   return *this;
 }
