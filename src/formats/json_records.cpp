@@ -45,7 +45,7 @@ class RecordScanner {
 
  private:
   /// The next byte, or 0 at the end.
-  [[nodiscard]] unsigned char peek() const { return next_ == end_ ? 0 : *next_; }
+  [[nodiscard]] char peek() const { return next_ == end_ ? '\0' : *next_; }
 
   bool take(char symbol) {
     if (peek() != symbol) return false;
