@@ -33,6 +33,9 @@ class Manual(ProgramTest):
     def test_oracle_guide(self):
         self.run_page("oracle-guide.md")
 
+    def test_questions(self):
+        self.run_page("questions.md")
+
     def test_formats(self):
         self.run_page("formats.md")
 

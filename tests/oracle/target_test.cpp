@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "exactmdp/certificate/verify.hpp"
+#include "exactmdp/errors.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -27,6 +28,10 @@ DrawnQuestion draw_question() {
   for (const State state : drawn.visible_states()) {
     question.target.states[state] = *rc::gen::element(false, false, true);
   }
+  if (*rc::gen::arbitrary<bool>()) return question;
+  for ([[maybe_unused]] const State state : drawn.states()) {
+    question.target.avoid.push_back(*rc::gen::element(false, false, false, true));
+  }
   return question;
 }
 
@@ -40,6 +45,8 @@ std::vector<Extended> defined_value(const DrawnQuestion& question, const Policy&
       rows.add_state();
       Action step = action_of(model, policy[state]);
       if (measure == Measure::probability) step.reward = 0;
+      if (!question.target.avoid.empty() && question.target.avoid[state])
+        step = {"", 0, {{state, 1}}};
       if (target[state])
         step = {"", measure == Measure::probability ? 1 : 0, {{end_of_episode, 1}}};
       rows.add_choice("", step.reward, step.successors);
@@ -76,7 +83,7 @@ std::vector<Extended> defined_optimum(const DrawnQuestion& question) {
 /// make the claim false.
 Solution target_claim(const DrawnQuestion& question, const std::vector<Extended>& values,
                       const Policy& policy) {
-  const Model& model = question.model;
+  const Model model = as_asked(question.model, Question{question.target});
   Solution claim{values, policy, std::vector<std::vector<Choice>>(model.state_count())};
   for (Choice choice = 0; choice < model.choice_count(); ++choice) {
     const State state = model.state_of(choice);
@@ -127,6 +134,39 @@ TEST(Reachability, TheCheckerAcceptsExactlyTheTrueClaims) {
         }
       },
       300);
+}
+
+TEST(Reachability, RewardsMayBeNegativeExactlyWhereEveryPolicyArrives) {
+  int answered = 0;
+  check_property(
+      [&] {
+        DrawnQuestion question = draw_question();
+        question.target.measure = Measure::reward;
+        const std::vector<Extended> most =
+            defined_optimum({question.model.with_objective(Objective::max), question.target});
+        bool may_pay_for_ever = false;
+        bool has_negative = false;
+        question.model = with_rewards(question.model, [&, model = question.model](Choice choice) {
+          const State state = model.state_of(choice);
+          const auto& [target, measure, avoid] = question.target;
+          const bool counts = !target[state] && (avoid.empty() || !avoid[state]);
+          const int reward = most[state].is_finite() || *rc::gen::element(false, false, false, true)
+                                 ? *rc::gen::element(-3, 0, 1)
+                                 : 1;
+          has_negative = has_negative || (counts && reward < 0);
+          may_pay_for_ever = may_pay_for_ever || (counts && reward < 0 && !most[state].is_finite());
+          return Rational(reward);
+        });
+        if (may_pay_for_ever) {
+          RC_ASSERT_THROWS_AS(solve(question.model, Question{question.target}), InputError);
+          return;
+        }
+        answered += has_negative ? 1 : 0;
+        RC_ASSERT(solve(question.model, Question{question.target}).values ==
+                  defined_optimum(question));
+      },
+      300);
+  EXPECT_GT(answered, 10);
 }
 
 TEST(Reachability, AFreeLoopIsLeftByItsCheapestExit) {

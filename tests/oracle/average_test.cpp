@@ -1,0 +1,123 @@
+// The average reward and the Q-values of endless questions, against every stationary policy.
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "exactmdp/exactmdp.hpp"
+#include "exactmdp/generators/models.hpp"
+#include "exactmdp/model/rebuild.hpp"
+#include "tests/support/claims.hpp"
+#include "tests/support/enumeration.hpp"
+#include "tests/support/laurent.hpp"
+#include "tests/support/search.hpp"
+
+namespace exactmdp::test {
+namespace {
+
+const Question average{.criterion = Criterion::average};
+
+Model draw_any_model() {
+  return to_model(*rc::gen::oneOf(model_drafts(), undiscounted_drafts()));
+}
+
+Solution saved_and_read(const Model& model, const Solution& solution) {
+  std::stringstream file;
+  write_json_solution(file, model, solution);
+  return read_json_solution(file, model);
+}
+
+TEST(Average, AgreesWithEveryStationaryPolicy) {
+  check_property(
+      [] {
+        const Model model = draw_any_model();
+        const LaurentTerms best = true_optimal_terms(model);
+        const Solution solution = solve(model, average);
+        RC_ASSERT(solution.values == packed(best.gain));
+        RC_ASSERT(solution.certificate->bias == best.bias);
+        RC_ASSERT(true_terms(model, solution.policy).gain == best.gain);
+        RC_ASSERT(saved_and_read(model, solution) == solution);
+
+        const Policy any = *rc::gen::elementOf(all_policies(model));
+        const LaurentTerms own = true_terms(model, any);
+        RC_ASSERT(evaluate(model, average, any).values == packed(own.gain));
+        const Verdict verdict =
+            judge(model, average, {.policy = as_stochastic(model, any)}, {.tolerance = 0});
+        RC_ASSERT(verdict.passed() == (own.gain == best.gain));
+      },
+      200);
+}
+
+TEST(Average, TheCheckerAcceptsOnlyTheOptimalGainAndBias) {
+  check_property([] {
+    const Model model = draw_any_model();
+    const LaurentTerms best = true_optimal_terms(model);
+    const Solution right =
+        solve(model, Question{.tolerance = fraction(1, 1000), .criterion = Criterion::average});
+    RC_ASSERT(verify(model, average, right).accepted());
+    RC_ASSERT(!verify(model.with_discount(1), right).accepted());
+    for (const Policy& policy : all_policies(model)) {
+      Solution claim = unrounded(right);
+      claim.policy = policy;
+      claim.certificate = true_terms(model, policy);
+      claim.values = packed(claim.certificate->gain);
+      const bool is_true =
+          claim.certificate->gain == best.gain && claim.certificate->bias == best.bias;
+      if (!is_true) RC_ASSERT(!verify(model, average, claim).accepted());
+    }
+    Solution forged = unrounded(right);
+    const State state = *rc::gen::inRange(State{0}, model.visible_state_count());
+    forged.values[state] = forged.values[state].finite() + power(10, -40);
+    RC_ASSERT(!verify(model, average, forged).accepted());
+  });
+}
+
+/// The optimal value of a new state that can take only this choice. No other state leads to it.
+Extended value_of_taking(const Model& model, Choice choice) {
+  RowBuilder rows(model.state_count() + 1);
+  const auto add = [&](Choice own) {
+    const Action action = action_of(model, own);
+    rows.add_choice(action.name, action.reward, action.successors);
+  };
+  for (const State state : model.states()) {
+    rows.add_state();
+    for (const Choice own : model.choices(state)) add(own);
+  }
+  rows.add_state();
+  add(choice);
+  const Model wider = std::move(rows).build(model.discount(), model.objective());
+  return model.discount() < 1 ? true_optimum(wider).back()
+                              : limit_of(true_optimal_terms(wider)).back();
+}
+
+TEST(QValues, AreTheValuesOfTakingEachActionFirst) {
+  check_property(
+      [] {
+        const Model model = draw_any_model();
+        const Choice choice =
+            *rc::gen::inRange(Choice{0}, model.choices(model.visible_state_count() - 1).back() + 1);
+        const Extended right = value_of_taking(model, choice);
+        const Question exactly{.q_values = true};
+        Solution solution = solve(model, exactly);
+        RC_ASSERT((*solution.q_values)[choice] == right);
+        RC_ASSERT(saved_and_read(model, solution) == solution);
+        RC_ASSERT(verify(model, exactly, solution).accepted());
+
+        const Rational tolerance = power(10, -*rc::gen::element(2, 6, 30));
+        Solution near = solve(model, Question{.tolerance = tolerance, .q_values = true});
+        RC_ASSERT(magnitude((*near.q_values)[choice] - right) <= near.q_error_bound);
+        RC_ASSERT(near.q_error_bound <= tolerance);
+        RC_ASSERT(verify(model, exactly, saved_and_read(model, near)).accepted());
+
+        if (model.is_terminal(model.state_of(choice))) return;
+        for (Solution* forged : {&solution, &near}) {
+          const Rational beyond = forged->q_error_bound + power(10, -60);
+          (*forged->q_values)[choice] =
+              right.is_finite() ? Extended(right.finite() - beyond) : -right;
+          RC_ASSERT(!verify(model, exactly, *forged).accepted());
+        }
+      },
+      200);
+}
+
+}  // namespace
+}  // namespace exactmdp::test
