@@ -94,7 +94,7 @@ def parsing_flags() -> dict[Path, list[str]]:
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"].replace(" -isystem ", " -isystem"))
-        kept = [word for word in words if word.startswith(("-I", "-isystem", "-D", "-fopenmp"))]
+        kept = [word for word in words if word.startswith(("-I", "-isystem", "-D"))]
         flags.update(dict.fromkeys(sources_in(Path(entry["file"]).resolve()), kept))
     return flags
 

@@ -3,7 +3,7 @@ function(exactmdp_configure_product target)
   exactmdp_configure(${target})
   target_compile_options(${target} PRIVATE -fPIC) # The CMake property gives programs -fPIE.
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${target} PRIVATE OpenMP::OpenMP_CXX)
+  target_link_libraries(${target} PRIVATE Threads::Threads)
 endfunction()
 
 # Only GCC takes that header at another level of optimisation.

@@ -4,7 +4,7 @@ include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74 CONFIG)
 find_dependency(LibArchive)
 find_dependency(ZLIB)
-find_dependency(OpenMP COMPONENTS CXX)
+find_dependency(Threads)
 find_dependency(fmt CONFIG)
 find_dependency(PkgConfig)
 

@@ -70,7 +70,7 @@ def describe_machine() -> str:
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     cores = len(os.sched_getaffinity(0))
     threads = os.environ.get("OMP_NUM_THREADS", cores)
-    return f"{name[1] if name else 'A processor'}, {cores} cores, OpenMP threads: {threads}."
+    return f"{name[1] if name else 'A processor'}, {cores} cores, threads: {threads}."
 
 
 def print_cells(*cells: str) -> None:

@@ -1,12 +1,15 @@
 #include "exactmdp/oracle/bounded.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <fstream>
+#include <numeric>
 #include <stdexcept>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "measurements.hpp"
 #include "oracle/bounded/float_iteration.hpp"
@@ -35,7 +38,7 @@ void write_arrays(const std::filesystem::path& folder, const Model& model,
   write_array(folder / "discount", std::vector{nearest<double>(model.discount())});
   std::vector<double> rounded;
   for (const State state : model.states())
-    rounded.push_back(nearest<double>(values[state].finite()));
+    rounded.push_back(nearest<double>(values.at(state).finite()));
   write_array(folder / "values", rounded);
 }
 
@@ -44,9 +47,11 @@ double read_bandwidth() {
   constexpr std::size_t count = std::size_t{1} << 27;
   const bounded::LongVector<std::uint64_t> words(count, 1);
   const double seconds = best_seconds([&] {
-    std::uint64_t sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-    for (std::size_t index = 0; index < count; ++index) sum += words[index];
+    std::atomic<std::uint64_t> sum = 0;
+    constexpr std::size_t piece = std::size_t{1} << 20;
+    in_parallel(count / piece, [&](std::size_t index) {
+      sum += std::reduce(words.data() + index * piece, words.data() + (index + 1) * piece);
+    });
     if (sum != count) throw std::logic_error("the array was misread");
   });
   return static_cast<double>(count * sizeof(std::uint64_t)) / seconds;

@@ -25,10 +25,6 @@
 #include "tests/support/notation.hpp"
 #include "tests/support/search.hpp"
 
-// Declared here because each compiler has its own omp.h, and clang-tidy comes without one.
-extern "C" void omp_set_num_threads(int count);
-extern "C" int omp_get_max_threads();
-
 namespace exactmdp::test {
 namespace {
 
@@ -188,16 +184,15 @@ TEST(SolveBounded, WalksALongCorridorAtDiscountOne) {
 }
 
 TEST(SolveBounded, DoesNotDependOnTheNumberOfThreads) {
-  const int usual = omp_get_max_threads();
   for (const Model& model : {garnet_workload(30'000), grid_workload(160)}) {
-    omp_set_num_threads(1);
+    setenv("OMP_NUM_THREADS", "1", 1);
     const Solution alone = solve_bounded(model, millionth);
-    omp_set_num_threads(3);
+    setenv("OMP_NUM_THREADS", "3", 1);
     EXPECT_TRUE(solve_bounded(model, millionth) == alone);
     EXPECT_NE(alone.values.decimals(), nullptr);
     EXPECT_TRUE(is_proved_within(model, alone, millionth));
   }
-  omp_set_num_threads(usual);
+  unsetenv("OMP_NUM_THREADS");
 }
 
 TEST(SolveBounded, RefusesABadToleranceAndKeepsToTheMemoryLimit) {

@@ -8,6 +8,7 @@
 #include <ranges>
 #include <vector>
 
+#include "exactmdp/detail/parallel.hpp"
 #include "exactmdp/model/model.hpp"
 
 namespace exactmdp::bounded {
@@ -32,11 +33,9 @@ class Slices {
   /// For the states of a model.
   explicit Slices(const Model& model) : Slices(model.state_count(), model.table().entries.size()) {}
 
-  /// Calls `work(slice)` for each slice, in any order. It must not throw.
+  /// Calls `work(slice)` for each slice, in any order.
   void for_each(const auto& work) const {
-    const std::size_t slices = size();
-#pragma omp parallel for schedule(dynamic) if (slices > 1)
-    for (std::size_t index = 0; index < slices; ++index) run(work, at(index));
+    in_parallel(size(), [&](std::size_t index) { work(at(index)); });
   }
 
   /// Does for_each(), and merges the results in the order of the slices by `total.merge(part)`.
@@ -50,9 +49,6 @@ class Slices {
 
  private:
   static constexpr std::size_t work_per_slice = std::size_t{1} << 18;
-
-  // Inlined into the threads' loop, the work would run short of registers.
-  [[gnu::noinline]] static void run(const auto& work, Slice slice) { work(slice); }
 
   [[nodiscard]] std::size_t size() const { return (count_ + length_ - 1) / length_; }
   [[nodiscard]] Slice at(std::size_t index) const {
