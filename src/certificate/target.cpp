@@ -85,7 +85,7 @@ Objection check_exact_target(const Model& model, const Target& target, const Sol
   const TargetEquations question(model, target);
   // No file states the hidden end's value. An episode that ends has missed the target.
   std::vector<Extended> values = solution.values.unpacked();
-  if (model.table().has_end_state) values.back() = question.value_if_never_reached();
+  if (model.shape().has_end_state) values.back() = question.value_if_never_reached();
   if (Objection objection = check_graph(question, values, solution.policy)) return objection;
   return check_equations(question, values, solution);
 }

@@ -26,7 +26,7 @@ std::string respelt(const std::string& name) {
 }  // namespace
 
 NameIndex::NameIndex(const Model& model) : model_(model), by_name_(model.choice_count()) {
-  for (const std::string& name : model.table().state_names) states_.emplace(name, states_.size());
+  for (const std::string& name : model.shape().state_names) states_.emplace(name, states_.size());
   std::iota(by_name_.begin(), by_name_.end(), Choice{0});
   for (const State state : model.states()) {
     const auto choices = model.choices(state);

@@ -18,17 +18,17 @@ std::optional<State> trapped_state(const Model& model, const Policy& policy) {
   const ChoiceGraph graph(model);
   const ChoiceSet taken =
       graph.choices_where([&](State state, Choice choice) { return choice == policy[state]; });
-  return first_state_where(graph.can_reach(model.table().terminal, taken), false);
+  return first_state_where(graph.can_reach(model.shape().terminal, taken), false);
 }
 
 std::optional<State> state_with_endless_policy(const Model& model) {
-  return first_state_where(ChoiceGraph(model).avoiding_region(model.table().terminal).states, true);
+  return first_state_where(ChoiceGraph(model).avoiding_region(model.shape().terminal).states, true);
 }
 
 std::optional<Policy> proper_policy(const Model& model) {
   Policy policy = first_choices(model);
   const StateSet can_end = ChoiceGraph(model).can_reach(
-      model.table().terminal, ChoiceSet(model.choice_count(), true), &policy);
+      model.shape().terminal, ChoiceSet(model.choice_count(), true), &policy);
   return first_state_where(can_end, false) ? std::nullopt : std::optional(policy);
 }
 

@@ -14,7 +14,7 @@ GivenValue given_value(double x) {
 }
 
 void note_state_order(Answer& answer, const Model& model) {
-  const std::vector<std::string>& names = model.table().state_names;
+  const std::vector<std::string>& names = model.shape().state_names;
   const auto is_numbered = [&](State state) { return names[state] == std::to_string(state); };
   if (names.empty() || std::ranges::all_of(model.visible_states(), is_numbered)) return;
   std::string note = "Entries without a state's name were read in the order " + quote_all(names);

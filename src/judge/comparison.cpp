@@ -1,6 +1,7 @@
 #include "judge/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -90,7 +91,7 @@ std::optional<Comparison> compare(const Model& model, std::span<const Claim> cla
   enum class Outcome { passes, open, fails };
   Comparison result{{.passed = true, .uncertainty = doubt, .tolerance = closeness.tolerance()}};
   Finding& finding = result.finding;
-  finding.errors.resize(model.visible_state_count());
+  finding.errors.assign(model.visible_state_count(), NAN);
   const Claim* worst = nullptr;
   Outcome worst_outcome = Outcome::passes;
   const Rational least_unit = 1000 * closeness.right_error();
@@ -108,14 +109,13 @@ std::optional<Comparison> compare(const Model& model, std::span<const Claim> cla
     }
     const Outcome decided = passes == true ? Outcome::passes : Outcome::fails;
     const Outcome outcome = passes ? decided : Outcome::open;
-    Extended error = closeness.error(claim.gap, claim.right);
+    const Extended error = closeness.error(claim.gap, claim.right);
     if (worst == nullptr || std::tie(outcome, error) > std::tie(worst_outcome, finding.error)) {
       worst = &claim;
       worst_outcome = outcome;
       finding.error = error;
     }
-    std::optional<Extended>& at_state = finding.errors[claim.state];
-    if (!at_state || error > *at_state) at_state = std::move(error);
+    finding.errors[claim.state] = std::fmax(finding.errors[claim.state], nearest_double(error));
   }
   if (worst == nullptr)
     throw InputError("nothing can be judged: no action is taken in those states");

@@ -1,11 +1,13 @@
 #include "judge/findings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "judge/causes.hpp"
 #include "judge/scope.hpp"
 
@@ -81,8 +83,8 @@ class Examiner {
                     .right = optimum_.values[state],
                     .causes = {cause},
                     .tolerance = Closeness(trial_.options, claims, 0).tolerance()};
-    finding.errors.resize(model_.visible_state_count());
-    finding.errors[state] = finding.error;
+    finding.errors.assign(model_.visible_state_count(), NAN);
+    finding.errors[state] = HUGE_VAL;
     return {finding, {{state, Extended::infinity()}}};
   }
 
@@ -163,7 +165,8 @@ class Examiner {
     of_failed_policy_ = attained.values.unpacked();
     std::vector<Cause>& causes = failed.finding.causes;
     // A trap is one that an optimal policy leaves, and the reference's policy may not be optimal.
-    if (!trial_.question.horizon && optimum_.policy_loss_bound == 0) {
+    // The search needs the exact rows, which take long to make of many floats.
+    if (!trial_.question.horizon && optimum_.policy_loss_bound == 0 && !has_many_floats(model_)) {
       if (auto trap = find_trap(model_, is_final_, optimum_.policy, policy, failed))
         causes.push_back(*trap);
     }
@@ -215,8 +218,11 @@ std::optional<Findings> find(const Trial& trial, Reference reference) {
 std::optional<Findings> find_by_bounds(const Trial& trial, const References& references) {
   const Rational scale = trial.options.tolerance > 0 ? *trial.options.tolerance : usual_tolerance();
   Question question = trial.question;
-  for (const int more_digits : {2, 20}) {
-    question.tolerance = scale * power(10, -more_digits);
+  std::vector shares{power(10, -2), power(10, -20)};
+  // Long rows of floats may not prove a hundredth of the tolerance without being made exact.
+  if (has_many_floats(trial.model)) shares.insert(shares.begin(), fraction(1, 4));
+  for (const Rational& share : shares) {
+    question.tolerance = scale * share;
     if (auto found = find(trial, references(question))) return found;
   }
   return std::nullopt;
@@ -227,7 +233,8 @@ Findings find_decided(const Trial& trial, const References& references) {
   constexpr State most_states_judged_exactly = 100;
   constexpr std::uint64_t most_steps_judged_exactly = 1000;
   const bool is_large = trial.model.visible_state_count() > most_states_judged_exactly ||
-                        trial.question.horizon > most_steps_judged_exactly;
+                        trial.question.horizon > most_steps_judged_exactly ||
+                        has_many_floats(trial.model);
   // For the other questions, the oracle's decimals would only round its exact values.
   const bool has_bounds = trial.question.is_discounted() || trial.question.horizon;
   if (auto found = is_large && has_bounds ? find_by_bounds(trial, references) : std::nullopt)

@@ -9,6 +9,7 @@
 #include "exactmdp/certificate/detail/action_values.hpp"
 #include "exactmdp/certificate/detail/stages.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/oracle/bounded.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -300,6 +301,22 @@ std::optional<Reference> iterated_held_reference(const Model& model, const Quest
                      auto attained = iteration->evaluate(as_stochastic_step(model, given.front()));
                      return attained ? std::optional(Solution{.values = *attained}) : std::nullopt;
                    }};
+}
+
+// If discount times row changes by at most d in all, and a reward of at most R by a share d, each
+// step changes by at most d (R + H R). Where H d <= 1/2, at most 2 H steps count.
+std::optional<Rational> distance_between_readings(const Model& model, const Question& question) {
+  const FloatRows* rows = model.floats();
+  if (rows == nullptr || !question.is_discounted() || question.horizon || model.discount() == 1)
+    return std::nullopt;
+  const bool has_singles = rows->probability_binary == Binary::float32 ||
+                           rows->reward_binary == Binary::float32 ||
+                           rows->discount_binary == Binary::float32;
+  const Rational change =
+      exact_value(2 * (rows->largest_miss + rows->row_radius()) + (has_singles ? 0x1p-21 : 0));
+  const Rational steps = 1 / (1 - model.discount());
+  if (2 * steps * change > 1) return std::nullopt;
+  return 2 * steps * change * (exact_value(rows->largest_reward) + power(2, -100)) * (1 + steps);
 }
 
 // Each step on the way moves the value by up to its row's change times the largest value or bias.

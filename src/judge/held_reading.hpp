@@ -1,6 +1,6 @@
 /// \file
 /// Values under the second reading of rounded rows: the model as a solver holds it.
-/// docs/verdicts.md says when they are well defined. Each model here must have ModelTable::written.
+/// docs/verdicts.md says when they are well defined. Each model here must have a second reading.
 #pragma once
 
 #include <optional>
@@ -20,6 +20,10 @@ References contracting_held_references(const Model& model, const Question& quest
 /// rows that sum to 1 have. It keeps its arguments.
 std::optional<Reference> iterated_held_reference(const Model& model, const Question& question,
                                                  Policy first, const OracleOptions& options);
+
+/// For the discounted total of a model of floats: how far any policy's values or Q-values can
+/// differ between the two readings, found without making a number exact. Otherwise nothing.
+std::optional<Rational> distance_between_readings(const Model& model, const Question& question);
 
 /// By state, a first-order estimate of how far the rounding of rows moves the optimum's values.
 std::vector<Extended> estimated_rounding_effect(const Model& model, const Question& question,

@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "judge/findings.hpp"
 #include "judge/held_reading.hpp"
+#include "judge/quick_pass.hpp"
 #include "judge/scope.hpp"
 
 namespace exactmdp {
@@ -28,6 +30,22 @@ std::optional<Findings> find_as_held(const Trial& trial, const Policy& optimal) 
   }
   auto reference = iterated_held_reference(trial.model, trial.question, optimal, options);
   return reference ? find(trial, *std::move(reference)) : std::nullopt;
+}
+
+/// Whether some failure is so large that the second reading need not be worked out.
+bool fails_under_any_reading(const Trial& trial, Findings& found) {
+  const std::optional<Rational> distance = distance_between_readings(trial.model, trial.question);
+  // A tolerance that depends on the right values jumps where they are 0.
+  if (!distance || trial.options.relative || trial.options.states != JudgedStates::all ||
+      found.optimum.values.largest_magnitude() <= *distance + found.optimum.error_bound) {
+    return false;
+  }
+  return std::ranges::any_of(answer_parts(), [&](const AnswerPart& part) {
+    return std::ranges::any_of(found.failures[part.id], [&](const Failure& failure) {
+      // A loss has two values in it, and the default tolerance moves by less than either.
+      return failure.excess > 3 * *distance + 2 * (found.verdict.*part.finding)->uncertainty;
+    });
+  });
 }
 
 void add_cause(Finding& finding, CauseKind kind, std::string description) {
@@ -118,14 +136,19 @@ Verdict judge(const Model& model, Question question, const Answer& answer, Judge
   question.tolerance.reset();
   question.q_values = answer.q_values.has_value();
   require_fits(model, question);
+  const Reading first_reading = has_second_reading(model) ? Reading::repaired : Reading::exact;
+  if (std::optional<Verdict> verdict = quick_pass(model, question, answer, options)) {
+    verdict->reading = first_reading;
+    return *std::move(verdict);
+  }
   const StateSet judged = judged_states(model, question, options.states);
   const Answer fitting = fitted(model, question, answer, judged);
   const Trial trial{model, question, fitting, options, judged};
 
   Findings found = find_exact_reading(trial);
-  if (model.table().written) found.verdict.reading = Reading::repaired;
+  found.verdict.reading = first_reading;
   if (found.verdict.passed()) return found.verdict;
-  if (model.table().written) {
+  if (first_reading == Reading::repaired && !fails_under_any_reading(trial, found)) {
     std::optional<Findings> held = find_as_held(trial, found.optimum.policy);
     if (held && held->verdict.passed()) {
       held->verdict.reading = Reading::as_held;

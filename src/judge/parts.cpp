@@ -36,13 +36,15 @@ AnswerParts parse_answer_parts(std::string_view name) {
 Answer only_parts(Answer answer, AnswerParts parts) {
   if (parts == AnswerParts::given) return answer;
   if (parts != AnswerParts::values) answer.values.reset();
+  if (parts != AnswerParts::values) answer.float_values.reset();
   if (parts != AnswerParts::q_values) answer.q_values.reset();
   if (parts != AnswerParts::policy) {
     answer.policy.reset();
     answer.policies.clear();
     answer.policy_undefined_at.reset();
   }
-  if (!answer.values && !answer.q_values && !answer.policy && answer.policies.empty()) {
+  if (!answer.values && !answer.float_values && !answer.q_values && !answer.policy &&
+      answer.policies.empty()) {
     const auto part = std::ranges::find(answer_parts(), parts, &AnswerPart::id);
     throw InputError("the answer has no " + std::string(part->key));
   }

@@ -109,6 +109,11 @@ std::optional<State> first_omission(const std::vector<StateSet>& played,
 }
 
 Answer fitted(const Model& model, const Question& question, Answer answer, const StateSet& judged) {
+  if (const auto doubles = std::exchange(answer.float_values, std::nullopt)) {
+    if (answer.values) throw InputError("the answer has its values in two forms");
+    answer.values.emplace();
+    for (const double value : *doubles) answer.values->push_back(given_value(value));
+  }
   require_shape(model, question, answer);
   const StateSet is_final = final_states(model, question);
   for (const State state : members_of(judged)) {

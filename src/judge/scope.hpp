@@ -21,7 +21,8 @@ std::optional<State> first_omission(const std::vector<StateSet>& played,
                                     const std::vector<StateSet>& omitted);
 
 /// Throws InputError unless the answer fits the model, and has every entry that matters in the
-/// judged states. Returns it without a fault of its policy that matters in none.
+/// judged states. Returns it with its `values` exact, and without a fault of its policy that
+/// matters in no judged state.
 Answer fitted(const Model& model, const Question& question, Answer answer, const StateSet& judged);
 
 }  // namespace exactmdp

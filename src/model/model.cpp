@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {
@@ -20,6 +21,12 @@ bool same_choice(const Model& a, const Model& b, Choice choice) {
          std::ranges::equal(a.transitions(choice), b.transitions(choice), same_transition);
 }
 
+Rational checked_discount(Rational discount) {
+  if (discount >= 0 && discount <= 1) return discount;
+  throw InputError(fmt::format("the discount must be from 0 to 1, not {}",
+                               to_decimal(discount, 20, Rounding::up)));
+}
+
 /// Prepares a copy of a table for other rows or rewards. Returns where 0 stands, with 1 after it.
 NumberId add_zero_and_one(ModelTable& table) {
   table.written = nullptr;
@@ -29,28 +36,45 @@ NumberId add_zero_and_one(ModelTable& table) {
 
 }  // namespace
 
-Model::Model(std::shared_ptr<const ModelTable> table, Rational discount, Objective objective)
-    : table_(std::move(table)), discount_(std::move(discount)), objective_(objective) {
-  if (discount_ < 0 || discount_ > 1) {
-    throw InputError(fmt::format("the discount must be from 0 to 1, not {}",
-                                 to_decimal(discount_, 20, Rounding::up)));
-  }
+Model::Model(std::shared_ptr<const ModelShape> shape, Rational discount, Objective objective)
+    : shape_(std::move(shape)),
+      discount_(checked_discount(std::move(discount))),
+      objective_(objective) {}
+
+Model Model::of_table(std::shared_ptr<const ModelTable> table, Rational discount,
+                      Objective objective) {
+  Model model(table, std::move(discount), objective);
+  model.table_ = std::move(table);
+  return model;
+}
+
+Model model_of(std::shared_ptr<const FloatRows> floats, Objective objective) {
+  Model model(floats, floats->discount, objective);
+  model.floats_ = std::move(floats);
+  return model;
+}
+
+const ModelTable& Model::exact_table() const {
+  return floats_->exact().table();
+}
+
+std::size_t Model::stored_transitions() const {
+  return floats_ ? floats_->next.size() : table_->entries.size();
 }
 
 State Model::state_of(Choice choice) const {
-  const auto after = std::ranges::upper_bound(table_->first_choice, choice);
-  return static_cast<State>(after - table_->first_choice.begin() - 1);
+  const auto after = std::ranges::upper_bound(shape_->first_choice, choice);
+  return static_cast<State>(after - shape_->first_choice.begin() - 1);
 }
 
 std::string Model::state_name(State state) const {
   if (state >= visible_state_count()) return "(end of episode)";
-  return table_->state_names.empty() ? std::to_string(state) : table_->state_names[state];
+  return shape_->state_names.empty() ? std::to_string(state) : shape_->state_names[state];
 }
 
 Model Model::with_discount(const Rational& discount) const {
-  Model result(table_, discount, objective_);
-  result.labels_ = labels_;
-  result.starts_ = starts_;
+  Model result = *this;
+  result.discount_ = checked_discount(discount);
   return result;
 }
 
@@ -98,7 +122,7 @@ Model Model::starting_at(std::vector<State> states) const {
 }
 
 Model Model::stopped_at(const std::vector<bool>& stops) const {
-  const auto table = std::make_shared<ModelTable>(*table_);
+  const auto table = std::make_shared<ModelTable>(this->table());
   const NumberId zero = add_zero_and_one(*table);
   table->entries.clear();
   for (const State state : states()) {
@@ -107,33 +131,31 @@ Model Model::stopped_at(const std::vector<bool>& stops) const {
         table->entries.push_back({state, zero + 1});
         table->rewards[choice] = zero;
       } else {
-        std::ranges::copy(table_->row(choice), std::back_inserter(table->entries));
+        std::ranges::copy(this->table().row(choice), std::back_inserter(table->entries));
       }
       table->first_entry[choice + 1] = static_cast<std::uint32_t>(table->entries.size());
     }
   }
-  Model result = *this;
-  result.table_ = table;
-  return result;
+  return of_table(table, discount_, objective_);
 }
 
 Model Model::counting_steps() const {
-  const auto table = std::make_shared<ModelTable>(*table_);
+  const auto table = std::make_shared<ModelTable>(this->table());
   const NumberId zero = add_zero_and_one(*table);
   for (const State state : states()) {
     for (const Choice choice : choices(state))
       table->rewards[choice] = is_terminal(state) ? zero : zero + 1;
   }
-  return {table, 1, Objective::max};
+  return of_table(table, 1, Objective::max);
 }
 
 bool Model::operator==(const Model& other) const {
   const auto same_name = [&](State state) { return state_name(state) == other.state_name(state); };
   const auto same_row = [&](Choice choice) { return same_choice(*this, other, choice); };
   return discount_ == other.discount_ && objective_ == other.objective_ &&
-         table_->has_end_state == other.table_->has_end_state &&
-         table_->terminal == other.table_->terminal &&
-         table_->first_choice == other.table_->first_choice &&
+         shape_->has_end_state == other.shape_->has_end_state &&
+         shape_->terminal == other.shape_->terminal &&
+         shape_->first_choice == other.shape_->first_choice &&
          std::ranges::all_of(states(), same_name) &&
          std::ranges::all_of(std::views::iota(Choice{0}, choice_count()), same_row);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/rebuild.hpp"
 
 namespace exactmdp {
@@ -80,6 +81,7 @@ Model induced_chain(const Model& model, const StochasticPolicy<Rational>& policy
 
 Model induced_chain(const Model& model, const Policy& policy) {
   require_fits(model, policy);
+  if (model.floats() != nullptr) return induced_chain_of_floats(model, policy);
   return rebuild(model, [&](State state) { return std::vector{action_of(model, policy[state])}; });
 }
 

@@ -91,7 +91,8 @@ Model RowBuilder::build(const Rational& discount, Objective objective) && {
   close_state();
   table_.numbers = std::move(numbers_).release();
   table_.action_names = std::move(action_names_).release();
-  return {std::make_shared<const ModelTable>(std::move(table_)), discount, objective};
+  return Model::of_table(std::make_shared<const ModelTable>(std::move(table_)), discount,
+                         objective);
 }
 
 std::string RowBuilder::describe_latest_state() const {

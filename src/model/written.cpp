@@ -152,6 +152,7 @@ Model exact_model(WrittenModel written, const Rational& discount, Objective obje
   // Room for the loop of each state, should it be terminal.
   rows.reserve(std::min(written.choices.size() + state_count, max_model_size),
                std::min(written.outcomes.size() + state_count, max_model_size));
+  if (written.keeps_end_state) rows.keep_end_state();
   RowRepairer repairer(written, repair, rows);
   for (State state = 0; state < state_count; ++state) {
     const auto choices =

@@ -7,6 +7,7 @@
 
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp {
 
@@ -38,6 +39,10 @@ Extended operator-(const Extended& a, const Extended& b) {
 
 Extended magnitude(const Extended& x) {
   return x.sign() < 0 ? -x : x;
+}
+
+double nearest_double(const Extended& x) {
+  return x.is_finite() ? nearest<double>(x.finite()) : x.sign() * HUGE_VAL;
 }
 
 std::string to_text(const Extended& x) {

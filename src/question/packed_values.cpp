@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "exactmdp/number/detail/gmp_access.hpp"
+#include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp {
 namespace {
@@ -51,6 +52,21 @@ PackedValues::PackedValues(std::vector<Extended> numbers)
 Extended PackedValues::at(std::size_t index) const {
   if (!unpacking_) return plain_.at(index);
   return decimals_->counts.at(index) * power(10, -decimals_->places);
+}
+
+std::vector<double> PackedValues::nearest_doubles() const {
+  std::vector<double> doubles(size());
+  // If a count and the power of ten are both doubles, their quotient is rounded once.
+  if (decimals_ && decimals_->places >= 0 && decimals_->places <= 22 &&
+      decimals_->largest_count() < std::uint64_t{1} << 53) {
+    const double scale = nearest<double>(power(10, decimals_->places));
+    std::ranges::transform(decimals_->counts, doubles.begin(),
+                           [&](std::int64_t count) { return static_cast<double>(count) / scale; });
+    return doubles;
+  }
+  for (std::size_t index = 0; index < doubles.size(); ++index)
+    doubles[index] = nearest_double(at(index));
+  return doubles;
 }
 
 const std::vector<Extended>& PackedValues::unpacked() const& {

@@ -121,7 +121,7 @@ void require_fits(const Model& model, const Question& question) {
   require_final_values_fit(model, question.final_values);
   if (!question.target) return;
   const auto& [states, measure, avoid] = *question.target;
-  refuse_if(states.size() != model.state_count() || (model.table().has_end_state && states.back()),
+  refuse_if(states.size() != model.state_count() || (model.shape().has_end_state && states.back()),
             "the target is not a set of the model's states");
   refuse_if(!avoid.empty() && avoid.size() != model.state_count(),
             "what is to be avoided is not a set of the model's states");
@@ -141,7 +141,7 @@ void require_fits(const Model& model, const Question& question, const PolicySequ
 }
 
 std::vector<bool> final_states(const Model& model, const Question& question) {
-  std::vector<bool> ends = model.table().terminal;
+  std::vector<bool> ends = model.shape().terminal;
   if (!question.target) return ends;
   const Target& target = *question.target;
   for (const State state : model.states()) {

@@ -45,7 +45,7 @@ void write_arrays(const std::filesystem::path& folder, const Model& model,
 /// Bytes a second, for summing an array that is far larger than any cache.
 double read_bandwidth() {
   constexpr std::size_t count = std::size_t{1} << 27;
-  const bounded::LongVector<std::uint64_t> words(count, 1);
+  const LongVector<std::uint64_t> words(count, 1);
   const double seconds = best_seconds([&] {
     std::atomic<std::uint64_t> sum = 0;
     constexpr std::size_t piece = std::size_t{1} << 20;

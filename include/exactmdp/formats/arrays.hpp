@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "exactmdp/model/model.hpp"
@@ -46,5 +47,32 @@ struct ModelArrays {
 /// The model, whose actions rise in each state. Repeated successors add up, and rounded rows are
 /// repaired by repair_row(). Throws InputError, also on a repeated pair or a state without a row.
 Model model_from_arrays(const ModelArrays& arrays, const OracleOptions& options = {});
+
+/// Positions, in either of the widths that SciPy and Eigen use.
+using IndexArray = std::variant<std::span<const std::int32_t>, std::span<const std::int64_t>>;
+
+/// Floats in either precision.
+using FloatArray = std::variant<std::span<const double>, std::span<const float>>;
+
+/// ModelArrays whose numbers are all floats.
+struct FloatArrays {
+  std::int64_t state_count = 0;
+  std::span<const std::int64_t> states;      ///< By row.
+  std::span<const std::int64_t> actions;     ///< By row.
+  std::span<const std::int64_t> row_starts;  ///< By row, with one more for the end.
+  IndexArray successors;                     ///< By entry. -1 ends the episode.
+  FloatArray probabilities;                  ///< By entry.
+  FloatArray rewards;                        ///< By row, or by entry.
+  bool rewards_by_entry = false;
+  Rational discount;
+  Objective objective = Objective::max;
+  RowRepair repair = RowRepair::decimal;  ///< For single precision, `decimal` means `float32`.
+  bool drop_zero_rows = false;  ///< Takes a row of zeros for an action that is not available.
+  Binary discount_binary = Binary::none;  ///< The kind of float that the discount was, if any.
+};
+
+/// The same model as model_from_arrays() gives, or the same error, in about the time that it takes
+/// to copy the arrays. See \ref floats.
+Model model_from_floats(const FloatArrays& arrays, const OracleOptions& options = {});
 
 }  // namespace exactmdp

@@ -37,6 +37,9 @@ struct Answer {
   PolicySequence policies;
   std::optional<std::vector<GivenValue>> q_values;  ///< One for each choice of the model.
   Omissions omitted;
+  /// Takes the place of `values`, in doubles that mean what given_value() says. With these, and with
+  /// one Policy in `policies`, a right answer for a large model is judged at the speed of floats.
+  std::optional<std::vector<double>> float_values;
 
   /// `policies` or else `policy`. It is empty if the answer has neither.
   [[nodiscard]] PolicySequence played() const {

@@ -78,8 +78,8 @@ struct Finding {
   Rational tolerance;  ///< That of the verdict, unless Q-values give another default.
   std::optional<Choice> worst_action;  ///< Among Q-values, the choice with that error.
   std::optional<Extended> regret;  ///< Of a policy in a model with starts: its expected loss there.
-  /// By visible state: the error or the loss, and nothing where it was not judged.
-  std::vector<std::optional<Extended>> errors;
+  /// By visible state: the error or the loss as the nearest double, and NaN where it was not judged.
+  std::vector<double> errors;
 };
 
 /// What the rows of a model with rounded probabilities are taken to be.

@@ -25,49 +25,54 @@ struct Successor {
 /// The states that bear each label, rising.
 using Labels = std::map<std::string, std::vector<State>>;
 
+struct FloatRows;
+
 /// An immutable, validated Markov decision process with rational numbers. Copies share their data.
 /// ModelBuilder and RowBuilder make one.
 ///
 /// A terminal state has one nameless choice, which stays there and pays 0. If any outcome ends the
 /// episode, it leads to one more terminal state, which comes last and which users never see.
 /// So every state has a choice, every row sums to 1, and no algorithm has a special case for either.
+///
+/// A model from arrays of floats keeps them as they came. Its exact numbers are worked out when one
+/// is first asked for, which bounded solutions seldom do.
 class Model {
  public:
   using Scalar = Rational;
 
   /// The number of states, the hidden end included.
-  [[nodiscard]] State state_count() const { return static_cast<State>(table_->terminal.size()); }
+  [[nodiscard]] State state_count() const { return static_cast<State>(shape_->terminal.size()); }
   /// The number of states that the model's author wrote. They come first.
   [[nodiscard]] State visible_state_count() const {
-    return state_count() - (table_->has_end_state ? 1 : 0);
+    return state_count() - (shape_->has_end_state ? 1 : 0);
   }
-  [[nodiscard]] Choice choice_count() const { return table_->first_choice.back(); }
+  [[nodiscard]] Choice choice_count() const { return shape_->first_choice.back(); }
 
   [[nodiscard]] auto states() const { return std::views::iota(State{0}, state_count()); }
   [[nodiscard]] auto visible_states() const {
     return std::views::iota(State{0}, visible_state_count());
   }
   [[nodiscard]] auto choices(State state) const {
-    return std::views::iota(table_->first_choice[state], table_->first_choice[state + 1]);
+    return std::views::iota(shape_->first_choice[state], shape_->first_choice[state + 1]);
   }
   /// The successors of a choice that have a positive probability, each once.
   [[nodiscard]] auto transitions(Choice choice) const {
-    return look_up(table_->row(choice), table_->numbers);
+    return look_up(table().row(choice), table().numbers);
   }
   /// The expected reward r(s, a).
   [[nodiscard]] const Rational& reward(Choice choice) const {
-    return table_->numbers[table_->rewards[choice]];
+    return table().numbers[table().rewards[choice]];
   }
   /// From 0 to 1, both included.
   [[nodiscard]] const Rational& discount() const { return discount_; }
   [[nodiscard]] Objective objective() const { return objective_; }
-  [[nodiscard]] bool is_terminal(State state) const { return table_->terminal[state]; }
+  [[nodiscard]] bool is_terminal(State state) const { return shape_->terminal[state]; }
 
   /// The state in which a choice is made. Takes logarithmic time.
   [[nodiscard]] State state_of(Choice choice) const;
   [[nodiscard]] std::string state_name(State state) const;
   [[nodiscard]] const std::string& action_name(Choice choice) const {
-    return table_->action_names[table_->actions[choice]];
+    return shape_->action_names[shape_->actions[choice]];
   }
 
   /// Empty if the model's format has none.
@@ -75,8 +80,13 @@ class Model {
   /// Where episodes start, by rising state. Empty if the model does not say.
   [[nodiscard]] const std::vector<Successor>& starts() const { return *starts_; }
 
-  [[nodiscard]] const RowAdjustments& adjustments() const { return table_->adjustments; }
-  [[nodiscard]] const ModelTable& table() const { return *table_; }
+  [[nodiscard]] const RowAdjustments& adjustments() const { return table().adjustments; }
+  [[nodiscard]] const ModelShape& shape() const { return *shape_; }
+  /// The floats that the model came as, or null.
+  [[nodiscard]] const FloatRows* floats() const { return floats_.get(); }
+  /// How many transitions are stored. Rows of floats that are equal may be stored once.
+  [[nodiscard]] std::size_t stored_transitions() const;
+  [[nodiscard]] const ModelTable& table() const { return table_ ? *table_ : exact_table(); }
   /// The model itself, for code that also takes a RoundedModel.
   [[nodiscard]] const Model& exact() const { return *this; }
 
@@ -104,9 +114,15 @@ class Model {
 
  private:
   friend class RowBuilder;
-  Model(std::shared_ptr<const ModelTable> table, Rational discount, Objective objective);
+  friend Model model_of(std::shared_ptr<const FloatRows> floats, Objective objective);
+  Model(std::shared_ptr<const ModelShape> shape, Rational discount, Objective objective);
+  static Model of_table(std::shared_ptr<const ModelTable> table, Rational discount,
+                        Objective objective);
+  [[nodiscard]] const ModelTable& exact_table() const;
 
-  std::shared_ptr<const ModelTable> table_;
+  std::shared_ptr<const ModelShape> shape_;
+  std::shared_ptr<const ModelTable> table_;  // One of these two is set.
+  std::shared_ptr<const FloatRows> floats_;
   Rational discount_;
   Objective objective_;
   std::shared_ptr<const Labels> labels_ = std::make_shared<Labels>();

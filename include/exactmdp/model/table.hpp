@@ -26,18 +26,22 @@ struct Entry {
 
 struct WrittenModel;
 
-/// The arrays behind a Model, for code that sweeps them directly.
-struct ModelTable {
-  std::vector<Choice> first_choice{0};        ///< By state, with one more for the end.
-  std::vector<std::uint32_t> first_entry{0};  ///< By choice, with one more for the end.
-  std::vector<Entry> entries;                 ///< Positive, and by rising successor within a row.
-  std::vector<NumberId> rewards;              ///< By choice: the expected reward.
-  std::vector<std::uint32_t> actions;         ///< By choice: a position in action_names.
-  std::vector<bool> terminal;                 ///< By state.
-  std::vector<Rational> numbers;              ///< Each distinct probability and reward, once.
+/// A model's states and actions, without its numbers.
+struct ModelShape {
+  std::vector<Choice> first_choice{0};  ///< By state, with one more for the end.
+  std::vector<std::uint32_t> actions;   ///< By choice: a position in action_names.
+  std::vector<bool> terminal;           ///< By state.
   std::vector<std::string> action_names;
   std::vector<std::string> state_names;  ///< Empty if the states are named by their positions.
   bool has_end_state = false;            ///< Whether the last state is the hidden end of episodes.
+};
+
+/// The arrays behind a Model, for code that sweeps them directly.
+struct ModelTable : ModelShape {
+  std::vector<std::uint32_t> first_entry{0};  ///< By choice, with one more for the end.
+  std::vector<Entry> entries;                 ///< Positive, and by rising successor within a row.
+  std::vector<NumberId> rewards;              ///< By choice: the expected reward.
+  std::vector<Rational> numbers;              ///< Each distinct probability and reward, once.
   RowAdjustments adjustments;
   /// The rows as they came, if a solver that takes them so holds a noticeably different model:
   /// where rows were repaired, or the numbers were floats of single precision.

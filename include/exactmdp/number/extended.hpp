@@ -42,6 +42,9 @@ Extended operator-(const Extended& a, const Extended& b);
 /// |x|.
 Extended magnitude(const Extended& x);
 
+/// The double nearest to x.
+double nearest_double(const Extended& x);
+
 /// `inf`, `-inf` or the fraction in lowest terms.
 std::string to_text(const Extended& x);
 

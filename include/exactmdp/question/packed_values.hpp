@@ -40,6 +40,8 @@ class PackedValues {
   }
   /// A copy of one number, which unpacks no other.
   [[nodiscard]] Extended at(std::size_t index) const;
+  /// The nearest double to each number.
+  [[nodiscard]] std::vector<double> nearest_doubles() const;
   /// The short form, or null if the numbers are not held in it.
   [[nodiscard]] const Decimals* decimals() const { return decimals_ ? &*decimals_ : nullptr; }
   /// The largest |x|, and 0 if there is no number.

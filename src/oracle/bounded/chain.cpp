@@ -2,25 +2,16 @@
 
 #include <algorithm>
 
-#include "exactmdp/number/scalar.hpp"
-#include "oracle/blocks.hpp"
-
 namespace exactmdp::bounded {
 
 Chain::Chain(const Model& model, const Policy& policy)
-    : table_(model.table()),
-      slices_(model),
-      weights_(convert_pool(model,
-                            [discount = nearest<double>(model.discount())](const Rational& x) {
-                              return discount * nearest<double>(x);
-                            })),
-      rows_(model.state_count()) {
+    : model_(model), slices_(model), model_rows_(model), rows_(model.state_count()) {
   std::uint32_t cells = 0;
   for (const State state : model.states()) {
     rows_[state].begin = cells;
     std::size_t longest = 0;
     for (const Choice choice : model.choices(state)) {
-      longest = std::max(longest, table_.row(choice).size());
+      longest = std::max(longest, model_rows_.length(model_rows_.row_of(choice)));
     }
     cells += static_cast<std::uint32_t>(longest);
   }
@@ -33,16 +24,19 @@ Chain::Chain(const Model& model, const Policy& policy)
 
 void Chain::set_row(State state, Choice choice) {
   const bool without_loops = !scales_.empty();
+  const std::uint32_t row = model_rows_.row_of(choice);
   if (without_loops) {
-    const double* stay = oracle::staying(table_, state, choice, weights_);
-    scales_[state] = stay == nullptr ? 1 : table_.terminal[state] ? 0 : 1 / (1 - *stay);
+    double stay = 0;
+    model_rows_.for_each(row,
+                         [&](State next, double weight) { stay += next == state ? weight : 0; });
+    scales_[state] = model_.is_terminal(state) ? 0 : 1 / (1 - stay);
   }
   std::uint32_t cell = rows_[state].begin;
-  for (const auto [next, probability] : table_.row(choice)) {
-    if (without_loops && next == state) continue;
+  model_rows_.for_each(row, [&, factor = scale(state)](State next, double weight) {
+    if (without_loops && next == state) return;
     next_[cell] = next;
-    cells_[cell++] = scale(state) * weights_[probability];
-  }
+    cells_[cell++] = factor * weight;
+  });
   rows_[state].end = cell;
 }
 

@@ -9,6 +9,7 @@
 #include "exactmdp/model/detail/slices.hpp"
 #include "exactmdp/model/policy.hpp"
 #include "oracle/bounded/doubles.hpp"
+#include "oracle/bounded/weighted_rows.hpp"
 
 namespace exactmdp::bounded {
 
@@ -25,8 +26,7 @@ class Chain {
   /// From now on each equation is solved for its own unknown, so that M has no diagonal.
   void divide_out_loops(const Policy& policy);
 
-  /// The discount times each number of the model's pool.
-  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
+  [[nodiscard]] const WeightedRows& model_rows() const { return model_rows_; }
   [[nodiscard]] double scale(State state) const { return scales_.empty() ? 1 : scales_[state]; }
 
   /// `start` plus one entry of Mx, where x is `entry(state)`.
@@ -54,9 +54,9 @@ class Chain {
  private:
   [[nodiscard]] bool is_local() const;
 
-  const ModelTable& table_;
+  const Model& model_;
   Slices slices_;
-  std::vector<double> weights_;
+  WeightedRows model_rows_;
   LongVector<Slice> rows_;  // By state: its cells.
   LongVector<State> next_;  // By cell.
   Doubles cells_;

@@ -6,45 +6,12 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <new>
 #include <vector>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
+#include "exactmdp/model/detail/long_vector.hpp"
 #include "exactmdp/model/detail/slices.hpp"
 
 namespace exactmdp::bounded {
-
-/// Asks for huge pages behind long arrays. They are quicker to fill, and to read at random.
-template <class T>
-struct HugePageAllocator {
-  using value_type = T;
-  static constexpr std::size_t page = std::size_t{1} << 21;
-
-  HugePageAllocator() = default;
-  template <class Other>
-  HugePageAllocator(HugePageAllocator<Other> /*other*/) {}
-
-  T* allocate(std::size_t count) {
-    void* memory = ::operator new(count * sizeof(T), alignment(count));
-#ifdef MADV_HUGEPAGE
-    if (count * sizeof(T) >= page) madvise(memory, count * sizeof(T), MADV_HUGEPAGE);
-#endif
-    return static_cast<T*>(memory);
-  }
-  void deallocate(T* memory, std::size_t count) { ::operator delete(memory, alignment(count)); }
-  bool operator==(const HugePageAllocator&) const = default;
-
- private:
-  static std::align_val_t alignment(std::size_t count) {
-    return std::align_val_t{count * sizeof(T) >= page ? page : alignof(std::max_align_t)};
-  }
-};
-
-template <class T>
-using LongVector = std::vector<T, HugePageAllocator<T>>;
 
 using Doubles = LongVector<double>;
 

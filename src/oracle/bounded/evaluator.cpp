@@ -19,7 +19,7 @@ Evaluator::Evaluator(const Model& model, const Policy& policy, const oracle::Wor
       term_(model.state_count()),
       next_term_(model.state_count()) {
   // A terminal state must stay at 0, so there is no constant to extrapolate by.
-  const std::vector<bool>& terminal = model.table().terminal;
+  const std::vector<bool>& terminal = model.shape().terminal;
   if (std::find(terminal.begin(), terminal.end(), true) != terminal.end()) expect_slow_mixing();
 }
 
@@ -122,6 +122,8 @@ bool Evaluator::solve_by_sweeps(const Doubles& b, double goal) {
 /// Solves one strongly connected component after the other, as the exact path does in doubles.
 bool Evaluator::solve_by_components(const Doubles& b, double goal) {
   if (!graph_) graph_.emplace(model_);
+  const std::vector<double> weights = convert_pool(
+      model_, [&](const Rational& x) { return nearest<double>(model_.discount() * x); });
   std::ranges::fill(x_, 0);
   const auto known_part = [&](State state) {
     return chain_.ahead(state, b[state], [&](State next) { return x_[next]; });
@@ -137,7 +139,7 @@ bool Evaluator::solve_by_components(const Doubles& b, double goal) {
     std::vector<double> source(block.states.size());
     std::ranges::transform(block.states, source.begin(), known_part);
     auto moves = block.moves.map([&](std::uint32_t row, NumberId probability) {
-      return chain_.scale(block.states[row]) * weights()[probability];
+      return chain_.scale(block.states[row]) * weights[probability];
     });
     const auto part = oracle::solve_once(std::move(moves), source, block.width, monitor_, goal);
     if (!part) return false;

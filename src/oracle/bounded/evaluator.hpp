@@ -25,8 +25,7 @@ class Evaluator {
 
   /// Whether every chain so far forgot its start within a few steps.
   [[nodiscard]] bool mixes_fast() const { return mixes_fast_; }
-  /// The discount times each number of the model's pool.
-  [[nodiscard]] const std::vector<double>& weights() const { return chain_.weights(); }
+  [[nodiscard]] const WeightedRows& model_rows() const { return chain_.model_rows(); }
 
  private:
   bool extrapolate(Doubles& values, const Doubles& residual, Extent extent, double goal);

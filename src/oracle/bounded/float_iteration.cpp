@@ -33,7 +33,8 @@ FloatIteration::FloatIteration(const Model& model, Policy& policy,
       monitor_(monitor),
       slices_(model),
       evaluator_(model, policy, monitor),
-      residual_(model.state_count()) {}
+      residual_(model.state_count()),
+      shared_means_(evaluator_.model_rows().shared_count()) {}
 
 void FloatIteration::Improvement::merge(const Improvement& part) {
   residual.merge(part.residual);
@@ -59,7 +60,8 @@ std::optional<Doubles> FloatIteration::solve(const Doubles& rewards, double goal
         share_to_leave(found.changes) * std::exp2(-std::max(0, patience.idle_rounds() - 4));
     const double next_goal = std::max(reachable / 2, std::max(share, roundoff) * size);
     if (!evaluator_.correct(values, residual_, found.residual, next_goal)) return std::nullopt;
-    if (!evaluator_.mixes_fast() && found.changes > 0) spread(rewards, values);
+    if (!evaluator_.mixes_fast() && found.changes > 0 && shared_means_.empty())
+      spread(rewards, values);
   }
 }
 
@@ -73,14 +75,18 @@ double FloatIteration::share_to_leave(std::uint64_t changes) const {
 
 inline double FloatIteration::worth(const Doubles& rewards, Choice choice, const Doubles& values,
                                     const auto& value) const {
-  const double* weights = evaluator_.weights().data();
-  double sum = rewards[choice];
-  visit_row(model_.table(), choice, values.data(),
-            [&](const Entry& entry) { sum += weights[entry.probability] * value(entry.next); });
-  return sum;
+  const WeightedRows& rows = evaluator_.model_rows();
+  if (!shared_means_.empty()) return rewards[choice] + shared_means_[rows.row_of(choice)];
+  return rows.ahead(choice, rewards[choice], values.data(), value);
 }
 
 FloatIteration::Improvement FloatIteration::improve(const Doubles& rewards, const Doubles& values) {
+  Slices(shared_means_.size(), model_.stored_transitions()).for_each([&](Slice slice) {
+    for (const std::uint32_t row : slice.each()) {
+      shared_means_[row] = evaluator_.model_rows().ahead(row, 0, values.data(),
+                                                         [&](State next) { return values[next]; });
+    }
+  });
   return slices_.fold([&](Slice slice) {
     Improvement part;
     for (const State state : slice.each()) {

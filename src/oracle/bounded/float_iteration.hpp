@@ -49,6 +49,7 @@ class FloatIteration {
   Slices slices_;
   Evaluator evaluator_;
   Doubles residual_;
+  Doubles shared_means_;  // By shared row, if there are any: the discounted mean of the values.
 };
 
 }  // namespace exactmdp::bounded

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "exactmdp/certificate/detail/float_advantages.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/scalar.hpp"
@@ -29,13 +30,23 @@ Doubles by_choice(const Model& model, const auto& reward) {
 Refiner::Refiner(const Model& model, const oracle::WorkMonitor& monitor)
     : model_(model),
       monitor_(monitor),
-      is_small_(model.table().entries.size() <= 10'000),
-      largest_count_(IntegerAdvantages::largest_count(model)),
+      is_small_(model.stored_transitions() <= 10'000 && !has_many_floats(model)),
+      largest_count_(model.floats() != nullptr ? FloatAdvantages::largest_count
+                                               : IntegerAdvantages::largest_count(model)),
       values_(Decimals{std::vector<std::int64_t>(model.state_count())}),
       policy_(first_choices(model)),
       iteration_(model, policy_, monitor) {}
 
 bool Refiner::reach(const Rational& goal) {
+  if (try_to_reach(goal)) return true;
+  // What a model's floats leave open may be more than the goal. Its exact numbers leave nothing.
+  if (model_.floats() == nullptr || !measured_quickly_) return false;
+  insists_ = true;
+  measure(0);
+  return try_to_reach(goal);
+}
+
+bool Refiner::try_to_reach(const Rational& goal) {
   // Rounding the values and the quick pass's slack take 4 units, so at most 8% of the goal.
   const std::int64_t places = places_for(goal / 50);
   while (!residuals_ || residuals_->size() > goal) {
@@ -56,6 +67,10 @@ bool Refiner::reach(const Rational& goal) {
 /// The advantages of the values 0, without a pass over the rows. Nothing if they need scaling.
 std::optional<Refiner::ScaledRewards> Refiner::plain_rewards() const {
   const int sign = direction(model_);
+  if (const FloatRows* floats = model_.floats()) {
+    return ScaledRewards{
+        by_choice(model_, [&](State, Choice choice) { return sign * floats->rewards[choice]; }), 1};
+  }
   const std::vector<double> numbers = convert_pool(model_, nearest<double>);
   const auto is_ordinary = [](double x) { return std::abs(x) < largest_reward; };
   if (!std::ranges::all_of(numbers, is_ordinary)) return std::nullopt;
@@ -67,11 +82,15 @@ std::optional<Refiner::ScaledRewards> Refiner::plain_rewards() const {
 
 Refiner::ScaledRewards Refiner::advantages() const {
   if (measured_quickly_) {
-    const IntegerAdvantages advantage(model_, *values_.decimals());
-    const auto in_units = [&](State state, Choice choice) {
-      return static_cast<double>(advantage(state, choice));
+    const Decimals& decimals = *values_.decimals();
+    const auto in_units = [&](const auto& advantage) {
+      return by_choice(model_, [&](State state, Choice choice) {
+        return static_cast<double>(advantage(state, choice));
+      });
     };
-    return {by_choice(model_, in_units), power(10, -values_.decimals()->places)};
+    return {model_.floats() != nullptr ? in_units(FloatAdvantages(model_, decimals))
+                                       : in_units(IntegerAdvantages(model_, decimals)),
+            power(10, -decimals.places)};
   }
   const ExactAdvantages advantage(model_, values_);
   const Rational scale = power(10, -places_for(residuals_->size()));
@@ -128,7 +147,8 @@ bool Refiner::add_counts(const Doubles& correction, double factor, std::int64_t 
 void Refiner::measure(std::int64_t places) {
   monitor_.report("bounding the residual");
   // Round values may be held with fewer places, in whose units the slack would be too wide.
-  const bool quick = !is_small_ && values_.decimals() && values_.decimals()->places >= places;
+  const bool quick =
+      !is_small_ && !insists_ && values_.decimals() && values_.decimals()->places >= places;
   residuals_ = quick ? quick_residuals(model_, values_, policy_) : std::nullopt;
   measured_quickly_ = residuals_.has_value();
   if (!residuals_) residuals_ = exact_residuals(model_, values_, policy_);

@@ -20,6 +20,8 @@ class Refiner {
   /// Refines until the size of the residuals is proved to be at most `goal`.
   /// Returns false if doubles stop making progress before that.
   bool reach(const Rational& goal);
+  /// The same, but it gives up rather than make the floats of a large model exact.
+  bool try_to_reach(const Rational& goal);
 
   /// What the checker's pass showed. reach() must have succeeded.
   [[nodiscard]] const Residuals& residuals() const { return *residuals_; }
@@ -47,6 +49,7 @@ class Refiner {
   Policy policy_;
   std::optional<Residuals> residuals_;  // Nothing before the first measure().
   bool measured_quickly_ = false;
+  bool insists_ = false;  // Whether only exact residuals will do.
   FloatIteration iteration_;
 };
 

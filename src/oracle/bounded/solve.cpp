@@ -33,7 +33,9 @@ bool suits_doubles(const Model& model, const Rational& horizon, const Rational& 
   if (horizon > power(10, 12)) return false;
   // Exact values take some digits for each state, however many are asked for.
   std::size_t reward_bits = 0;
-  for (const Rational& x : model.table().numbers) {
+  const FloatRows* floats = model.floats();
+  const std::vector largest_float{exact_value(floats != nullptr ? floats->largest_reward : 0)};
+  for (const Rational& x : floats != nullptr ? largest_float : model.table().numbers) {
     const std::size_t top = bit_count(raw_top(x));
     reward_bits = std::max(reward_bits, top - std::min(top, bit_count(raw_bottom(x))));
   }
@@ -49,7 +51,7 @@ std::optional<Solution> solve_in_doubles(const Model& model, const Rational& tol
   if (!horizon || !suits_doubles(model, horizon->steps, tolerance)) return std::nullopt;
   Refiner refiner(model, monitor);
   // Both bounds are at most twice the horizon times the size of the residuals.
-  const auto reach = [&](const Rational& aim) { return refiner.reach(aim / (2 * horizon->steps)); };
+  const auto goal_for = [&](const Rational& aim) { return aim / (2 * horizon->steps); };
   const auto answer = [&] {
     const Guarantee bounds = bounds_from(refiner.residuals(), model.discount(), horizon->steps);
     return Solution{.values = refiner.values(),
@@ -59,12 +61,14 @@ std::optional<Solution> solve_in_doubles(const Model& model, const Rational& tol
                     .policy_loss_bound = short_bound(bounds.policy_loss_bound, tolerance),
                     .durations = horizon->durations};
   };
-  if (!reach(tolerance)) return std::nullopt;
+  if (!refiner.reach(goal_for(tolerance))) return std::nullopt;
   Solution solution = answer();
 
   // A few more digits prove the policy optimal if its lead is real, and no tie seen through noise.
   const std::optional<Rational> lead = refiner.residuals().lead;
-  if (solution.policy_loss_bound > 0 && lead > tolerance / 100 && reach(*lead / 4)) return answer();
+  if (solution.policy_loss_bound > 0 && lead > tolerance / 100 &&
+      refiner.try_to_reach(goal_for(*lead / 4)))
+    return answer();
   return solution;
 }
 

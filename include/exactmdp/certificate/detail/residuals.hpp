@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "exactmdp/certificate/detail/advantages.hpp"
 #include "exactmdp/certificate/bounds.hpp"
+#include "exactmdp/certificate/detail/advantages.hpp"
 
 namespace exactmdp::bounded {
 
@@ -40,18 +40,20 @@ struct ResidualsIn {
 using Residuals = ResidualsIn<Rational>;
 
 /// The tightest Residuals. The values must be finite, and they and the policy must fit the model.
-Residuals exact_residuals(const Model& model, const PackedValues& values,
-                          const Policy& policy);
+Residuals exact_residuals(const Model& model, const PackedValues& values, const Policy& policy);
 
-/// Residuals that are wider by a few units of the values' last place, and far quicker to find.
+/// Residuals that are wider by a few units of the values' last place, or by what the floats of a
+/// model leave open, and far quicker to find.
 /// Nothing if the numbers do not fit in machine integers.
-std::optional<Residuals> quick_residuals(const Model& model, const PackedValues& values, const Policy& policy);
+std::optional<Residuals> quick_residuals(const Model& model, const PackedValues& values,
+                                         const Policy& policy);
 
 /// At discount 1: a bound on the expected number of steps, if on average each step uses up at least
 /// `cost` of a finite `stock` that is 0 at the terminal states. Nothing unless the cost is positive.
 std::optional<Rational> horizon_from(const PackedValues& stock, const Rational& cost);
 
 /// The bounds that follow if `horizon` bounds the expected discounted number of steps.
-Guarantee bounds_from(const Residuals& residuals, const Rational& discount, const Rational& horizon);
+Guarantee bounds_from(const Residuals& residuals, const Rational& discount,
+                      const Rational& horizon);
 
 }  // namespace exactmdp::bounded

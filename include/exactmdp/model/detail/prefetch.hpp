@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/table.hpp"
 
 namespace exactmdp::bounded {
@@ -24,6 +25,19 @@ inline void visit_row(const ModelTable& table, Choice choice, const auto* values
   for (const Entry& entry : row) {
     __builtin_prefetch(values + (&entry)[distance].next);
     visit(entry);
+  }
+}
+
+/// The same for a stored row of floats, with `visit(next, probability)`.
+inline void visit_row(const FloatRows& rows, std::uint32_t row, const auto* values,
+                      const auto& visit) {
+  const std::size_t end = rows.first_entry[row + 1];
+  const State* const next = rows.next.data();
+  const double* const probabilities = rows.probabilities.data();
+  const std::size_t distance = std::min<std::size_t>(prefetch_distance, rows.next.size() - end);
+  for (std::size_t entry = rows.first_entry[row]; entry != end; ++entry) {
+    __builtin_prefetch(values + next[entry + distance]);
+    visit(next[entry], probabilities[entry]);
   }
 }
 

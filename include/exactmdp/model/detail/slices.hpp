@@ -31,7 +31,9 @@ class Slices {
   Slices(std::size_t count, std::size_t work)
       : count_(count), length_(std::max<std::size_t>(1, count * work_per_slice / (work + 1))) {}
   /// For the states of a model.
-  explicit Slices(const Model& model) : Slices(model.state_count(), model.table().entries.size()) {}
+  explicit Slices(const Model& model)
+      : Slices(model.state_count(),
+               std::max<std::size_t>(model.choice_count(), model.stored_transitions())) {}
 
   /// Calls `work(slice)` for each slice, in any order.
   void for_each(const auto& work) const {

@@ -43,6 +43,8 @@ struct WrittenModel {
   RowAdjustments earlier_adjustments;
   /// By choice: how much more it would pay without those repairs.
   std::map<std::uint32_t, Rational> unrepaired_excess;
+  bool keeps_end_state =
+      false;  ///< Whether the model has its hidden end even if no row leads there.
 
   /// The outcomes of a choice.
   [[nodiscard]] std::span<const WrittenOutcome> row(std::uint32_t choice) const {

@@ -1,0 +1,85 @@
+#include "formats/equal_rows.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <random>
+#include <string_view>
+#include <unordered_map>
+
+#include "exactmdp/model/detail/slices.hpp"
+
+namespace exactmdp {
+namespace {
+
+/// A row's successors and probabilities, as their bytes.
+struct RowBytes {
+  std::string_view successors;
+  std::string_view probabilities;
+
+  bool operator==(const RowBytes&) const = default;
+};
+
+RowBytes bytes_of_row(const FloatArrays& arrays, std::size_t row) {
+  const auto bytes = [&](auto entries) {
+    const auto own = entries.subspan(arrays.row_starts[row],
+                                     arrays.row_starts[row + 1] - arrays.row_starts[row]);
+    return std::string_view(reinterpret_cast<const char*>(own.data()), own.size_bytes());
+  };
+  return {std::visit(bytes, arrays.successors), std::visit(bytes, arrays.probabilities)};
+}
+
+std::size_t hash_of(const RowBytes& row) {
+  const std::hash<std::string_view> hash;
+  return hash(row.successors) * 31 + hash(row.probabilities);
+}
+
+/// If each row has k - 1 equals, a sample of m out of n has about (k - 1) m^2 / 2n equal pairs.
+bool has_many_equal_rows(const FloatArrays& arrays) {
+  const std::size_t count = arrays.states.size();
+  const auto size = std::min(count, static_cast<std::size_t>(8 * std::sqrt(count)));
+  std::minstd_rand random;
+  std::vector<std::pair<std::size_t, std::size_t>> sample;
+  sample.reserve(size);
+  while (sample.size() < size) {
+    const std::size_t row = random() % count;
+    sample.emplace_back(hash_of(bytes_of_row(arrays, row)), row);
+  }
+  std::ranges::sort(sample);
+  std::size_t repeats = 0;
+  for (std::size_t i = 1; i < size; ++i) {
+    if (sample[i].first == sample[i - 1].first && sample[i].second != sample[i - 1].second)
+      ++repeats;
+  }
+  return repeats * count >= size * size;  // So k is about 3 or more.
+}
+
+}  // namespace
+
+std::optional<EqualRows> find_equal_rows(const FloatArrays& arrays) {
+  if (!has_many_equal_rows(arrays)) return std::nullopt;
+  const std::size_t count = arrays.states.size();
+  const bounded::Slices slices(count, static_cast<std::size_t>(arrays.row_starts.back()));
+  std::vector<std::size_t> hashes(count);
+  slices.for_each([&](bounded::Slice slice) {
+    for (const std::uint32_t row : slice.each()) hashes[row] = hash_of(bytes_of_row(arrays, row));
+  });
+  EqualRows equal{.kind = std::vector<std::uint32_t>(count)};
+  std::unordered_map<std::size_t, std::uint32_t> kind_of_hash;
+  for (std::uint32_t row = 0; row < count; ++row) {
+    const auto [place, is_new] = kind_of_hash.try_emplace(hashes[row], equal.distinct.size());
+    if (is_new) equal.distinct.push_back(row);
+    equal.kind[row] = place->second;
+  }
+  // A hash only guesses. Should two different rows share one, no row is shared.
+  std::atomic<bool> all_match = true;
+  slices.for_each([&](bounded::Slice slice) {
+    for (const std::uint32_t row : slice.each()) {
+      if (bytes_of_row(arrays, row) != bytes_of_row(arrays, equal.distinct[equal.kind[row]]))
+        all_match = false;
+    }
+  });
+  return all_match ? std::optional(std::move(equal)) : std::nullopt;
+}
+
+}  // namespace exactmdp
