@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <stdexcept>
 
 #include <flint/fmpq.h>
@@ -13,10 +14,18 @@
 namespace exactmdp::oracle {
 namespace {
 
+/// FLINT keeps spare integers for each thread, and would lose them when the thread ends.
+void free_spares_at_thread_exit() {
+  thread_local const std::shared_ptr<void> at_exit(nullptr, [](void*) { flint_cleanup(); });
+}
+
 /// Owns a matrix of FLINT's integers.
 class FlintMatrix {
  public:
-  FlintMatrix(std::uint32_t rows, std::uint32_t columns) { fmpz_mat_init(matrix_, rows, columns); }
+  FlintMatrix(std::uint32_t rows, std::uint32_t columns) {
+    free_spares_at_thread_exit();
+    fmpz_mat_init(matrix_, rows, columns);
+  }
   FlintMatrix(const FlintMatrix&) = delete;
   FlintMatrix& operator=(const FlintMatrix&) = delete;
   ~FlintMatrix() { fmpz_mat_clear(matrix_); }

@@ -17,8 +17,9 @@ class CallableDriver : public Driver {
 
   Answer ask(const PosedModel& posed, Seconds /*timeout*/,
              const std::function<void()>& /*while_waiting*/) override {
-    const py::gil_scoped_acquire held;
-    const auto [first, second] = ask_(PosedModel(posed)).cast<std::pair<py::object, py::object>>();
+    const auto held = unless_exiting([] { return std::make_unique<py::gil_scoped_acquire>(); });
+    const auto [first, second] =
+        call(ask_, py::make_tuple(PosedModel(posed))).cast<std::pair<py::object, py::object>>();
     if (py::isinstance<py::bytes>(second)) {
       throw SolverError(first.cast<bool>() ? FaultKind::crash : FaultKind::bad_output,
                         second.cast<std::string>());

@@ -1,6 +1,6 @@
 #include "python/conversions.hpp"
 
-#include <chrono>
+#include <array>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -104,16 +104,12 @@ void read_q_values(AnswerBuilder& answer, const py::object& q_values) {
 
 }  // namespace
 
-double to_double(const Extended& x) {
-  return x.is_finite() ? nearest<double>(x.finite()) : x.sign() * HUGE_VAL;
-}
-
 py::object to_python(const Extended& x) {
   if (!x.is_finite()) return py::float_(x.sign() * HUGE_VAL);
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  return py::module_::import("fractions")
-      .attr("Fraction")(integer_to_python(numerator(x.finite())),
-                        integer_to_python(denominator(x.finite())));
+  const py::object top = integer_to_python(numerator(x.finite()));
+  const py::object bottom = integer_to_python(denominator(x.finite()));
+  return call(py::module_::import("fractions").attr("Fraction"), py::make_tuple(top, bottom));
 }
 
 WrittenNumber written_number(py::handle number) {
@@ -142,16 +138,37 @@ Answer to_answer(const PosedModel& posed, const GivenAnswer& given, JudgedStates
   return std::move(answer).build();
 }
 
-OracleOptions interruptible() {
-  using Clock = std::chrono::steady_clock;
-  // Taking the GIL from a busy thread costs milliseconds, so it is taken seldom.
-  static constexpr std::chrono::milliseconds interval{100};
-  return {.on_progress = [due = Clock::now() + interval](const OracleProgress&) mutable {
-    if (Clock::now() < due) return;
-    const py::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    due = Clock::now() + interval;
-  }};
+std::optional<Answer> plain_answer(const PosedModel& posed, const py::object& values,
+                                   const py::object& actions, const py::buffer& action_numbers) {
+  const Model& model = posed.model;
+  const auto fits = [&](const py::object& part) {
+    return part.is_none() || py::len(part) == model.visible_state_count() ||
+           py::len(part) == model.state_count();
+  };
+  if (!fits(values) || !fits(actions)) return std::nullopt;
+  Answer answer;
+  note_state_order(answer, model);
+  if (!values.is_none()) {
+    const py::buffer_info request = py::buffer(values).request();
+    const auto given = entries_of<double>(request).first(model.visible_state_count());
+    answer.float_values.emplace(given.begin(), given.end());
+  }
+  if (actions.is_none()) return answer;
+  const std::array requests{py::buffer(actions).request(), action_numbers.request()};
+  const auto given = entries_of<std::int64_t>(requests[0]);
+  const auto numbers = entries_of<std::int64_t>(requests[1]);
+  const auto number_of = [&](Choice choice) { return numbers[model.shape().actions[choice]]; };
+  const std::vector<bool> is_final = final_states(model, posed.question);
+  Policy policy = first_choices(model);
+  for (const State state : model.visible_states()) {
+    if (is_final[state]) continue;
+    const auto choices = model.choices(state);
+    const auto choice = std::ranges::find(choices, given[state], number_of);
+    if (choice == choices.end()) return std::nullopt;
+    policy[state] = *choice;
+  }
+  answer.policies.emplace_back(std::move(policy));
+  return answer;
 }
 
 }  // namespace exactmdp::python

@@ -15,16 +15,12 @@
 #include "exactmdp/judge/judge.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/oracle/options.hpp"
+#include "python/threads.hpp"
 
 namespace exactmdp::python {
 
-namespace py = pybind11;
-
 /// A `Fraction`, or a `float` for an infinity.
 py::object to_python(const Extended& x);
-
-/// The nearest double, or an infinity.
-double to_double(const Extended& x);
 
 /// The visible states' values as a list of to_python().
 py::list to_python_list(const Model& model, const auto& values) {
@@ -38,10 +34,20 @@ template <class Number>
 py::bytearray to_buffer(const auto& items, const auto& number_of) {
   std::vector<Number> numbers(items.size());
   {
-    const py::gil_scoped_release released;
+    const GilReleased released;
     std::ranges::transform(items, numbers.begin(), number_of);
   }
   return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)};
+}
+
+/// The entries of a contiguous array. They last as long as the request.
+template <class Number>
+std::span<const Number> entries_of(const py::buffer_info& request) {
+  if (request.ndim != 1 || request.itemsize != sizeof(Number) ||
+      (request.size > 1 && request.strides[0] != request.itemsize)) {
+    throw py::type_error("an array is not contiguous, or is of the wrong type");
+  }
+  return {static_cast<const Number*>(request.ptr), static_cast<std::size_t>(request.size)};
 }
 
 /// What a Python number means. Anything but a float, an integer or a fraction is read as its text.
@@ -58,13 +64,9 @@ struct GivenAnswer {
 Answer to_answer(const PosedModel& posed, const GivenAnswer& given,
                  JudgedStates states = JudgedStates::all);
 
-/// Options under which work without the GIL still answers Ctrl-C.
-OracleOptions interruptible();
-
-/// Calls `work(options)` with interruptible() options, and without the GIL.
-auto without_gil(const auto& work) {
-  const py::gil_scoped_release released;
-  return work(interruptible());
-}
+/// The answer of an array of float64 values and an array of action numbers, of which one may be None.
+/// Nothing if they do not fit the model: to_answer() then says why.
+std::optional<Answer> plain_answer(const PosedModel& posed, const py::object& values,
+                                   const py::object& actions, const py::buffer& action_numbers);
 
 }  // namespace exactmdp::python

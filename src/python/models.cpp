@@ -9,21 +9,12 @@
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
 namespace {
-
-/// The entries of a contiguous array. They last as long as the request.
-template <class Number>
-std::span<const Number> entries_of(const py::buffer_info& request) {
-  if (request.ndim != 1 || request.itemsize != sizeof(Number) ||
-      (request.size > 1 && request.strides[0] != request.itemsize)) {
-    throw py::type_error("an array is not contiguous, or is of the wrong type");
-  }
-  return {static_cast<const Number*>(request.ptr), static_cast<std::size_t>(request.size)};
-}
 
 bool is_single_precision(const py::object& numbers) {
   return py::isinstance<py::buffer>(numbers) && py::buffer(numbers).request().format == "f";
@@ -63,6 +54,19 @@ Rational discount_from_python(const py::object& discount) {
                       [&] { return written_number(discount).value; });
 }
 
+template <class Array, class Narrow, class Wide>
+Array narrow_or_wide(const py::buffer_info& request) {
+  if (request.itemsize == sizeof(Narrow)) return entries_of<Narrow>(request);
+  return entries_of<Wide>(request);
+}
+
+/// The model, once its exact numbers are there. For many floats they take long to work out.
+const Model& made_exact(const PosedModel& posed) {
+  if (has_many_floats(posed.model))
+    in_background([model = posed.model](const OracleOptions&) { std::ignore = model.table(); });
+  return posed.model;
+}
+
 /// `strict`, `normalize` and `drop_zero_rows`.
 using RowOptions = std::tuple<bool, bool, bool>;
 
@@ -71,25 +75,36 @@ PosedModel from_rows(std::int64_t state_count, const py::buffer& states, const p
                      const py::object& probabilities, const py::object& rewards,
                      bool rewards_by_entry, const py::object& discount,
                      const std::string& objective, const RowOptions& rows) {
-  const auto [strict, normalize, drop_zero_rows] = rows;
   const std::array indices{states.request(), actions.request(), row_starts.request(),
                            successors.request()};
-  const RowRepair repair =
-      is_single_precision(probabilities) ? RowRepair::float32 : RowRepair::decimal;
-  const ModelArrays arrays{.state_count = state_count,
-                           .states = entries_of<std::int64_t>(indices[0]),
-                           .actions = entries_of<std::int64_t>(indices[1]),
-                           .row_starts = entries_of<std::int64_t>(indices[2]),
-                           .successors = entries_of<std::int64_t>(indices[3]),
-                           .probabilities = column_from_python(probabilities, "the probabilities"),
-                           .rewards = column_from_python(rewards, "the rewards"),
-                           .rewards_by_entry = rewards_by_entry,
-                           .discount = discount_from_python(discount),
-                           .objective = objective_named(objective),
-                           .repair = chosen_repair(repair, strict, normalize),
-                           .drop_zero_rows = drop_zero_rows,
-                           .discount_binary = written_number(discount).binary};
-  return {without_gil([&](const auto& options) { return model_from_arrays(arrays, options); })};
+  const auto model_of = [&](auto arrays, const auto& build) {
+    arrays.state_count = state_count;
+    arrays.states = entries_of<std::int64_t>(indices[0]);
+    arrays.actions = entries_of<std::int64_t>(indices[1]);
+    arrays.row_starts = entries_of<std::int64_t>(indices[2]);
+    arrays.rewards_by_entry = rewards_by_entry;
+    arrays.discount = discount_from_python(discount);
+    arrays.discount_binary = written_number(discount).binary;
+    arrays.objective = objective_named(objective);
+    arrays.repair =
+        chosen_repair(is_single_precision(probabilities) ? RowRepair::float32 : RowRepair::decimal,
+                      std::get<0>(rows), std::get<1>(rows));
+    arrays.drop_zero_rows = std::get<2>(rows);
+    return PosedModel{without_gil([&](const auto& options) { return build(arrays, options); })};
+  };
+  if (!py::isinstance<py::buffer>(probabilities) || !py::isinstance<py::buffer>(rewards)) {
+    return model_of(
+        ModelArrays{.successors = entries_of<std::int64_t>(indices[3]),
+                    .probabilities = column_from_python(probabilities, "the probabilities"),
+                    .rewards = column_from_python(rewards, "the rewards")},
+        model_from_arrays);
+  }
+  const std::array floats{py::buffer(probabilities).request(), py::buffer(rewards).request()};
+  return model_of(
+      FloatArrays{.successors = narrow_or_wide<IndexArray, std::int32_t, std::int64_t>(indices[3]),
+                  .probabilities = narrow_or_wide<FloatArray, float, double>(floats[0]),
+                  .rewards = narrow_or_wide<FloatArray, float, double>(floats[1])},
+      model_from_floats);
 }
 
 /// The model, the notes on it, whether it has a discount, its reward's name and the other rewards'.
@@ -110,21 +125,19 @@ Loaded from_file(const std::string& path, const std::optional<std::string>& form
   if (reward_file) options.reward_file = *reward_file;
   if (!discount.is_none()) options.discount = discount_from_python(discount);
   if (objective) options.objective = objective_named(*objective);
-  const py::gil_scoped_release released;
-  ModelFile file = read_model_file(path, options, format_name);
+  ModelFile file = in_background(
+      [=](const OracleOptions&) { return read_model_file(path, options, format_name); });
   return {PosedModel{file.model}, std::move(file.notes), file.has_discount, file.reward_name,
           file.other_rewards};
 }
 
 /// The model's table in floats, with the hidden end and the choices of terminal states.
 py::dict table_of(const PosedModel& posed) {
-  const ModelTable& table = posed.model.table();
+  const ModelTable& table = made_exact(posed).table();
   const std::vector<double> floats = nearest_values<double>(table.numbers);
   const auto as_float = [&](NumberId id) { return floats[id]; };
   using namespace py::literals;
-  return py::dict("first_choice"_a = to_buffer<std::int64_t>(table.first_choice, std::identity{}),
-                  "first_entry"_a = to_buffer<std::int64_t>(table.first_entry, std::identity{}),
-                  "actions"_a = to_buffer<std::int64_t>(table.actions, std::identity{}),
+  return py::dict("first_entry"_a = to_buffer<std::int64_t>(table.first_entry, std::identity{}),
                   "successors"_a = to_buffer<std::int64_t>(table.entries,
                                                            [](Entry entry) { return entry.next; }),
                   "probabilities"_a = to_buffer<double>(
@@ -135,11 +148,11 @@ py::dict table_of(const PosedModel& posed) {
 /// Nothing stands for a name that only the choices of terminal states have.
 std::vector<std::optional<std::string>> action_names_of(const PosedModel& posed) {
   const Model& model = posed.model;
-  std::vector<std::optional<std::string>> names(model.table().action_names.size());
+  std::vector<std::optional<std::string>> names(model.shape().action_names.size());
   for (const State state : model.states()) {
     if (model.is_terminal(state)) continue;
     for (const Choice choice : model.choices(state)) {
-      auto& name = names[model.table().actions[choice]];
+      auto& name = names[model.shape().actions[choice]];
       if (!name) name = model.action_name(choice);
     }
   }
@@ -195,13 +208,13 @@ void bind_models(py::module_& module) {
       .def("state_count", [](Posed self) { return self.model.visible_state_count(); })
       .def("discount", [](Posed self) { return to_python(self.model.discount()); })
       .def("minimizes", [](Posed self) { return self.model.objective() == Objective::min; })
-      .def("state_names", [](Posed self) { return self.model.table().state_names; })
+      .def("state_names", [](Posed self) { return self.model.shape().state_names; })
       .def("action_names", action_names_of)
-      .def("terminal", [](Posed self) { return self.model.table().terminal; })
-      .def("adjusted_rows", [](Posed self) { return self.model.adjustments().rows; })
+      .def("terminal", [](Posed self) { return self.model.shape().terminal; })
+      .def("adjusted_rows", [](Posed self) { return made_exact(self).adjustments().rows; })
       .def("largest_adjustment",
-           [](Posed self) { return to_python(self.model.adjustments().largest_change); })
-      .def("equals", [](Posed self, Posed other) { return self.model == other.model; })
+           [](Posed self) { return to_python(made_exact(self).adjustments().largest_change); })
+      .def("equals", [](Posed self, Posed other) { return made_exact(self) == made_exact(other); })
       .def("labels", [](Posed self) { return self.model.labels(); })
       .def("starts", starts_of)
       .def("with_starts", with_starts)
@@ -213,9 +226,19 @@ void bind_models(py::module_& module) {
            [](Posed self, const std::string& name) {
              return PosedModel{self.model.with_objective(objective_named(name))};
            })
+      .def("first_choices",
+           [](Posed self) {
+             return to_buffer<std::int64_t>(self.model.shape().first_choice, std::identity{});
+           })
+      .def("choice_names",
+           [](Posed self) {
+             return to_buffer<std::int64_t>(self.model.shape().actions, std::identity{});
+           })
       .def("table", table_of)
       .def("listed_outcomes", listed_outcomes)
-      .def("json", json_of, py::call_guard<py::gil_scoped_release>());
+      .def("json", [](Posed self) {
+        return in_background([self](const OracleOptions&) { return json_of(self); });
+      });
   module.def("model_from_rows", from_rows);
   module.def("model_from_file", from_file);
   using Names = const std::vector<std::string>&;

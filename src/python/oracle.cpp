@@ -9,26 +9,27 @@
 namespace exactmdp::python {
 namespace {
 
+/// Python holds an answer as it is, and work in the background shares it.
+using SharedAnswer = std::shared_ptr<Answer>;
+
 Solved solve_for_python(const PosedModel& posed) {
-  return {posed.model, without_gil([&](const OracleOptions& options) {
+  return {posed.model, in_background([posed](const OracleOptions& options) {
             return solve(posed.model, posed.question, options);
           })};
 }
 
-Solved evaluate_for_python(const PosedModel& posed, const py::object& policy,
-                           const py::object& policies) {
-  const Answer answer = to_answer(posed, {.policy = policy, .policies = policies});
-  if (answer.policy_undefined_at) throw InputError("a probability of the policy is not finite");
-  return {posed.model, without_gil([&](const OracleOptions& options) {
-            return evaluate(posed.model, posed.question, answer.played(), options);
+Solved evaluate_for_python(const PosedModel& posed, const SharedAnswer& answer) {
+  if (answer->policy_undefined_at) throw InputError("a probability of the policy is not finite");
+  return {posed.model, in_background([posed, answer](const OracleOptions& options) {
+            return evaluate(posed.model, posed.question, answer->played(), options);
           })};
 }
 
 /// Why the solution is rejected, if it is.
 std::optional<std::string> verify_for_python(const PosedModel& posed, const Solved& solved) {
   // A policy holds positions of choices, which must mean the same in both models.
-  const ModelTable& ours = posed.model.table();
-  const ModelTable& theirs = solved.model.table();
+  const ModelShape& ours = posed.model.shape();
+  const ModelShape& theirs = solved.model.shape();
   if (ours.first_choice != theirs.first_choice || ours.actions != theirs.actions ||
       ours.action_names != theirs.action_names || ours.state_names != theirs.state_names) {
     return "its states and actions are not the model's";
@@ -49,31 +50,28 @@ py::object finding_to_python(const std::optional<Finding>& finding) {
   py::list causes;
   for (const Cause& cause : finding->causes) causes.append(cause.description);
   using namespace py::literals;
-  return py::dict(
-      "passed"_a = finding->passed, "worst_state"_a = finding->worst_state,
-      "error"_a = to_python(finding->error),
-      "given"_a = finding->given ? to_python(*finding->given) : py::float_(NAN),
-      "right"_a = to_python(finding->right), "uncertainty"_a = to_python(finding->uncertainty),
-      "causes"_a = causes, "tolerance"_a = to_python(finding->tolerance),
-      "worst_action"_a = finding->worst_action,
-      "regret"_a = finding->regret ? to_python(*finding->regret) : py::none(),
-      "errors"_a = to_buffer<double>(finding->errors, [](const std::optional<Extended>& error) {
-        return error ? to_double(*error) : NAN;
-      }));
+  return py::dict("passed"_a = finding->passed, "worst_state"_a = finding->worst_state,
+                  "error"_a = to_python(finding->error),
+                  "given"_a = finding->given ? to_python(*finding->given) : py::float_(NAN),
+                  "right"_a = to_python(finding->right),
+                  "uncertainty"_a = to_python(finding->uncertainty), "causes"_a = causes,
+                  "tolerance"_a = to_python(finding->tolerance),
+                  "worst_action"_a = finding->worst_action,
+                  "regret"_a = finding->regret ? to_python(*finding->regret) : py::none(),
+                  "errors"_a = to_buffer<double>(finding->errors, std::identity{}));
 }
 
-py::tuple judge_for_python(const PosedModel& posed, const py::object& values,
-                           const py::object& policy, const py::object& policies,
-                           const py::object& q_values, const py::object& tolerance, bool relative,
-                           const std::string& states) {
+py::tuple judge_for_python(const PosedModel& posed, const SharedAnswer& answer,
+                           const py::object& tolerance, bool relative, const std::string& states) {
   JudgeOptions options{.relative = relative, .states = parse_judged_states(states)};
-  const Answer answer = to_answer(posed, {values, policy, policies, q_values}, options.states);
   if (!tolerance.is_none()) options.tolerance = written_number(tolerance).value;
-  const Verdict verdict = without_gil([&](const OracleOptions& oracle) {
+  const auto [verdict, description] = in_background([=](const OracleOptions& oracle) mutable {
     options.oracle = oracle;
-    return judge(posed.model, posed.question, answer, options);
+    Verdict found = judge(posed.model, posed.question, *answer, options);
+    std::string text = describe(posed.model, found, options);
+    return std::pair(std::move(found), std::move(text));
   });
-  return verdict_to_python(verdict, describe(posed.model, verdict, options));
+  return verdict_to_python(verdict, description);
 }
 
 }  // namespace
@@ -92,9 +90,18 @@ py::tuple verdict_to_python(const Verdict& verdict, const std::string& descripti
 }
 
 void bind_oracle(py::module_& module) {
+  const py::class_<Answer, SharedAnswer> opaque(module, "Answer");
+  module.def("answer", [](const PosedModel& posed, const py::object& values,
+                          const py::object& policy, const py::object& policies,
+                          const py::object& q_values, const std::string& states) {
+    return to_answer(posed, {values, policy, policies, q_values}, parse_judged_states(states));
+  });
+  module.def("plain_answer", plain_answer);
   module.def("solve", solve_for_python);
   module.def("evaluate", evaluate_for_python);
-  module.def("verify", verify_for_python, py::call_guard<py::gil_scoped_release>());
+  module.def("verify", [](const PosedModel& posed, const Solved& solved) {
+    return in_background([=](const OracleOptions&) { return verify_for_python(posed, solved); });
+  });
   module.def("judge", judge_for_python);
 }
 

@@ -26,7 +26,12 @@ PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
     question.final_values.push_back(with_context([] { return std::string("the final values"); },
                                                  [&] { return written_number(value).value; }));
   }
-  require_fits(posed.model, question);
+  // Only a question about a target may need the exact numbers, which can take long.
+  if (question.target)
+    in_background(
+        [model = posed.model, question](const OracleOptions&) { require_fits(model, question); });
+  else
+    require_fits(posed.model, question);
   return {.model = posed.model, .question = std::move(question)};
 }
 

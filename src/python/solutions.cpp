@@ -9,15 +9,16 @@ namespace exactmdp::python {
 namespace {
 
 py::bytearray float_values(const Solved& solved) {
-  return to_buffer<double>(solved.model.visible_states(), [&](State state) {
-    return to_double(solved.solution.values.at(state));
-  });
+  std::vector<double> values =
+      without_gil([&](const auto&) { return solved.solution.values.nearest_doubles(); });
+  values.resize(solved.model.visible_state_count());
+  return to_buffer<double>(values, std::identity{});
 }
 
 /// For each visible state, the position of its action among the model's action names.
 py::bytearray chosen_names(const Model& model, const Policy& policy) {
   return to_buffer<std::int64_t>(
-      model.visible_states(), [&](State state) { return model.table().actions[policy.at(state)]; });
+      model.visible_states(), [&](State state) { return model.shape().actions[policy.at(state)]; });
 }
 
 py::list chosen_names_by_step(const Solved& solved) {
@@ -33,7 +34,7 @@ std::optional<std::vector<std::vector<std::uint32_t>>> greedy_names(const Solved
   auto greedy = solved.solution.greedy;
   greedy.resize(solved.model.visible_state_count());
   for (auto& choices : greedy) {
-    for (auto& choice : choices) choice = solved.model.table().actions[choice];
+    for (auto& choice : choices) choice = solved.model.shape().actions[choice];
   }
   return greedy;
 }
@@ -53,7 +54,8 @@ py::object q_values_by_choice(const Solved& solved) {
 
 py::object float_q_values(const Solved& solved) {
   if (!solved.solution.q_values) return py::none();
-  return to_buffer<double>(*solved.solution.q_values, to_double);
+  return to_buffer<double>(*solved.solution.q_values,
+                           [](const Extended& x) { return nearest_double(x); });
 }
 
 /// The solution in a file or, if it is one for other states or actions, why it does not fit.
@@ -88,7 +90,9 @@ void bind_solutions(py::module_& module) {
       .def("q_error_bound", [](Self self) { return to_python(self.solution.q_error_bound); })
       .def("policy_loss_bound",
            [](Self self) { return to_python(self.solution.policy_loss_bound); });
-  module.def("solution_from_file", solution_from_file, py::call_guard<py::gil_scoped_release>());
+  module.def("solution_from_file", [](const PosedModel& posed, const std::string& path) {
+    return in_background([=](const OracleOptions&) { return solution_from_file(posed, path); });
+  });
 }
 
 }  // namespace exactmdp::python

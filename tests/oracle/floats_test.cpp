@@ -117,7 +117,7 @@ void check_against_the_plain_route() {
       const Rational truth = exact(state, choice) * power(10, values.places);
       const std::int64_t found = seen(state, choice);
       if (std::abs(found) <= seen.range) RC_ASSERT(abs(truth - found) < seen.slack);
-      if (found < -seen.range) RC_ASSERT(truth < found + seen.slack);
+      if (seen.range >= 0 && found < -seen.range) RC_ASSERT(truth < found + seen.slack);
     }
   }
   RC_ASSERT(quick == plain);
@@ -181,6 +181,7 @@ TEST(Floats, TheQuickPassPassesNothingThatFails) {
   const Solution right = solve_bounded(model, power(10, -11));
   const auto passes = [&](double shift, double spike, const Policy& policy) {
     Answer answer{.policies = {policy}, .float_values = right.values.nearest_doubles()};
+    answer.float_values->resize(model.visible_state_count());
     for (double& value : *answer.float_values) value += shift;
     answer.float_values->back() += spike;
     return judge(model, answer).passed();
@@ -193,7 +194,7 @@ TEST(Floats, TheQuickPassPassesNothingThatFails) {
   }
   EXPECT_FALSE(passes(0, NAN, right.policy));
   Policy wrong = right.policy;
-  wrong.back() = wrong.back() == model.choice_count() - 1 ? wrong.back() - 1 : wrong.back() + 1;
+  wrong.front() = wrong.front() == 0 ? 1 : 0;
   EXPECT_FALSE(passes(0, 0, wrong));
   EXPECT_FALSE(judge(model, {.policies = {wrong}}).passed());
   EXPECT_TRUE(judge(model, {.policies = {right.policy}}).passed());

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from . import _core
-from ._arrays import Number, refuse_masked
+from ._arrays import Array, Number, refuse_masked
 from ._core import InputError
 from ._labels import as_mapping, by_label, columns_of, is_pandas
 from ._model import Model
@@ -168,6 +168,28 @@ def core_policies(
     if is_pandas(policies, 2):
         raise InputError("policies= cannot be a DataFrame: give a list with a Series for each step")
     return None, [core_policy(model, step) for step in policies]
+
+
+def plain_array(given: Any, kind: type) -> Array | None:
+    """An array of float64 or of integers, or a list of such numbers, as the core takes it whole."""
+    if type(given) is list and set(map(type, given)) == {kind}:
+        given = np.array(given)
+    if type(given) is not np.ndarray or given.ndim != 1:
+        return None
+    fits = given.dtype == np.float64 if kind is float else given.dtype.kind == "i"
+    return (
+        np.require(given, np.float64 if kind is float else np.int64, ["C", "A"]) if fits else None
+    )
+
+
+def plain_answer(model: Model, posed: _core.Model, values: Any, policy: Any) -> _core.Answer | None:
+    """The quick way for what most solvers return. None if it must be read entry by entry."""
+    floats, actions = plain_array(values, float), plain_array(policy, int)
+    if (floats is None) != (values is None) or (actions is None) != (policy is None):
+        return None
+    if floats is None and actions is None:
+        return None
+    return _core.plain_answer(posed, floats, actions, model._action_numbers)
 
 
 def is_table(entry: Any) -> bool:

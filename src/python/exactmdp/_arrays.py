@@ -106,12 +106,13 @@ def as_sparse_rows(matrix: Any, name: str) -> SparseRows:
     if is_sparse(matrix):
         rows = matrix.tocsr()
         count = rows.indptr[-1]
-        if (rows.indices[:count] < 0).any():
+        columns = rows.indices[:count]  # They keep their width, since a copy takes long.
+        if columns.min(initial=0) < 0:
             raise InputError(f"{name} have a negative column index")
         return SparseRows(
             rows.shape,
             as_indices(rows.indptr, name),
-            as_indices(rows.indices[:count], name),
+            columns,
             as_array(rows.data[:count], name),
         )
     row_of, columns = np.nonzero(matrix != 0)

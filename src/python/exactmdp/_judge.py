@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, Unpack
 import numpy as np
 
 from . import _core
-from ._answers import core_policies, core_values_or_gain
+from ._answers import core_policies, core_values_or_gain, plain_answer
 from ._arrays import Floats, Number, read_only
 from ._messages import keywords_in_errors, with_keywords
 from ._model import Model
@@ -104,13 +104,14 @@ def judge(
     Unless `states` is "all", the answer may leave out what does not matter.
     """
     with keywords_in_errors():
-        found = _core.judge(
-            pose(model, question),
+        posed = pose(model, question)
+        may_be_plain = policies is None and q_values is None
+        answer = (may_be_plain and plain_answer(model, posed, values, policy)) or _core.answer(
+            posed,
             None if values is None else core_values_or_gain(model, values),
             *core_policies(model, policy, policies),
             None if q_values is None else core_q_values(model, q_values),
-            tolerance,
-            relative,
             str(states),
         )
+        found = _core.judge(posed, answer, tolerance, relative, str(states))
     return verdict_of(model, *found)

@@ -349,9 +349,9 @@ class Model:
 
     @cached_property
     def _choices(self) -> Choices:
-        table = self._table()
-        states = np.repeat(np.arange(len(self._terminal)), np.diff(table["first_choice"]))
-        actions = self._action_numbers[table["actions"]]
+        counts = np.diff(np.frombuffer(self._core.first_choices(), np.int64))
+        states = np.repeat(np.arange(len(counts)), counts)
+        actions = self._action_numbers[np.frombuffer(self._core.choice_names(), np.int64)]
         actions[np.array(self._terminal)[states]] = 0
         return Choices(states, actions)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal, Unpack, overload
 
 from . import _core
-from ._answers import core_policies
+from ._answers import core_policies, plain_answer
 from ._arrays import Number
 from ._core import InputError
 from ._files import PathLike
@@ -77,7 +77,10 @@ def evaluate(
         raise InputError("there is no policy to evaluate")
     with keywords_in_errors():
         posed = pose(model, question, tolerance, q_values)
-        core = _core.evaluate(posed, *core_policies(model, policy, policies))
+        answer = (policies is None and plain_answer(model, posed, None, policy)) or _core.answer(
+            posed, None, *core_policies(model, policy, policies), None, "all"
+        )
+        core = _core.evaluate(posed, answer)
     if tolerance is None and not q_values:
         return core.values()
     return Evaluation(model, core, _core.final_states(posed))

@@ -15,7 +15,7 @@ namespace exactmdp::bounded {
 
 /// The twin of IntegerAdvantages for a model of floats: advantages in units of the values' last
 /// decimal place, each less than `slack` from the truth. One beyond `range` is only known to be at
-/// least as far from 0 as it seems, up to the slack.
+/// least as far from 0 as it seems, up to the slack. If the range is negative, nothing is known.
 ///
 /// A row sums to 1, so r + discount P V - V is r - (1 - discount) V + discount P (V(t) - V(s)).
 /// In that form an error in the probabilities weighs only differences of values.

@@ -1,0 +1,49 @@
+"""Arrays of floats take quick routes, which must agree with the plain one for lists of texts."""
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+from exactmdp import InputError, Model, evaluate, judge, solve
+
+
+def random_model(size, index_type=np.int32):
+    random = np.random.default_rng(2)
+    weights = random.random((3 * size, 4))
+    entries = (weights / weights.sum(1, keepdims=True)).ravel()
+    rows = entries, random.integers(size, size=len(entries)), np.arange(3 * size + 1) * 4
+    transitions = scipy.sparse.csr_matrix(rows, (3 * size, size))
+    transitions.indices = transitions.indices.astype(index_type)
+    states, actions = np.divmod(np.arange(3 * size), 3)
+    return Model.from_pairs(random.random(3 * size), transitions, states, 5 - 2 * actions, 0.95)
+
+
+def test_the_width_of_the_indices_does_not_matter():
+    assert random_model(30, np.int32) == random_model(30, np.int64)
+
+
+@pytest.mark.parametrize("size", [20, 7000])
+def test_whole_arrays_get_the_verdict_of_their_entries(size):
+    model = random_model(size)
+    solution = solve(model, 1e-9)
+    for change, action in [(0, 0), (9e-7, 0), (1.1e-6, 0), (np.nan, 0), (0, 2)]:
+        values, policy = solution.values_array.copy(), solution.policy_array.copy()
+        values[7] += change
+        policy[3] = (policy[3] + action) % 6
+        quick = judge(model, values, policy)
+        plain = judge(model, [str(x) for x in values], dict(enumerate(policy)))
+        assert quick.values.passed == plain.values.passed == (change < 1e-6)
+        assert quick.policy.passed == plain.policy.passed == (action == 0)
+        assert quick.reading == plain.reading == "repaired"
+        assert change == 0 or quick.values.worst_state == 7
+    assert evaluate(model, policy, tolerance=1e-6).values == (
+        evaluate(model, tuple(policy), tolerance=1e-6).values
+    )
+
+
+def test_an_array_that_does_not_fit_gets_its_reason():
+    model = random_model(5)
+    with pytest.raises(InputError, match="state 2.*action"):
+        judge(model, policy=np.array([1, 1, 2, 1, 1]))
+    with pytest.raises(InputError, match="the length of the values is 4"):
+        judge(model, np.zeros(4))
