@@ -26,8 +26,11 @@ Rows = dict[str, Callable[[Bench], Row]]
 WITH_PEERS: Rows = {
     "exact-garnet-300": lambda bench: bench.against_lp("garnet", 300, target=300),
     "exact-grid-32": lambda bench: bench.against_lp("grid", 32, target=70),
-    "bounded-garnet": lambda bench: bench.against_quantecon("garnet", 1_000_000, target=2),
-    "bounded-grid": lambda bench: bench.against_quantecon("grid", 1000, target=4),
+    "bounded-garnet": lambda bench: bench.tidy_arrays("garnet", 1_000_000, target=2),
+    "bounded-grid": lambda bench: bench.tidy_arrays("grid", 1000, target=4),
+    "floats-inventory": lambda bench: bench.float_arrays("inventory", target=1 / 4),
+    "floats-random": lambda bench: bench.float_arrays("random_floats", target=2, most_bytes=32),
+    "floats-savings": lambda bench: bench.float_arrays("savings", target=1 / 1.5),
 }
 WITHOUT_PEERS: Rows = {
     "exact-garnet-1000": lambda bench: bench.against_dixon(1000, target=5),
@@ -63,7 +66,8 @@ def install_peers() -> None:
     print(f"Installing {' and '.join(PEER_PACKAGES)} into {PEERS}", file=sys.stderr)
     channel = ("--override-channels", "--channel", "conda-forge")
     command = ("micromamba", "create", "--yes", "--quiet", "--prefix", str(PEERS), *channel)
-    subprocess.run([*command, *PEER_PACKAGES], stdout=sys.stderr, check=True)
+    python = f"python={sys.version_info.major}.{sys.version_info.minor}"  # That of our module.
+    subprocess.run([*command, python, *PEER_PACKAGES], stdout=sys.stderr, check=True)
 
 
 def describe_machine() -> str:

@@ -26,22 +26,6 @@ void write_array(const std::filesystem::path& path, const std::vector<Item>& ite
   out.close();
 }
 
-/// quantecon_peer.py reads these.
-void write_arrays(const std::filesystem::path& folder, const Model& model,
-                  const PackedValues& values) {
-  const ModelTable& table = model.table();
-  write_array(folder / "first_choice", table.first_choice);
-  write_array(folder / "first_entry", table.first_entry);
-  write_array(folder / "entries", table.entries);
-  write_array(folder / "rewards", table.rewards);
-  write_array(folder / "numbers", bounded::convert_pool(model, nearest<double>));
-  write_array(folder / "discount", std::vector{nearest<double>(model.discount())});
-  std::vector<double> rounded;
-  for (const State state : model.states())
-    rounded.push_back(nearest<double>(values.at(state).finite()));
-  write_array(folder / "values", rounded);
-}
-
 /// Bytes a second, for summing an array that is far larger than any cache.
 double read_bandwidth() {
   constexpr std::size_t count = std::size_t{1} << 27;
@@ -59,7 +43,18 @@ double read_bandwidth() {
 
 }  // namespace
 
-void measure_bounded(const Model& model, const std::filesystem::path& folder) {
+void write_arrays(const Model& model, const std::filesystem::path& folder) {
+  const ModelTable& table = model.table();
+  write_array(folder / "first_choice", table.first_choice);
+  write_array(folder / "first_entry", table.first_entry);
+  write_array(folder / "entries", table.entries);
+  write_array(folder / "rewards", table.rewards);
+  write_array(folder / "numbers", bounded::convert_pool(model, nearest<double>));
+  write_array(folder / "discount", std::vector{nearest<double>(model.discount())});
+  fmt::print("{{}}\n");
+}
+
+void measure_bounded(const Model& model) {
   const Rational tolerance = fraction(1, 1'000'000);
   Solution solution;
   const double seconds = best_seconds([&] {
@@ -68,7 +63,6 @@ void measure_bounded(const Model& model, const std::filesystem::path& folder) {
   });
   const bool verified = verify(model, solution).accepted() && solution.error_bound <= tolerance &&
                         solution.policy_loss_bound <= tolerance;
-  if (!folder.empty()) write_arrays(folder, model, solution.values);
   fmt::print(R"({{"seconds": {}, "transitions": {}, "verified": {}, "error_bound": {}, )"
              R"("policy_loss_bound": {}}})"
              "\n",

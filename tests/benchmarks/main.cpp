@@ -1,4 +1,4 @@
-// Usage: exactmdp_bench bounded|sweep|dixon garnet|grid SIZE [FOLDER]
+// Usage: exactmdp_bench arrays|bounded|sweep|dixon garnet|grid SIZE [FOLDER]
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -19,7 +19,9 @@ int main(int argc, char** argv) {
     bench::measure_sweep(model);
   } else if (words[0] == "dixon") {
     bench::measure_dixon(model);
+  } else if (words[0] == "arrays") {
+    bench::write_arrays(model, words.at(3));
   } else {
-    bench::measure_bounded(model, words.size() > 3 ? words[3] : "");
+    bench::measure_bounded(model);
   }
 }

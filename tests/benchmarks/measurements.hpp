@@ -24,8 +24,10 @@ double best_seconds(const auto& work) {
 }
 
 /// Times solve_bounded() at tolerance 1e-6, and has verify() check the result once more.
-/// Unless the folder is empty, writes the model and the values there as raw arrays.
-void measure_bounded(const Model& model, const std::filesystem::path& folder);
+void measure_bounded(const Model& model);
+
+/// Writes the model's table as raw arrays, which array_models.py reads.
+void write_arrays(const Model& model, const std::filesystem::path& folder);
 
 /// Times one greedy sweep in doubles, and a plain read of memory on the same threads.
 void measure_sweep(const Model& model);

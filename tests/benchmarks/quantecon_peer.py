@@ -1,53 +1,99 @@
-"""Times QuantEcon's modified policy iteration on the arrays that exactmdp_bench wrote.
+"""Times exactmdp and QuantEcon from the same arrays to their answers, and prints one JSON object.
 
-Usage: python quantecon_peer.py FOLDER
+Usage: python quantecon_peer.py FOLDER, or python quantecon_peer.py MODEL [WHOLE NUMBER ...]
 """
 
-import importlib
 import json
+import multiprocessing
+import re
 import sys
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import array_models
 import numpy as np
+import quantecon
+from array_models import Pairs
 from timing import best_seconds
 
-# Only the benchmark's own environment has these two, so the type checker is not asked to find them.
-quantecon = importlib.import_module("quantecon")
-sparse = importlib.import_module("scipy.sparse")
+import exactmdp
 
+TOLERANCE = 1e-6
 MOST_ITERATIONS = 100_000  # The default of 250 would stop without a word.
 
 
-def read_problem(folder: Path) -> Any:
-    """The model in QuantEcon's sparse form."""
-    numbers = np.fromfile(folder / "numbers", np.float64)
-    entries = np.fromfile(folder / "entries", np.int32).reshape(-1, 2)
-    first_entry = np.fromfile(folder / "first_entry", np.int32)
-    first_choice = np.fromfile(folder / "first_choice", np.int32)
-    rewards = numbers[np.fromfile(folder / "rewards", np.int32)]
-    count = len(first_choice) - 1
-    states = np.repeat(np.arange(count), np.diff(first_choice))
-    actions = np.arange(len(rewards)) - first_choice[states]
-    rows = (numbers[entries[:, 1]], entries[:, 0].copy(), first_entry)
-    transitions = sparse.csr_matrix(rows, shape=(len(rewards), count))
-    discount = np.fromfile(folder / "discount", np.float64)[0]
-    return quantecon.markov.DiscreteDP(rewards, transitions, discount, states, actions)
+def peer_answer(pairs: Pairs, method: str) -> Any:
+    problem = quantecon.markov.DiscreteDP(*pairs)
+    return problem.solve(method=method, epsilon=TOLERANCE, max_iter=MOST_ITERATIONS)
 
 
-def main(folder: Path) -> None:
-    problem = read_problem(folder)
-    results = []
+def our_model(pairs: Pairs) -> exactmdp.Model:
+    rewards, transitions, discount, states, actions = pairs
+    return exactmdp.Model.from_pairs(rewards, transitions, states, actions, discount)
 
-    def solve(most_iterations: int = MOST_ITERATIONS) -> None:
-        results.append(problem.solve(method="mpi", epsilon=1e-6, max_iter=most_iterations))
 
-    solve(1)  # Numba compiles on the first call, which is not timed.
-    seconds = best_seconds(solve)
-    difference = np.abs(results[-1].v - np.fromfile(folder / "values", np.float64)).max()
-    report = {"seconds": seconds, "difference": float(difference), "version": quantecon.__version__}
-    print(json.dumps(report))
+def our_answer(pairs: Pairs) -> tuple[Any, Any]:
+    solution = exactmdp.solve(our_model(pairs), tolerance=TOLERANCE)
+    return solution.values_array, solution.policy_array
+
+
+def ends_within(seconds: float, work: Callable[[], object]) -> bool:
+    process = multiprocessing.get_context("fork").Process(target=work)
+    process.start()
+    process.join(seconds)
+    process.kill()
+    return process.exitcode == 0
+
+
+def added_bytes(work: Callable[[], object]) -> int:
+    """How far the work raises the resident size of this process, at its peak."""
+
+    def status(key: str) -> int:
+        return (
+            int(re.findall(rf"{key}:\s*(\d+) kB", Path("/proc/self/status").read_text())[0]) * 1024
+        )
+
+    Path("/proc/self/clear_refs").write_text("5")  # The peak starts again from here.
+    before = status("VmRSS")
+    work()
+    return status("VmHWM") - before
+
+
+def measure(pairs: Pairs) -> dict[str, object]:
+    solve_bytes = added_bytes(lambda: our_answer(pairs))
+    # Numba compiles for the types of the indices on the first call, which is not timed.
+    quantecon.markov.DiscreteDP(*pairs).solve(method="mpi", max_iter=1)
+    start = time.perf_counter()
+    theirs = peer_answer(pairs, "mpi")
+    methods = ["mpi"]
+    if ends_within(2 * (time.perf_counter() - start) + 5, lambda: peer_answer(pairs, "pi")):
+        methods.append("pi")
+    times = {method: best_seconds(partial(peer_answer, pairs, method)) for method in methods}
+    method = min(methods, key=times.__getitem__)
+    if method != "mpi":
+        theirs = peer_answer(pairs, method)
+
+    def verdict() -> exactmdp.Verdict:
+        return exactmdp.judge(our_model(pairs), theirs.v, theirs.sigma)
+
+    return {
+        "version": quantecon.__version__,
+        "method": method,
+        "peer_seconds": times[method],
+        "solve_seconds": best_seconds(lambda: our_answer(pairs)),
+        "judge_seconds": best_seconds(verdict),
+        "bytes_per_transition": max(solve_bytes, added_bytes(verdict)) / pairs.transitions.nnz,
+        "difference": float(np.abs(our_answer(pairs)[0] - theirs.v).max()),
+        "passed": verdict().passed,
+    }
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    source, *sizes = sys.argv[1:]
+    if Path(source).is_dir():
+        print(json.dumps(measure(array_models.from_folder(Path(source)))))
+    else:
+        print(json.dumps(measure(getattr(array_models, source)(*map(int, sizes)))))

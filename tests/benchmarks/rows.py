@@ -110,20 +110,38 @@ class Bench:
             peer["agrees"],
         )
 
-    def against_quantecon(self, problem: str, size: int, target: int) -> Row:
-        ours = self.measure("bounded", problem, size, self.scratch)
+    def tidy_arrays(self, problem: str, size: int, target: float) -> Row:
+        self.measure("arrays", problem, size, self.scratch)
+        return self.against_quantecon(f"{problem}-{size}", [self.scratch], target)
+
+    def float_arrays(self, name: str, target: float, most_bytes: int | None = None) -> Row:
+        return self.against_quantecon(name, [name], target, most_bytes)
+
+    def against_quantecon(
+        self, name: str, source: Command, target: float, most_bytes: int | None = None
+    ) -> Row:
         # Settings for another build of OpenBLAS can make this one crash.
         foreign = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
         env = {name: value for name, value in os.environ.items() if name not in foreign}
+        env["PYTHONPATH"] = str(self.programs.with_name("python"))
         script = Path(__file__).with_name("quantecon_peer.py")
-        peer = self.report([self.peers / "python", "-B", script, self.scratch], env)
+        found = self.report([self.peers / "python", "-B", script, *source], env)
+        solve, judge, peer = (found[f"{work}_seconds"] for work in ("solve", "judge", "peer"))
+        result = f"{peer / solve:.1f} and {peer / judge:.1f} times as fast"
+        goal, met = f"{target:.2g} times", peer / max(solve, judge) >= target
+        if most_bytes is not None:
+            result += f", in {found['bytes_per_transition']:.0f} bytes per transition"
+            goal += f", in {most_bytes} bytes"
+            met = met and found["bytes_per_transition"] <= most_bytes
         return Row(
-            f"tolerance 1e-6, {problem}-{size}, model in memory",
-            show(ours["seconds"]),
-            f"QuantEcon {peer['version']} {show(peer['seconds'])}",
-            *ratio(ours["seconds"], peer["seconds"], target),
-            f"verified; values within {peer['difference']:.1e} of the peer's",
-            ours["verified"] and peer["difference"] <= 1e-6 + ours["error_bound"],
+            f"tolerance 1e-6, {name}, from arrays",
+            f"`solve` {show(solve)}; `judge` {show(judge)}",
+            f"QuantEcon {found['version']} ({found['method']}) {show(peer)}",
+            result,
+            goal,
+            met,
+            f"the peer's answer passes, and is within {found['difference']:.1e} of ours",
+            found["passed"] and found["difference"] <= 2e-6,
         )
 
     def exact_memory(self, size: int, most_bytes: int) -> Row:
