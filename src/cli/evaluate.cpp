@@ -1,3 +1,4 @@
+#include <iostream>
 #include <memory>
 
 #include "cli/commands.hpp"
@@ -23,14 +24,14 @@ Exit run_evaluate(const EvaluateArguments& given) {
   const std::optional<Rational> tolerance = tolerance_option(given.tolerance);
   ModelFile file = given.question.read();
   file.question.tolerance = tolerance;
-  const Answer answer = read_answer_file(given.policy, file);
+  const Answer answer = read_answer_file(given.policy, file, AnswerParts::policy);
   const PolicySequence policies = answer.played();
-  if (policies.empty()) throw InputError(printable(given.policy) + ": there is no policy");
   if (answer.policy_undefined_at) {
     throw InputError(printable(given.policy) + ": the policy's probabilities at state " +
                      quote(file.model.state_name(*answer.policy_undefined_at)) +
                      " are NaN or infinite");
   }
+  for (const std::string& note : answer.notes) std::cerr << note << ".\n";
   Report(file, given.question.model, given.output)
       .print(evaluate(file.model, file.question, policies, given.oracle.options()));
   return Exit::done;

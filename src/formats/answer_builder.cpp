@@ -36,6 +36,7 @@ void AnswerBuilder::expect_policy() {
   policy_ = first_choices(names_.model());
   lacks_action_ = is_final_;
   lacks_action_.flip();
+  is_undefined_.assign(is_final_.size(), false);
 }
 
 void AnswerBuilder::expect_step() {
@@ -62,10 +63,11 @@ void AnswerBuilder::finish_policy() {
   }
   if (reading_ == Reading::policy) answer_.policy = as_stochastic_step(model, policy_);
   if (reading_ == Reading::step) {
-    if (answer_.policies.empty()) answer_.omitted.actions.clear();  // Those of `policy`.
+    if (answer_.policies.empty()) answer_.omitted = {};  // Those of `policy`.
     answer_.policies.push_back(std::move(policy_));
   }
   if (may_omit_) answer_.omitted.actions.push_back(lacks_action_);
+  answer_.omitted.undefined_actions.push_back(is_undefined_);
   reading_ = Reading::nothing;
 }
 
@@ -103,7 +105,7 @@ void AnswerBuilder::set_q_value(State state, const std::string& action, GivenVal
 
 void AnswerBuilder::rank_actions() {
   const Model& model = names_.model();
-  const ModelTable& table = model.table();
+  const ModelShape& table = model.shape();
   std::vector<std::uint32_t> order;
   std::vector<bool> is_seen(table.action_names.size());
   bool all_are_numbers = true;
@@ -137,7 +139,7 @@ void AnswerBuilder::rank_actions() {
 void AnswerBuilder::set_q_row(State state, std::span<const GivenValue> row) {
   if (action_ranks_.empty()) rank_actions();
   const Model& model = names_.model();
-  const std::vector<std::uint32_t>& name_of = model.table().actions;
+  const std::vector<std::uint32_t>& name_of = model.shape().actions;
   std::vector<Choice> choices(model.choices(state).begin(), model.choices(state).end());
   std::ranges::sort(choices, {}, [&](Choice choice) { return action_ranks_[name_of[choice]]; });
   const bool by_number = !action_numbers_.empty() && std::ranges::max(action_numbers_) < row.size();
@@ -165,12 +167,12 @@ void AnswerBuilder::set_actions(State state, std::span<const WeightedAction> act
     const GivenValue weight = parse_given_value(probability);
     if (weight && weight->is_finite()) written.push_back(parse_written_number(probability));
   }
+  lacks_action_[state] = false;
   if (written.size() < choices.size()) {
     if (!answer_.policy_undefined_at) answer_.policy_undefined_at = state;
-    lacks_action_[state] = may_omit_;
+    is_undefined_[state] = true;
     return;
   }
-  lacks_action_[state] = false;
   const std::vector<Rational> meant = repair_row(written, RowRepair::float32);
   if (Policy* sure = std::get_if<Policy>(&policy_)) {
     if (choices.size() == 1) {
@@ -186,6 +188,7 @@ void AnswerBuilder::set_actions(State state, std::span<const WeightedAction> act
 
 Answer AnswerBuilder::build() && {
   finish_policy();
+  if (!answer_.policy_undefined_at) answer_.omitted.undefined_actions.clear();
   const Model& model = names_.model();
   if (!answer_.policies.empty() && answer_.policies.size() != horizon_) {
     const std::uint64_t count = answer_.policies.size();

@@ -43,14 +43,18 @@ bool is_table_as_text(const JsonValue& value) {
 /// An answer's members that are not null, with the part that each holds.
 class Members {
  public:
-  explicit Members(const JsonValue& root) {
+  Members(const JsonValue& root, Criterion criterion) {
     std::vector<std::string> keys;
     for (const JsonValue& member : root.items) {
       if (member.kind == JsonValue::Kind::null || member.key == "version") continue;
       members_.push_back(&member);
       keys.push_back(member.key);
     }
-    parts_ = assign_roles(answer_key_roles(), keys, "keys");
+    Roles roles = answer_key_roles();
+    if (criterion == Criterion::average) {
+      std::ranges::find(roles, "values", &Role::name)->headings.emplace_back("gain");
+    }
+    parts_ = assign_roles(roles, keys, "keys");
   }
 
   [[nodiscard]] const JsonValue* part(std::string_view name) const {
@@ -73,7 +77,8 @@ class Members {
     for (const JsonValue* member : members_) {
       const std::string& key = member->key;
       const bool known = role_headed(answer_key_roles(), key) != nullptr ||
-                         key == "greedy_actions" || key == "bias" || key == "certificate";
+                         member == part("values") || key == "greedy_actions" || key == "bias" ||
+                         key == "certificate";
       if (known || !(member->is_container() || is_table_as_text(*member))) continue;
       refuse_line(
           member->line,
@@ -177,7 +182,7 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
     root.refuse("an answer", R"(an object such as {"values": [...], "policy": [...]})");
   }
   require_version_1(root);
-  const Members members(root);
+  const Members members(root, options.question.criterion);
   const auto part = [&](AnswerParts id, std::string_view key) {
     return options.parts == AnswerParts::given || options.parts == id ? members.part(key) : nullptr;
   };

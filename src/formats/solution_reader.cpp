@@ -158,6 +158,10 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
     for (const JsonValue& step : policies->items)
       solution.policies.push_back(read_policy(step, names));
   }
+  if (const JsonValue* horizon = root.find("horizon");
+      horizon && horizon->text != std::to_string(solution.policies.size())) {
+    throw MisfitError("the horizon that it states is not the number of its policies");
+  }
   if (const JsonValue* q_values = root.find("q_values")) {
     solution.q_values = read_q_values(*q_values, names, solution.values);
   }

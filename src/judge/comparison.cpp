@@ -97,8 +97,8 @@ std::optional<Comparison> compare(const Model& model, std::span<const Claim> cla
   const Rational least_unit = 1000 * closeness.right_error();
   for (const Claim& claim : claims) {
     std::optional<bool> passes;
-    if (closeness.is_relative() && model.is_terminal(claim.state) && claim.right.sign() == 0) {
-      passes = claim.gap <= closeness.allowed(claim.right, is_loss);  // That 0 is exact.
+    if (closeness.is_relative() && claim.is_exact) {
+      passes = claim.gap <= closeness.allowed(claim.right, is_loss);
     } else if (closeness.is_relative() && magnitude(claim.right) < least_unit) {
       return std::nullopt;  // A relative error needs its divisor to some digits.
     } else {

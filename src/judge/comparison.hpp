@@ -23,6 +23,7 @@ struct Claim {
   Extended right;
   Extended gap;                  ///< The error or the loss, which is `inf` for NaN.
   std::optional<Choice> action;  ///< Of a Q-value.
+  bool is_exact = false;         ///< Whether the right number and the gap are free of all doubt.
 };
 
 /// The claim that a number is the right one.

@@ -9,6 +9,7 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/detail/float_rows.hpp"
 #include "judge/causes.hpp"
+#include "judge/exact_zeros.hpp"
 #include "judge/scope.hpp"
 
 namespace exactmdp {
@@ -22,13 +23,15 @@ class Examiner {
         model_(trial.model),
         reference_(reference),
         optimum_(reference.optimum),
-        is_final_(final_states(model_, trial.question)) {}
+        is_final_(final_states(model_, trial.question)),
+        zeros_(exact_zeros(model_, trial.question)) {}
 
   std::optional<Comparison> values() {
     std::vector<Claim> claims;
     for (const State state : model_.visible_states()) {
-      if (trial_.judged[state])
-        claims.push_back(claim_at(state, (*trial_.answer.values)[state], optimum_.values[state]));
+      if (!trial_.judged[state]) continue;
+      claims.push_back(claim_at(state, (*trial_.answer.values)[state], optimum_.values[state]));
+      claims.back().is_exact = zeros_.values[state] && claims.back().right.sign() == 0;
     }
     return compare_numbers(claims, optimum_.error_bound, of_failed_policy_);
   }
@@ -41,6 +44,7 @@ class Examiner {
         claims.push_back(
             claim_at(state, (*trial_.answer.q_values)[choice], (*optimum_.q_values)[choice]));
         claims.back().action = choice;
+        claims.back().is_exact = zeros_.q_values[choice] && claims.back().right.sign() == 0;
       }
     }
     return compare_numbers(claims, optimum_.q_error_bound, {});
@@ -53,14 +57,18 @@ class Examiner {
         is_the_optimum ? std::nullopt : reference_.evaluate(policies);
     if (!is_the_optimum && !evaluated) return std::nullopt;
     const Solution& attained = is_the_optimum ? optimum_ : *evaluated;
+    const Rational doubt =
+        is_the_optimum ? optimum_.policy_loss_bound : optimum_.error_bound + attained.error_bound;
+    const StateSet attains_zero = exact_zeros(model_, trial_.question, policies).values;
     std::vector<Claim> claims;
     for (const State state : model_.visible_states()) {
       if (!trial_.judged[state]) continue;
-      claims.push_back(
-          {state, attained.values[state], optimum_.values[state], loss_at(state, attained)});
+      Claim claim{state, attained.values[state], optimum_.values[state], loss_at(state, attained)};
+      // Any loss fails beside an optimum of 0, so one that is far above the doubt is as good as exact.
+      claim.is_exact = zeros_.values[state] && claim.right.sign() == 0 &&
+                       (claim.gap.sign() == 0 ? attains_zero[state] : claim.gap > 1000 * doubt);
+      claims.push_back(std::move(claim));
     }
-    const Rational doubt =
-        is_the_optimum ? optimum_.policy_loss_bound : optimum_.error_bound + attained.error_bound;
     auto result = compare(model_, claims, {trial_.options, claims, optimum_.error_bound}, doubt,
                           /*is_loss=*/true);
     if (!result) return std::nullopt;
@@ -180,8 +188,25 @@ class Examiner {
   const Reference& reference_;
   const Solution& optimum_;
   StateSet is_final_;
+  ExactZeros zeros_;
   std::vector<Extended> of_failed_policy_;
 };
+
+/// Whether exact values take no time, so that the errors may as well be exact too. Over a horizon,
+/// each step may multiply their denominators by the common one of the probabilities.
+bool is_small(const Model& model, const Question& question) {
+  constexpr State most_states = 100;
+  constexpr std::uint64_t most_bits = 10'000;
+  if (model.visible_state_count() > most_states || has_many_floats(model)) return false;
+  if (!question.horizon) return true;
+  const std::uint64_t most_bits_per_step = most_bits / *question.horizon;
+  Integer common = 1;
+  return std::ranges::all_of(model.table().entries, [&](const Entry& entry) {
+    const Rational weight = model.discount() * model.table().numbers[entry.probability];
+    common = lcm(common, denominator(weight));
+    return msb(common) < most_bits_per_step;
+  });
+}
 
 }  // namespace
 
@@ -221,6 +246,9 @@ std::optional<Findings> find_by_bounds(const Trial& trial, const References& ref
   std::vector shares{power(10, -2), power(10, -20)};
   // Long rows of floats may not prove a hundredth of the tolerance without being made exact.
   if (has_many_floats(trial.model)) shares.insert(shares.begin(), fraction(1, 4));
+  // A relative tolerance needs the first digits of each probability, however small it is.
+  if (trial.options.relative && question.horizon)
+    shares.insert(shares.end(), {power(10, -200), power(10, -2000)});
   for (const Rational& share : shares) {
     question.tolerance = scale * share;
     if (auto found = find(trial, references(question))) return found;
@@ -229,15 +257,11 @@ std::optional<Findings> find_by_bounds(const Trial& trial, const References& ref
 }
 
 Findings find_decided(const Trial& trial, const References& references) {
-  // A small model is solved exactly in no time, and then the errors are exact too.
-  constexpr State most_states_judged_exactly = 100;
-  constexpr std::uint64_t most_steps_judged_exactly = 1000;
-  const bool is_large = trial.model.visible_state_count() > most_states_judged_exactly ||
-                        trial.question.horizon > most_steps_judged_exactly ||
-                        has_many_floats(trial.model);
   // For the other questions, the oracle's decimals would only round its exact values.
   const bool has_bounds = trial.question.is_discounted() || trial.question.horizon;
-  if (auto found = is_large && has_bounds ? find_by_bounds(trial, references) : std::nullopt)
+  if (auto found = has_bounds && !is_small(trial.model, trial.question)
+                       ? find_by_bounds(trial, references)
+                       : std::nullopt)
     return *std::move(found);
   return find(trial, references(trial.question)).value();
 }

@@ -220,8 +220,11 @@ Reference horizon_reference(const Model& leaking, Question question, const Ratio
   const auto pass = [=](const PolicySequence* played) {
     const StepArithmetic arithmetic =
         decimals_within(question.tolerance.value_or(0), *question.horizon);
-    const Stages stages =
-        run({leaking, question, discount, arithmetic, played == nullptr, played}).value();
+    BackwardPass steps{leaking, question, discount, arithmetic, played == nullptr, played};
+    std::optional<Stages> bounded = run(steps);
+    steps.arithmetic =
+        {};  // Above discount 1 the error bound may overflow, and exact steps have none.
+    const Stages stages = bounded ? *std::move(bounded) : run(steps).value();
     Solution solution{.values = stages.first,
                       .accuracy = question.tolerance ? Accuracy::bounded : Accuracy::exact,
                       .error_bound = stages.error,
@@ -248,6 +251,15 @@ Rational row_change(const Model& model, const HeldModel& held, State state, Choi
 }
 
 }  // namespace
+
+bool misses_are_rounding(const Model& model) {
+  const HeldModel held(model);
+  return std::ranges::all_of(model.states(), [&](State state) {
+    return std::ranges::all_of(model.choices(state), [&](Choice choice) {
+      return abs(row_sum(held.action(state, choice)) - 1) <= coarsest_rounding();
+    });
+  });
+}
 
 // With the largest sum M, the rows P / M under the discount M times as large give the same values.
 References contracting_held_references(const Model& model, const Question& question,

@@ -10,6 +10,10 @@
 
 namespace exactmdp {
 
+/// Whether the held rows are rounded probabilities. Weights or counts that were normalised on request
+/// are not, and a solver that did not divide them is wrong.
+bool misses_are_rounding(const Model& model);
+
 /// The references where backing up values always converges or ends: under a horizon, and where the
 /// discount times each held row's sum is below 1. Otherwise empty. It keeps the options.
 References contracting_held_references(const Model& model, const Question& question,

@@ -77,8 +77,10 @@ void blame_rounding(const Trial& trial, Findings& first, const std::optional<Fin
         estimated_rounding_effect(trial.model, trial.question, first.optimum, trial.options.oracle);
   }
   blame(first, CauseKind::rounded_rows,
-        "the rounding of the model's probabilities can move values this far, but the answer is "
-        "right under neither reading of them; give the solver and the judge rows that sum to 1",
+        fmt::format("the rounding of the model's probabilities can move values this far, but {}; "
+                    "give the solver and the judge rows that sum to 1",
+                    second ? "the answer is right under neither reading of them"
+                           : "the rows as written give no sure values here"),
         [&](const Failure& failure) {
           return effect[failure.state].is_finite() &&
                  failure.excess <= 2 * effect[failure.state].finite();
@@ -143,12 +145,14 @@ Verdict judge(const Model& model, Question question, const Answer& answer, Judge
   }
   const StateSet judged = judged_states(model, question, options.states);
   const Answer fitting = fitted(model, question, answer, judged);
+  question.q_values = fitting.q_values.has_value();
   const Trial trial{model, question, fitting, options, judged};
 
   Findings found = find_exact_reading(trial);
   found.verdict.reading = first_reading;
   if (found.verdict.passed()) return found.verdict;
-  if (first_reading == Reading::repaired && !fails_under_any_reading(trial, found)) {
+  if (first_reading == Reading::repaired && !fails_under_any_reading(trial, found) &&
+      misses_are_rounding(model)) {
     std::optional<Findings> held = find_as_held(trial, found.optimum.policy);
     if (held && held->verdict.passed()) {
       held->verdict.reading = Reading::as_held;

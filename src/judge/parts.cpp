@@ -42,6 +42,8 @@ Answer only_parts(Answer answer, AnswerParts parts) {
     answer.policy.reset();
     answer.policies.clear();
     answer.policy_undefined_at.reset();
+    answer.omitted.actions.clear();
+    answer.omitted.undefined_actions.clear();
   }
   if (!answer.values && !answer.float_values && !answer.q_values && !answer.policy &&
       answer.policies.empty()) {

@@ -127,12 +127,18 @@ Answer fitted(const Model& model, const Question& question, Answer answer, const
                        quote(model.action_name(choice)));
     }
   }
-  if (!answer.policy_undefined_at && answer.omitted.actions.empty()) return answer;
+  const auto acts = [&](State state) { return !is_final[state]; };
+  if (answer.q_values && (answer.values || !answer.played().empty()) &&
+      std::ranges::none_of(members_of(judged), acts)) {
+    answer.q_values.reset();
+    answer.notes.emplace_back(
+        "The Q-values were not judged, as no action is taken in those states");
+  }
+  if (answer.omitted.actions.empty() && answer.omitted.undefined_actions.empty()) return answer;
   const std::vector<StateSet> played = states_played(model, question, answer.played(), judged);
-  if (const auto undefined = answer.policy_undefined_at) {
-    const auto acts_there = [&](const StateSet& states) { return states[*undefined]; };
-    if (judged[*undefined] || std::ranges::any_of(played, acts_there)) return answer;
-    answer.policy_undefined_at.reset();
+  if (!answer.omitted.undefined_actions.empty()) {
+    answer.policy_undefined_at = first_omission(played, answer.omitted.undefined_actions);
+    if (answer.policy_undefined_at) return answer;
   }
   if (const std::optional<State> state = first_omission(played, answer.omitted.actions)) {
     throw InputError("the policy has no action for state " + quote(model.state_name(*state)));

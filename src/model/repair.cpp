@@ -78,7 +78,7 @@ bool is_repairable(std::span<const WrittenNumber> row, const Rational& miss, Row
 /// Why a row of decimals cannot be repaired.
 std::string_view cause_of_miss(std::span<const WrittenNumber> row, const Rational& sum) {
   const Rational miss = abs(sum - 1);
-  if (miss <= fraction(1, 10) && miss < printing_error(row)) {
+  if (miss <= coarsest_rounding() && miss < printing_error(row)) {
     return "they may be rounded, but too coarsely to repair unasked (a fraction such as 1/3 is "
            "exact)";
   }

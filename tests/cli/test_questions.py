@@ -1,7 +1,9 @@
 """The average, horizons, Q-values and starts, as the command line asks for them."""
 
+import itertools
 import os
 import pty
+import random
 import subprocess
 
 from program import FERRY, MACHINE, PROGRAM, ProgramTest, model_of
@@ -32,6 +34,84 @@ class QuestionTest(ProgramTest):
     def assert_answer_refused(self, model, answer, phrase, *options):
         files = self.file("model.json", model), self.file("answer.json", answer)
         self.assert_refused(["judge", *files, *options], phrase)
+
+
+class RealAnswers(QuestionTest):
+    def test_a_long_horizon_is_judged_on_rows_of_floats(self):
+        chance = random.Random(1)
+        rows = []
+        for state, action in itertools.product(range(12), "ab"):
+            weights = [chance.random() for _ in range(12)]
+            rows += [
+                (str(state), action, str(t), w / sum(weights), t) for t, w in enumerate(weights)
+            ]
+        model = model_of(*rows, discount=1)
+        for question in (
+            ["--horizon", "200"],
+            ["--horizon", "200", "--target", "0", "--avoid", "1"],
+        ):
+            solved = self.document(
+                "solve", self.file("m.json", model), *question, "--tolerance", "1e-12"
+            )
+            answer = {"values": solved["values"], "policies": solved["policies"]}
+            self.assertNotEqual(
+                self.verdict(model, answer, *question)["values"]["uncertainty"], "0"
+            )
+            answer["values"]["5"] = "0.01"
+            self.verdict(model, answer, *question, status=1)
+
+    def test_a_tiny_probability_is_told_from_zero_without_exact_values(self):
+        ladder = [(str(s), "up", str(s + 1), "1/1000", 0) for s in range(150)]
+        falls = [
+            (str(s), action, None, p, 0)
+            for s in range(150)
+            for action, p in (("up", "999/1000"), ("off", 1))
+        ]
+        model = model_of(*ladder, *falls, ("150", "stay", "150", 1, 0), discount=1)
+        question = ["--horizon", "120", "--target", "150"]
+        values = ["0"] * 30 + [f"1e-{3 * (150 - s)}" for s in range(30, 151)]
+        right = {"values": {str(state): value for state, value in enumerate(values)}}
+        self.verdict(model, right, *question)
+        self.verdict(model, {"values": right["values"] | {"30": "0"}}, *question, status=1)
+        policy = {str(s): "up" if s >= 30 else "off" for s in range(150)}
+        self.verdict(model, {"policy": policy}, *question)
+        self.verdict(model, {"policy": policy | {"30": "off"}}, *question, status=1)
+        policy = dict.fromkeys(map(str, range(150)), "up")
+        self.verdict(model, {"policy": policy | {"149": "off"}}, *question, "--objective", "min")
+        late = policy | {"29": "off"}
+        self.verdict(
+            model,
+            {"policy": late},
+            *question,
+            "--objective",
+            "min",
+            "--start",
+            "30",
+            "--states",
+            "start",
+            status=1,
+        )
+
+    def test_weights_have_no_second_reading(self):
+        half = model_of(("s", "a", "s", 0.5, 1), discount=0.9)
+        self.verdict(half, {"values": [10]}, "--normalize")
+        self.verdict(half, {"values": ["10/11"]}, "--normalize", status=1)
+        counts = model_of(("s", "a", "s", 3, 1), ("s", "a", None, 7, 1), discount=1)
+        self.verdict(counts, {"values": [5]}, "--normalize", "--horizon", "2000", status=1)
+
+    def test_the_gain_is_judged_under_its_own_name(self):
+        self.verdict(SHOP, {"Gain": 1, "policy": ["wait"]}, "--criterion", "average")
+        self.verdict(SHOP, {"gain": 999, "policy": ["wait"]}, "--criterion", "average", status=1)
+
+    def test_an_undefined_action_fails_just_where_it_is_played(self):
+        nan = {"good": "NaN"}
+        policy = {"c": nan, "a": "on", "b": nan, "d": "only"}
+        self.assertEqual(
+            self.causes(ROAD, {"policy": policy}, "policy", "--states", "reachable"),
+            ["not-a-number"],
+        )
+        steps = [policy, policy | {"b": "good"}]
+        self.verdict(ROAD, {"policies": steps}, "--horizon", "2", "--states", "start")
 
 
 class EveryQuestion(QuestionTest):

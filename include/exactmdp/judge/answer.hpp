@@ -23,6 +23,8 @@ struct Omissions {
   std::vector<bool> values;                ///< By state.
   std::vector<std::vector<bool>> actions;  ///< For each of Answer::played(), by state.
   std::vector<bool> q_values;              ///< By choice.
+  /// Like `actions`: all the places of Answer::policy_undefined_at. Only those that are played fail.
+  std::vector<std::vector<bool>> undefined_actions;
 };
 
 /// Values, a policy, Q-values, or any of them together.

@@ -35,6 +35,11 @@ RowRepair chosen_repair(RowRepair usual, bool strict, bool normalize);
 /// Throws InputError on any other row, with its sum and the cause, and on a negative entry.
 std::vector<Rational> repair_row(std::span<const WrittenNumber> row, RowRepair repair);
 
+/// The largest miss of a row's sum that may come from rounding.
+inline Rational coarsest_rounding() {
+  return fraction(1, 10);
+}
+
 /// What was done to rows whose probabilities had been rounded.
 struct RowAdjustments {
   std::uint64_t rows = 0;   ///< How many rows changed.

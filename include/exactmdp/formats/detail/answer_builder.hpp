@@ -73,6 +73,7 @@ class AnswerBuilder {
   enum class Reading { nothing, policy, step } reading_ = Reading::nothing;
   StepPolicy policy_;
   std::vector<bool> lacks_action_;
+  std::vector<bool> is_undefined_;
   // By action name, for rows of Q-values: its place among all actions, and its number if all have one.
   std::vector<std::size_t> action_ranks_;
   std::vector<std::uint64_t> action_numbers_;
