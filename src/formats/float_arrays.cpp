@@ -85,7 +85,7 @@ class FloatCopy {
     rows_.longest_row = survey.longest_row;
     rows_.largest_miss = survey.largest_miss;
     rows_.largest_reward = survey.largest_reward;
-    if (survey.largest_ending > 0) add_end_state();
+    if (survey.largest_ending > 0) rows_.add_end_state();
     for (std::uint32_t row = 0; survey.largest_miss > 0x1p-40 && row < rows_.row_count(); ++row) {
       rows_.scales.push_back(1 / sum_of(row));
     }
@@ -262,20 +262,6 @@ class FloatCopy {
       }
       return part;
     });
-  }
-
-  void add_end_state() {
-    if (!rows_.shared_row.empty()) rows_.shared_row.push_back(rows_.row_count());
-    if (arrays_.rewards_by_entry) rows_.outcome_rewards.push_back(0);
-    rows_.next.push_back(static_cast<State>(arrays_.state_count));
-    rows_.probabilities.push_back(1);
-    rows_.first_entry.push_back(static_cast<std::uint32_t>(rows_.next.size()));
-    rows_.rewards.push_back(0);
-    rows_.actions.push_back(static_cast<std::uint32_t>(rows_.action_names.size()));
-    rows_.action_names.emplace_back();
-    rows_.first_choice.push_back(rows_.first_choice.back() + 1);
-    rows_.terminal.push_back(true);
-    rows_.has_end_state = true;
   }
 
   const FloatArrays& arrays_;

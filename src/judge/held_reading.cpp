@@ -203,15 +203,6 @@ class HeldIteration {
   const OracleOptions& options_;
 };
 
-/// A leaking model may have one state more than the one for which the policy was made.
-void extend_to_hidden_end(const Model& leaking, StepPolicy& policy) {
-  if (Policy* sure = std::get_if<Policy>(&policy)) {
-    sure->resize(leaking.state_count(), leaking.choice_count() - 1);
-  } else {
-    std::get<1>(policy).probability.resize(leaking.choice_count(), 1);
-  }
-}
-
 /// The reference over a horizon for a leaking model, under a discount that may be above 1.
 Reference horizon_reference(const Model& leaking, Question question, const Rational& discount) {
   if (question.target) question.target->states.resize(leaking.state_count());
@@ -252,7 +243,17 @@ Rational row_change(const Model& model, const HeldModel& held, State state, Choi
 
 }  // namespace
 
+void extend_to_hidden_end(const Model& leaking, StepPolicy& policy) {
+  if (Policy* sure = std::get_if<Policy>(&policy)) {
+    sure->resize(leaking.state_count(), leaking.choice_count() - 1);
+  } else {
+    std::get<1>(policy).probability.resize(leaking.choice_count(), 1);
+  }
+}
+
 bool misses_are_rounding(const Model& model) {
+  if (const FloatRows* rows = model.floats())
+    return exact_value(rows->largest_miss) <= coarsest_rounding();
   const HeldModel held(model);
   return std::ranges::all_of(model.states(), [&](State state) {
     return std::ranges::all_of(model.choices(state), [&](Choice choice) {
@@ -313,22 +314,6 @@ std::optional<Reference> iterated_held_reference(const Model& model, const Quest
                      auto attained = iteration->evaluate(as_stochastic_step(model, given.front()));
                      return attained ? std::optional(Solution{.values = *attained}) : std::nullopt;
                    }};
-}
-
-// If discount times row changes by at most d in all, and a reward of at most R by a share d, each
-// step changes by at most d (R + H R). Where H d <= 1/2, at most 2 H steps count.
-std::optional<Rational> distance_between_readings(const Model& model, const Question& question) {
-  const FloatRows* rows = model.floats();
-  if (rows == nullptr || !question.is_discounted() || question.horizon || model.discount() == 1)
-    return std::nullopt;
-  const bool has_singles = rows->probability_binary == Binary::float32 ||
-                           rows->reward_binary == Binary::float32 ||
-                           rows->discount_binary == Binary::float32;
-  const Rational change =
-      exact_value(2 * (rows->largest_miss + rows->row_radius()) + (has_singles ? 0x1p-21 : 0));
-  const Rational steps = 1 / (1 - model.discount());
-  if (2 * steps * change > 1) return std::nullopt;
-  return 2 * steps * change * (exact_value(rows->largest_reward) + power(2, -100)) * (1 + steps);
 }
 
 // Each step on the way moves the value by up to its row's change times the largest value or bias.

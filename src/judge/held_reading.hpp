@@ -25,9 +25,8 @@ References contracting_held_references(const Model& model, const Question& quest
 std::optional<Reference> iterated_held_reference(const Model& model, const Question& question,
                                                  Policy first, const OracleOptions& options);
 
-/// For the discounted total of a model of floats: how far any policy's values or Q-values can
-/// differ between the two readings, found without making a number exact. Otherwise nothing.
-std::optional<Rational> distance_between_readings(const Model& model, const Question& question);
+/// A held model may have one state more than the one for which the policy was made: the hidden end.
+void extend_to_hidden_end(const Model& leaking, StepPolicy& policy);
 
 /// By state, a first-order estimate of how far the rounding of rows moves the optimum's values.
 std::vector<Extended> estimated_rounding_effect(const Model& model, const Question& question,

@@ -8,6 +8,7 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/detail/float_rows.hpp"
 #include "judge/findings.hpp"
+#include "judge/held_floats.hpp"
 #include "judge/held_reading.hpp"
 #include "judge/quick_pass.hpp"
 #include "judge/scope.hpp"
@@ -25,6 +26,9 @@ Findings find_exact_reading(const Trial& trial) {
 /// The findings for the model as a solver holds it, where that is well defined.
 std::optional<Findings> find_as_held(const Trial& trial, const Policy& optimal) {
   const OracleOptions& options = trial.options.oracle;
+  if (const auto references = held_float_references(trial.model, trial.question, options)) {
+    if (std::optional<Findings> found = find_by_bounds(trial, references)) return found;
+  }
   if (const auto references = contracting_held_references(trial.model, trial.question, options)) {
     return find_decided(trial, references);
   }
@@ -34,16 +38,24 @@ std::optional<Findings> find_as_held(const Trial& trial, const Policy& optimal) 
 
 /// Whether some failure is so large that the second reading need not be worked out.
 bool fails_under_any_reading(const Trial& trial, Findings& found) {
-  const std::optional<Rational> distance = distance_between_readings(trial.model, trial.question);
-  // A tolerance that depends on the right values jumps where they are 0.
-  if (!distance || trial.options.relative || trial.options.states != JudgedStates::all ||
-      found.optimum.values.largest_magnitude() <= *distance + found.optimum.error_bound) {
+  if (trial.model.floats() == nullptr || trial.options.relative ||
+      trial.options.states != JudgedStates::all)
     return false;
-  }
+  const Extended largest = found.optimum.values.largest_magnitude();
+  if (!largest.is_finite()) return false;
   return std::ranges::any_of(answer_parts(), [&](const AnswerPart& part) {
+    const std::optional<Finding>& finding = found.verdict.*part.finding;
+    if (!finding || finding->passed) return false;
+    // A policy's values are larger than the optimal ones by at most its loss.
+    const Rational doubt = found.optimum.error_bound + finding->uncertainty;
+    const Rational loss = finding->error.is_finite() ? finding->error.finite() : 0;
+    const auto distance = distance_between_readings(trial.model, trial.question,
+                                                    2 * (largest.finite() + loss + doubt));
+    // A tolerance that depends on the right values jumps where they are 0.
+    if (!distance || largest <= *distance + doubt) return false;
+    // A loss or a Q-value moves by two distances, and the default tolerance by less than one.
     return std::ranges::any_of(found.failures[part.id], [&](const Failure& failure) {
-      // A loss has two values in it, and the default tolerance moves by less than either.
-      return failure.excess > 3 * *distance + 2 * (found.verdict.*part.finding)->uncertainty;
+      return failure.excess > 3 * *distance + 2 * doubt;
     });
   });
 }

@@ -91,6 +91,20 @@ bool has_inexact_single(std::span<const double> numbers, Binary binary) {
 
 }  // namespace
 
+void FloatRows::add_end_state() {
+  if (!shared_row.empty()) shared_row.push_back(row_count());
+  if (!outcome_rewards.empty()) outcome_rewards.push_back(0);
+  next.push_back(static_cast<State>(terminal.size()));
+  probabilities.push_back(1);
+  first_entry.push_back(static_cast<std::uint32_t>(next.size()));
+  rewards.push_back(0);
+  actions.push_back(static_cast<std::uint32_t>(action_names.size()));
+  action_names.emplace_back();
+  first_choice.push_back(first_choice.back() + 1);
+  terminal.push_back(true);
+  has_end_state = true;
+}
+
 bool FloatRows::are_copies(Choice a, Choice b) const {
   if (a == b) return true;
   if (rewards[a] != rewards[b]) return false;

@@ -7,6 +7,8 @@
 #include "exactmdp/certificate/detail/advantages.hpp"
 #include "exactmdp/certificate/detail/float_advantages.hpp"
 #include "exactmdp/exactmdp.hpp"
+#include "judge/held_floats.hpp"
+#include "judge/held_reading.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/search.hpp"
 
@@ -174,6 +176,33 @@ TEST(Floats, BoundsOnLargeModelsHoldForThePlainRoute) {
       EXPECT_TRUE(verify(arrays.plain(), solution).accepted());
     }
   }
+}
+
+TEST(Floats, TheQuickSecondReadingBoundsTheExactOne) {
+  const OracleOptions options;
+  const Question question{.tolerance = power(10, -9)};
+  const auto compare = [&](const auto& arrays) {
+    const Model quick = arrays.quick();
+    const Reference near = held_float_references(quick, question, options)(question);
+    const Reference held = contracting_held_references(arrays.plain(), question, options)(question);
+    const PolicySequence first{first_choices(quick)};
+    for (const auto& [ours, twin] : {std::pair(near.optimum, held.optimum),
+                                     std::pair(*near.evaluate(first), *held.evaluate(first))}) {
+      EXPECT_LT(ours.error_bound, power(10, -8));
+      for (const State state : quick.visible_states())
+        EXPECT_LE(magnitude(ours.values[state] - twin.values[state]),
+                  ours.error_bound + twin.error_bound);
+    }
+    const Solution repaired = solve(quick, question);
+    const Extended distance = magnitude(repaired.values[0] - held.optimum.values[0]);
+    EXPECT_GT(distance, power(10, -8));
+    EXPECT_LT(distance, *distance_between_readings(quick, question,
+                                                   repaired.values.largest_magnitude().finite()));
+  };
+  compare(random_arrays<double>(700, 3, 5, RowKind::six_places, 21));
+  compare(random_arrays<double>(700, 3, 5, RowKind::six_places, 2));
+  compare(random_arrays<float>(700, 3, 5, RowKind::random, 3));
+  compare(random_arrays<float>(40, 30, 10, RowKind::random, 5, 20));
 }
 
 TEST(Floats, TheQuickPassPassesNothingThatFails) {

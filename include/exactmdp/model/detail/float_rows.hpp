@@ -60,6 +60,9 @@ struct FloatRows : ModelShape, FloatFacts {
     return outcome_rewards.empty() ? 0 : 2 * row_radius() * largest_reward;
   }
 
+  /// Appends the hidden end, with its choice and its row.
+  void add_end_state();
+
   /// Whether two choices have the same floats, and so the same exact numbers.
   [[nodiscard]] bool are_copies(Choice a, Choice b) const;
 
