@@ -78,7 +78,8 @@ std::optional<Proved> prove(const Model& model, const PackedValues& values, cons
     horizon = cost ? bounded::horizon_from(values, *cost - residuals->size()) : Rational(1);
   }
   if (!horizon) return std::nullopt;
-  return Proved{bounded::bounds_from(*residuals, model.discount(), *horizon), residuals->worst_state};
+  return Proved{bounded::bounds_from(*residuals, model.discount(), *horizon),
+                residuals->worst_state};
 }
 
 Objection check_bounds(const Model& model, const Solution& solution, ResidualPass pass) {
@@ -103,7 +104,8 @@ Objection check_bounds(const Model& model, const Solution& solution, ResidualPas
 }  // namespace
 
 Objection check_bounded_total(const Model& model, const Solution& solution) {
-  if (Objection objection = check_numbers(model, solution.values, solution.durations)) return objection;
+  if (Objection objection = check_numbers(model, solution.values, solution.durations))
+    return objection;
   // The quick pass can only accept. Whatever it leaves open, exact arithmetic decides.
   if (!check_bounds(model, solution, bounded::quick_residuals)) return std::nullopt;
   return check_bounds(model, solution, exact_pass);

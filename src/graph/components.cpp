@@ -24,7 +24,8 @@ ComponentSearch::ComponentSearch(const Model& model)
     : table_(model.table()), mark_(model.state_count(), outside) {}
 
 // A state's mark is its position in `open`, until its component is complete.
-Components ComponentSearch::search(const auto& states, const auto& choices_of, const auto& is_usable) {
+Components ComponentSearch::search(const auto& states, const auto& choices_of,
+                                   const auto& is_usable) {
   Components result;
   std::vector<State> open;
   std::vector<Visit> path;
@@ -71,7 +72,9 @@ Components ComponentSearch::search(const auto& states, const auto& choices_of, c
 Components ComponentSearch::under(const ChoiceSet& usable) {
   return search(
       std::views::iota(State{0}, static_cast<State>(mark_.size())),
-      [&](State state) { return std::pair(table_.first_choice[state], table_.first_choice[state + 1]); },
+      [&](State state) {
+        return std::pair(table_.first_choice[state], table_.first_choice[state + 1]);
+      },
       [&](Choice choice) { return usable[choice]; });
 }
 

@@ -16,10 +16,14 @@ bool contracts_on_floats(const Model& model, const Question& question) {
 }
 
 /// How far values of this size move, if each row and each reward changes by at most this share.
-std::optional<Rational> drift(const Model& model, const Rational& share, const Rational& size) {
-  const Rational steps = 1 / (1 - model.discount());
+std::optional<Rational> drift(const FloatRows& rows, const Rational& discount,
+                              const Rational& share, const ValueSize& size) {
+  const Rational steps = 1 / (1 - discount);
   if (2 * steps * share > 1) return std::nullopt;
-  return 2 * steps * share * (exact_value(model.floats()->largest_reward) + power(2, -100) + size);
+  Rational reward = exact_value(rows.largest_reward);
+  if (size.takes_one_action && rows.outcome_rewards.empty())
+    reward = min<Rational>(reward, 2 * size.largest);
+  return 2 * steps * share * (reward + power(2, -100) + size.largest);
 }
 
 double held_value(double x, Binary binary) {
@@ -74,15 +78,21 @@ std::shared_ptr<FloatRows> leaking_rows(const FloatRows& all, double divisor) {
 
 }  // namespace
 
+bool is_deterministic(const StepPolicy& policy) {
+  return std::holds_alternative<Policy>(policy) ||
+         std::ranges::all_of(std::get<1>(policy).probability,
+                             [](const Rational& share) { return share == 0 || share == 1; });
+}
+
 std::optional<Rational> distance_between_readings(const Model& model, const Question& question,
-                                                  const Rational& size) {
+                                                  const ValueSize& size) {
   if (!contracts_on_floats(model, question)) return std::nullopt;
   const FloatRows& rows = *model.floats();
   const bool has_singles = rows.probability_binary == Binary::float32 ||
                            rows.reward_binary == Binary::float32 ||
                            rows.discount_binary == Binary::float32;
   const double share = 2 * (rows.largest_miss + rows.row_radius()) + (has_singles ? 0x1p-21 : 0);
-  return drift(model, exact_value(share), size);
+  return drift(rows, model.discount(), exact_value(share), size);
 }
 
 References held_float_references(const Model& model, const Question& question,
@@ -97,13 +107,13 @@ References held_float_references(const Model& model, const Question& question,
   const std::shared_ptr<FloatRows> leaking = leaking_rows(rows, divisor);
   leaking->discount = discount;
   const Model near = model_of(leaking, model.objective());
-  const Rational share = 2 * exact_value(leaking->row_radius());
-  if (!drift(near, share, 0)) return {};
+  const Rational share = 4 * exact_value(leaking->row_radius());
+  if (!drift(rows, discount, share, {})) return {};
 
-  const auto widened = [near, share](Solution solution) {
-    const Rational size = solution.values.largest_magnitude().finite() + solution.error_bound +
-                          solution.policy_loss_bound;
-    const Rational distance = *drift(near, share, size);
+  const auto widened = [model, discount, share](Solution solution, bool takes_one_action) {
+    const Rational largest = solution.values.largest_magnitude().finite() + solution.error_bound +
+                             solution.policy_loss_bound;
+    const Rational distance = *drift(*model.floats(), discount, share, {largest, takes_one_action});
     solution.accuracy = Accuracy::bounded;
     solution.error_bound += distance;
     solution.policy_loss_bound += 2 * distance;
@@ -111,10 +121,10 @@ References held_float_references(const Model& model, const Question& question,
   };
   return [near, widened, &options](const Question& asked) {
     Reference reference = oracle_reference(near, asked, options);
-    return Reference{widened(std::move(reference.optimum)),
+    return Reference{widened(std::move(reference.optimum), true),
                      [near, widened, evaluate = reference.evaluate](PolicySequence policies) {
                        for (StepPolicy& policy : policies) extend_to_hidden_end(near, policy);
-                       return widened(*evaluate(policies));
+                       return widened(*evaluate(policies), is_deterministic(policies.front()));
                      }};
   };
 }

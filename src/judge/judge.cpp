@@ -49,8 +49,11 @@ bool fails_under_any_reading(const Trial& trial, Findings& found) {
     // A policy's values are larger than the optimal ones by at most its loss.
     const Rational doubt = found.optimum.error_bound + finding->uncertainty;
     const Rational loss = finding->error.is_finite() ? finding->error.finite() : 0;
-    const auto distance = distance_between_readings(trial.model, trial.question,
-                                                    2 * (largest.finite() + loss + doubt));
+    const bool takes_one_action = part.id == AnswerParts::values ||
+                                  (part.id == AnswerParts::policy &&
+                                   std::ranges::all_of(trial.answer.played(), is_deterministic));
+    const auto distance = distance_between_readings(
+        trial.model, trial.question, {2 * (largest.finite() + loss + doubt), takes_one_action});
     // A tolerance that depends on the right values jumps where they are 0.
     if (!distance || largest <= *distance + doubt) return false;
     // A loss or a Q-value moves by two distances, and the default tolerance by less than one.

@@ -76,8 +76,10 @@ TEST(model_builder, sums_rows_exactly_whose_denominators_have_no_short_multiple)
   const Rational p = power(3, -39);
   const Rational q = power(7, -22);
   const auto rows = [&](const Rational& rest) {
-    return builder_of(
-        {{"a", "x", "a", {p}}, {"a", "x", "a", {1 - p}}, {"a", "y", "a", {q}}, {"a", "y", "a", {rest}}});
+    return builder_of({{"a", "x", "a", {p}},
+                       {"a", "x", "a", {1 - p}},
+                       {"a", "y", "a", {q}},
+                       {"a", "y", "a", {rest}}});
   };
   EXPECT_EQ(finish(rows(1 - q)).choice_count(), 2);
   EXPECT_THAT(refusal([&] { finish(rows(1 - p)); }), HasSubstr("not 1"));

@@ -196,11 +196,13 @@ TEST(Floats, TheQuickSecondReadingBoundsTheExactOne) {
     const Solution repaired = solve(quick, question);
     const Extended distance = magnitude(repaired.values[0] - held.optimum.values[0]);
     EXPECT_GT(distance, power(10, -8));
-    EXPECT_LT(distance, *distance_between_readings(quick, question,
-                                                   repaired.values.largest_magnitude().finite()));
+    EXPECT_LT(distance, *distance_between_readings(
+                            quick, question, {repaired.values.largest_magnitude().finite(), true}));
   };
   compare(random_arrays<double>(700, 3, 5, RowKind::six_places, 21));
-  compare(random_arrays<double>(700, 3, 5, RowKind::six_places, 2));
+  auto penalised = random_arrays<double>(700, 3, 5, RowKind::six_places, 1);
+  penalised.rewards[1] = -1e12;
+  compare(penalised);
   compare(random_arrays<float>(700, 3, 5, RowKind::random, 3));
   compare(random_arrays<float>(40, 30, 10, RowKind::random, 5, 20));
 }
