@@ -23,7 +23,7 @@ std::optional<Rational> harmless_unit(const std::optional<Guarantee>& proved,
                                       const Rational& tolerance, const auto& certify) {
   const std::int64_t places = std::max<std::int64_t>(0, places_for(tolerance)) + 3;
   for (const std::int64_t more_places : {0, 3, 6, 12, 24, 48, 96}) {
-    const Rational unit = power(10, -places - more_places);
+    Rational unit = power(10, -places - more_places);
     if (!is_within(proved, tolerance) || is_within(certify(unit), tolerance)) return unit;
   }
   return std::nullopt;

@@ -216,7 +216,8 @@ class FloatCopy {
   /// Doubles decide where the sum is well inside the rule, and otherwise repair_row() does.
   [[nodiscard]] bool is_repairable(std::uint32_t row, double sum) const {
     constexpr std::size_t longest_row = 1 << 24;  // A sum of so many is right to 2^-28.
-    if (rows_.entries(row).size() > longest_row || !(sum > 0x1p-100 && sum < 0x1p100)) return false;
+    const bool is_moderate = sum > 0x1p-100 && sum < 0x1p100;  // NaN is not.
+    if (rows_.entries(row).size() > longest_row || !is_moderate) return false;
     const double sure_miss = rows_.repair == RowRepair::decimal ? 0x1p-27 : 0.99e-5;
     if (rows_.repair == RowRepair::normalize || std::abs(sum - 1) <= sure_miss) return true;
     std::vector<WrittenNumber> written;

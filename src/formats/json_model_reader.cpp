@@ -82,6 +82,7 @@ class JsonModelReader {
       return;
     }
     std::vector<WrittenNumber> written;
+    written.reserve(initial_.size());
     for (const JsonValue& item : initial_)
       written.push_back(parse_written_number(item.number_text("a probability")));
     const std::vector<Rational> meant = repair_row(written, RowRepair::decimal);

@@ -52,9 +52,11 @@ Model with_labels_and_starts(Model model, const ModelSource& source, const ReadO
     return with_context([] { return "the start"; }, [&] { return names.state(name); });
   };
   std::vector<Successor> weighted;
+  weighted.reserve(source.starts.size());
   for (const auto& [name, probability] : source.starts)
     weighted.push_back({start_named(name), probability});
   std::vector<State> chosen;
+  chosen.reserve(options.starts.size());
   for (const std::string& name : options.starts) chosen.push_back(start_named(name));
   return chosen.empty() ? model.with_starts(weighted) : model.starting_at(chosen);
 }

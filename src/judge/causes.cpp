@@ -32,7 +32,8 @@ std::optional<Cause> find_scaled_gain(std::span<const Claim> claims, const Close
   const Rational factor =
       round_to_unit(largest.given->finite() / largest.right.finite(), fraction(1, 100));
   const auto scaled = [&](const Claim& claim) { return Extended(factor * claim.right.finite()); };
-  if (factor <= 0 || factor >= 1 || !closeness.would_accept(claims, scaled)) return std::nullopt;
+  if (factor.sign() <= 0 || factor >= 1 || !closeness.would_accept(claims, scaled))
+    return std::nullopt;
   return Cause{CauseKind::scaled_gain,
                fmt::format("the gains are the right ones times {}, as when the aperiodicity "
                            "transform is not undone",

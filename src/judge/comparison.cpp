@@ -17,7 +17,8 @@ Rational finite_size(const Extended& x) {
 }
 
 Rational default_tolerance(const Rational& largest_size) {
-  return usual_tolerance() * (largest_size > 0 && largest_size < 1 ? largest_size : Rational(1));
+  return usual_tolerance() *
+         (largest_size.sign() > 0 && largest_size < 1 ? largest_size : Rational(1));
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ struct ExactZeros {
   std::vector<bool> q_values;  ///< By choice, at the first step.
 };
 
-/// Those of the policies if any are given, and otherwise those of the optimum. For a question
-/// without both a target and a horizon, the terminal states alone are marked.
+/// Those of the policies if any are given, and otherwise those of the optimum. Without a target,
+/// the terminal states are marked. A target without a horizon is judged exactly, and needs no marks.
 ExactZeros exact_zeros(const Model& model, const Question& question,
                        const PolicySequence& policies = {});
 

@@ -162,7 +162,7 @@ class Examiner {
     if (model_.starts().empty()) return std::nullopt;
     Rational regret;
     for (const auto& [state, probability] : model_.starts()) {
-      const Extended loss = loss_at(state, attained);
+      Extended loss = loss_at(state, attained);
       if (!loss.is_finite()) return loss;
       regret += probability * loss.finite();
     }

@@ -222,6 +222,7 @@ Reference horizon_reference(const Model& leaking, Question question, const Ratio
                       .q_error_bound = discount * stages.error};
     if (!question.q_values || played != nullptr) return solution;
     std::vector<Extended> ahead;  // With the discount in them, which no model can hold.
+    ahead.reserve(stages.second.size());
     for (const Extended& value : stages.second) ahead.emplace_back(discount * value.finite());
     solution.q_values = action_values(leaking.with_discount(1), question, ahead, std::nullopt);
     return solution;
