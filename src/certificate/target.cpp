@@ -7,6 +7,19 @@
 namespace exactmdp {
 namespace {
 
+/// Where the optimal value must be that of missing the target, given where the policy never gets there.
+StateSet states_that_miss(const TargetEquations& question, const StateSet& never) {
+  const ChoiceGraph& graph = question.graph;
+  const StateSet& target = question.target.states;
+  if (!question.wants_reward())
+    return question.maximises() ? never : graph.avoiding_region(target).states;
+  if (question.maximises())
+    return graph.can_reach(graph.avoiding_region(target).states, question.outside);
+  StateSet unsure = graph.almost_sure_region(target).states;
+  unsure.flip();
+  return unsure;
+}
+
 /// What the graph alone decides: the values in the target, and those that are 0 or infinite.
 Objection check_graph(const TargetEquations& question, const std::vector<Extended>& values,
                       const Policy& policy) {
@@ -17,18 +30,9 @@ Objection check_graph(const TargetEquations& question, const std::vector<Extende
   StateSet never = graph.can_reach(target, taken);  // Where the policy never reaches the target.
   never.flip();
 
-  StateSet must_miss;  // Where the value must be that of missing the target.
-  StateSet policy_may_miss;
-  if (!question.wants_reward()) {
-    must_miss = question.maximises() ? never : graph.avoiding_region(question.target.states).states;
-  } else {
-    policy_may_miss = graph.can_reach(never, taken);
-    must_miss = question.maximises()
-                    ? graph.can_reach(graph.avoiding_region(question.target.states).states,
-                                      question.outside)
-                    : graph.almost_sure_region(question.target.states).states;
-    if (!question.maximises()) must_miss.flip();
-  }
+  const StateSet must_miss = states_that_miss(question, never);
+  const StateSet policy_may_miss =
+      question.wants_reward() ? graph.can_reach(never, taken) : StateSet();
 
   for (const State state : question.model.states()) {
     const Extended& value = values[state];

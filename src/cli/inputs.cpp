@@ -111,7 +111,7 @@ void QuestionArguments::require_separate(const std::string& other_path) const {
 
 std::optional<Rational> tolerance_option(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
-  const Rational tolerance = number_option("--tolerance", *text);
+  Rational tolerance = number_option("--tolerance", *text);
   if (tolerance <= 0)
     throw InputError("--tolerance must be above 0; leave it out for the exact answer");
   // The bounds have a few more places, and must stay within what parse_number() reads.

@@ -41,13 +41,17 @@ struct Column {
   std::function<std::string(State)> cell;
 };
 
+std::string why_final(const Model& model, const Question& question, State state) {
+  if (question.target && question.target->states[state]) return "(target)";
+  return model.is_terminal(state) ? "(terminal)" : "(avoided)";
+}
+
 /// The arguments must outlive the columns.
 std::vector<Column> columns_of(const Model& model, const Solution& solution,
                                const Question& question, const std::vector<bool>& is_final) {
-  const auto action = [&](State state) -> std::string {
-    if (question.target && question.target->states[state]) return "(target)";
-    if (is_final[state]) return model.is_terminal(state) ? "(terminal)" : "(avoided)";
-    return printable(model.action_name(solution.policy[state]));
+  const auto action = [&](State state) {
+    return is_final[state] ? why_final(model, question, state)
+                           : printable(model.action_name(solution.policy[state]));
   };
   const auto decimal = [&](const Extended& value) {
     if (solution.accuracy != Accuracy::exact) return to_plain_text(value);

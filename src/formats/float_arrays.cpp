@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <thread>
 #include <optional>
 
 #include "exactmdp/errors.hpp"
@@ -43,6 +44,37 @@ std::size_t size_of(const auto& array) {
   return std::visit([](auto entries) { return entries.size(); }, array);
 }
 
+/// Whether a row of short decimals surely misses 1 by less than 1e-5 and than its printing explains.
+/// This is repair_row()'s rule in machine integers, which count units of 1e-15.
+bool misses_by_printing(std::span<const double> row) {
+  constexpr std::int64_t whole = 1'000'000'000'000'000;
+  const auto first_digit = [](std::int64_t count) {
+    std::int64_t unit = 1;
+    while (unit <= count / 10) unit *= 10;
+    return unit;
+  };
+  std::int64_t sum = 0;
+  std::int64_t last_place = whole;  // The smallest unit of an entry's last digit.
+  std::int64_t reach = 1;  // The largest ratio of the units of an entry's first and last digits.
+  for (const double x : row) {
+    // A decimal of 15 digits that gives a double back is its shortest one.
+    const std::int64_t count = x >= 0 && x <= 1 ? std::llround(x * 1e15) : -1;
+    sum += count;
+    if (count < 0 || static_cast<double>(count) / 1e15 != x || sum > 2 * whole) return false;
+    if (count == 0) continue;
+    std::int64_t last = 1;
+    while (count % (10 * last) == 0) last *= 10;
+    last_place = std::min(last_place, last);
+    reach = std::max(reach, first_digit(count) / last);
+  }
+  const std::int64_t miss = std::abs(sum - whole);
+  std::int64_t units = 0;
+  for (std::size_t i = 0; i < row.size() && units <= 2 * miss; ++i) {
+    if (row[i] > 0) units += std::max(last_place, first_digit(std::llround(row[i] * 1e15)) / reach);
+  }
+  return miss < whole / 100'000 && 2 * miss < units;
+}
+
 /// What some rows showed.
 struct Survey {
   bool is_valid = true;
@@ -63,7 +95,8 @@ struct Survey {
 /// Copies the arrays into FloatRows. A method returns false if they are not plainly valid.
 class FloatCopy {
  public:
-  FloatCopy(const FloatArrays& arrays, RowRepair repair) : arrays_(arrays), rows_(*shared_) {
+  FloatCopy(const FloatArrays& arrays, RowRepair repair, const OracleOptions& options)
+      : arrays_(arrays), options_(options), rows_(*shared_) {
     rows_.discount = arrays.discount;
     rows_.repair = repair;
     rows_.probability_binary = binary_of(arrays.probabilities);
@@ -186,9 +219,13 @@ class FloatCopy {
     make(rows_.next, rows_.first_entry.back());
     make(rows_.probabilities, rows_.first_entry.back());
     const std::int64_t state_count = arrays_.state_count;
+    const std::thread::id caller = std::this_thread::get_id();
     return Slices(rows_.row_count(), rows_.next.size()).fold([&](Slice slice) {
+      const bool reports = options_.on_progress && std::this_thread::get_id() == caller;
       Survey part;
       for (const std::uint32_t row : slice.each()) {
+        if (reports && row % 256 == 0)
+          options_.on_progress({"reading the rows", row, rows_.row_count()});
         std::size_t source = start_of(row);
         double sum = 0;
         for (const std::uint32_t entry : rows_.entries(row)) {
@@ -220,6 +257,9 @@ class FloatCopy {
     if (rows_.entries(row).size() > longest_row || !is_moderate) return false;
     const double sure_miss = rows_.repair == RowRepair::decimal ? 0x1p-27 : 0.99e-5;
     if (rows_.repair == RowRepair::normalize || std::abs(sum - 1) <= sure_miss) return true;
+    if (misses_by_printing(std::span(rows_.probabilities)
+                               .subspan(rows_.first_entry[row], rows_.entries(row).size())))
+      return true;
     std::vector<WrittenNumber> written;
     for (const std::uint32_t entry : rows_.entries(row))
       written.push_back(shortest_decimal(rows_.probabilities[entry]));
@@ -266,6 +306,7 @@ class FloatCopy {
   }
 
   const FloatArrays& arrays_;
+  const OracleOptions& options_;
   std::shared_ptr<FloatRows> shared_ = std::make_shared<FloatRows>();
   FloatRows& rows_;
   std::vector<std::uint32_t> order_;   // By choice, the arrays' row. Empty if that is the same.
@@ -279,7 +320,8 @@ Model model_from_floats(const FloatArrays& arrays, const OracleOptions& options)
   const RowRepair repair =
       is_single && arrays.repair == RowRepair::decimal ? RowRepair::float32 : arrays.repair;
   if (repair != RowRepair::strict) {
-    if (std::optional<Model> model = FloatCopy(arrays, repair).run()) return *std::move(model);
+    if (std::optional<Model> model = FloatCopy(arrays, repair, options).run())
+      return *std::move(model);
   }
   const auto column = [&](const char* name, const FloatArray& numbers) {
     return with_context([&] { return name; },

@@ -90,7 +90,7 @@ std::optional<Rational> distance_between_readings(const Model& model, const Ques
   const FloatRows& rows = *model.floats();
   const bool has_singles = rows.probability_binary == Binary::float32 ||
                            rows.reward_binary == Binary::float32 ||
-                           rows.discount_binary == Binary::float32;
+                           model.discount_binary() == Binary::float32;
   const double share = 2 * (rows.largest_miss + rows.row_radius()) + (has_singles ? 0x1p-21 : 0);
   return drift(rows, model.discount(), exact_value(share), size);
 }
@@ -102,7 +102,7 @@ References held_float_references(const Model& model, const Question& question,
   const FloatRows& rows = *model.floats();
   const double divisor = sum_above_all(rows);
   const Rational discount =
-      binary_value(model.discount(), rows.discount_binary) * exact_value(divisor);
+      binary_value(model.discount(), model.discount_binary()) * exact_value(divisor);
   if (discount >= 1 || divisor > 2) return {};
   const std::shared_ptr<FloatRows> leaking = leaking_rows(rows, divisor);
   leaking->discount = discount;

@@ -36,16 +36,16 @@ std::optional<Findings> find_as_held(const Trial& trial, const Policy& optimal) 
   return reference ? find(trial, *std::move(reference)) : std::nullopt;
 }
 
-/// Whether some failure is so large that the second reading need not be worked out.
+/// Whether each failed part is so far off that the second reading need not be worked out.
 bool fails_under_any_reading(const Trial& trial, Findings& found) {
   if (trial.model.floats() == nullptr || trial.options.relative ||
       trial.options.states != JudgedStates::all)
     return false;
   const Extended largest = found.optimum.values.largest_magnitude();
   if (!largest.is_finite()) return false;
-  return std::ranges::any_of(answer_parts(), [&](const AnswerPart& part) {
+  return std::ranges::all_of(answer_parts(), [&](const AnswerPart& part) {
     const std::optional<Finding>& finding = found.verdict.*part.finding;
-    if (!finding || finding->passed) return false;
+    if (!finding || finding->passed) return true;
     // A policy's values are larger than the optimal ones by at most its loss.
     const Rational doubt = found.optimum.error_bound + finding->uncertainty;
     const Rational loss = finding->error.is_finite() ? finding->error.finite() : 0;

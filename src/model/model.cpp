@@ -50,6 +50,7 @@ Model Model::of_table(std::shared_ptr<const ModelTable> table, Rational discount
 
 Model model_of(std::shared_ptr<const FloatRows> floats, Objective objective) {
   Model model(floats, floats->discount, objective);
+  model.discount_binary_ = floats->discount_binary;
   model.floats_ = std::move(floats);
   return model;
 }
@@ -72,9 +73,10 @@ std::string Model::state_name(State state) const {
   return shape_->state_names.empty() ? std::to_string(state) : shape_->state_names[state];
 }
 
-Model Model::with_discount(const Rational& discount) const {
+Model Model::with_discount(const Rational& discount, Binary kind) const {
   Model result = *this;
   result.discount_ = checked_discount(discount);
+  result.discount_binary_ = kind;
   return result;
 }
 

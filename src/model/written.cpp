@@ -171,9 +171,10 @@ Model exact_model(WrittenModel written, const Rational& discount, Objective obje
     }
   }
   const bool differs = repairer.adjustments().rows > 0 || has_inexact_float32(written, discount);
+  const Binary kind = written.discount_binary;
   rows.set_adjustments(repairer.adjustments(),
                        differs ? std::make_shared<WrittenModel>(std::move(written)) : nullptr);
-  return std::move(rows).build(discount, objective);
+  return std::move(rows).build(discount, objective).with_discount(discount, kind);
 }
 
 HeldModel::HeldModel(const Model& model)
@@ -199,7 +200,7 @@ Action HeldModel::action(State state, Choice choice) const {
 }
 
 Rational HeldModel::discount() const {
-  return binary_value(model_.discount(), written_.discount_binary);
+  return binary_value(model_.discount(), model_.discount_binary());
 }
 
 }  // namespace exactmdp

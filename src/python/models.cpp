@@ -220,7 +220,8 @@ void bind_models(py::module_& module) {
       .def("with_starts", with_starts)
       .def("with_discount",
            [](Posed self, const py::object& discount) {
-             return PosedModel{self.model.with_discount(discount_from_python(discount))};
+             const Rational exact = discount_from_python(discount);
+             return PosedModel{self.model.with_discount(exact, written_number(discount).binary)};
            })
       .def("with_objective",
            [](Posed self, const std::string& name) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <random>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "exactmdp/certificate/detail/advantages.hpp"
@@ -159,6 +160,35 @@ TEST(Floats, GetTheErrorsOfThePlainRoute) {
                 ::testing::EndsWith(refusal([&] { static_cast<void>(bad.plain()); })));
     EXPECT_THROW(static_cast<void>(bad.quick()), InputError);
   }
+}
+
+TEST(Floats, AcceptJustThePrintedRowsThatThePlainRouteAccepts) {
+  std::mt19937_64 random(1);
+  std::array<int, 2> outcomes{};
+  for (int trial = 0; trial < 4000; ++trial) {
+    auto arrays = random_arrays<double>(1, 1, 2 + random() % 8,
+                                        trial % 2 == 0 ? RowKind::random : RowKind::tiny_entries,
+                                        2 + 210 * random() % 2'100'000);
+    const int digits = 4 + static_cast<int>(random() % 5);
+    const bool by_places = random() % 2 == 0;
+    arrays.probabilities[0] += static_cast<double>(random() % 4) * std::pow(10, -digits);
+    for (double& x : arrays.probabilities)
+      x = std::strtod(
+          (by_places ? fmt::format("{:.{}f}", x, digits) : fmt::format("{:.{}g}", x, digits))
+              .c_str(),
+          nullptr);
+    const auto accepts = [](const auto& build) {
+      try {
+        return build().state_count() > 0;
+      } catch (const InputError&) {
+        return false;
+      }
+    };
+    const bool is_accepted = accepts([&] { return arrays.plain(); });
+    ASSERT_EQ(accepts([&] { return arrays.quick(); }), is_accepted) << trial;
+    ++outcomes[is_accepted ? 1 : 0];
+  }
+  EXPECT_THAT(outcomes, ::testing::Each(::testing::Gt(500)));
 }
 
 TEST(Floats, BoundsOnLargeModelsHoldForThePlainRoute) {

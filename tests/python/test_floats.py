@@ -47,3 +47,12 @@ def test_an_array_that_does_not_fit_gets_its_reason():
         judge(model, policy=np.array([1, 1, 2, 1, 1]))
     with pytest.raises(InputError, match="the length of the values is 4"):
         judge(model, np.zeros(4))
+
+
+def test_a_discount_that_a_question_gives_has_its_own_precision():
+    def model_at(discount):
+        return Model.from_pairs([1, 1], [[0.3, 0.7000000000000001]] * 2, [0, 1], [0, 0], discount)
+
+    in_singles = np.full(2, 1 / (1 - float(np.float32(0.999))))
+    assert not judge(model_at(np.float32(0.5)), in_singles, discount=0.999)
+    assert judge(model_at(0.5), in_singles, discount=np.float32(0.999)).reading == "as-held"

@@ -65,6 +65,8 @@ class Model {
   }
   /// From 0 to 1, both included.
   [[nodiscard]] const Rational& discount() const { return discount_; }
+  /// The kind of float that the discount was, which counts for the model as a solver holds it.
+  [[nodiscard]] Binary discount_binary() const { return discount_binary_; }
   [[nodiscard]] Objective objective() const { return objective_; }
   [[nodiscard]] bool is_terminal(State state) const { return shape_->terminal[state]; }
 
@@ -91,7 +93,7 @@ class Model {
   [[nodiscard]] const Model& exact() const { return *this; }
 
   /// The same rows under another discount. Throws InputError unless it is from 0 to 1.
-  [[nodiscard]] Model with_discount(const Rational& discount) const;
+  [[nodiscard]] Model with_discount(const Rational& discount, Binary kind = Binary::none) const;
   /// The same rows under another objective.
   [[nodiscard]] Model with_objective(Objective objective) const;
 
@@ -124,6 +126,7 @@ class Model {
   std::shared_ptr<const ModelTable> table_;  // One of these two is set.
   std::shared_ptr<const FloatRows> floats_;
   Rational discount_;
+  Binary discount_binary_ = Binary::none;
   Objective objective_;
   std::shared_ptr<const Labels> labels_ = std::make_shared<Labels>();
   std::shared_ptr<const std::vector<Successor>> starts_ =
