@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
-#include <thread>
 #include <optional>
+#include <thread>
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
