@@ -69,7 +69,8 @@ def unit_name(path: Path) -> Path:
     if path.is_relative_to("properties") and not path.is_relative_to("properties/support"):
         return Path("properties")
     if path.is_relative_to("include/exactmdp"):
-        return "src" / path.parent.relative_to("include/exactmdp")
+        folder = path.parent.parent if path.parent.name == "detail" else path.parent
+        return "src" / folder.relative_to("include/exactmdp")
     return path if any(map(path.is_relative_to, LINTED_ALONE)) else path.parent
 
 
