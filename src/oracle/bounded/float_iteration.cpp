@@ -73,19 +73,24 @@ double FloatIteration::share_to_leave(std::uint64_t changes) const {
   return std::clamp(changed, evaluator_.mixes_fast() ? 0 : 0.01, 0.1);
 }
 
-inline double FloatIteration::worth(const Doubles& rewards, Choice choice, const Doubles& values,
-                                    const auto& value) const {
+[[gnu::always_inline]] inline auto FloatIteration::with_worth(const Doubles& rewards,
+                                                              const Doubles& values,
+                                                              const auto& value,
+                                                              const auto& use) const {
   const WeightedRows& rows = evaluator_.model_rows();
-  if (!shared_means_.empty()) return rewards[choice] + shared_means_[rows.row_of(choice)];
-  return rows.ahead(choice, rewards[choice], values.data(), value);
+  if (!shared_means_.empty())
+    return use([&](Choice choice) { return rewards[choice] + shared_means_[rows.row_of(choice)]; });
+  return rows.with_sums(values.data(), value, [&](const auto& ahead) {
+    return use([&](Choice choice) { return ahead(choice, rewards[choice]); });
+  });
 }
 
 FloatIteration::Improvement FloatIteration::improve(const Doubles& rewards, const Doubles& values) {
   Slices(shared_means_.size(), model_.stored_transitions()).for_each([&](Slice slice) {
-    for (const std::uint32_t row : slice.each()) {
-      shared_means_[row] = evaluator_.model_rows().ahead(row, 0, values.data(),
-                                                         [&](State next) { return values[next]; });
-    }
+    const auto value = [&](State next) { return values[next]; };
+    evaluator_.model_rows().with_sums(values.data(), value, [&](const auto& ahead) {
+      for (const std::uint32_t row : slice.each()) shared_means_[row] = ahead(row, 0);
+    });
   });
   return slices_.fold([&](Slice slice) {
     Improvement part;
@@ -105,22 +110,23 @@ FloatIteration::Improvement FloatIteration::improve(const Doubles& rewards, cons
 }
 
 // Inlined into improve(), the innermost loop would run short of registers.
-[[gnu::noinline]] FloatIteration::Greedy FloatIteration::look_ahead(const Doubles& rewards,
-                                                                    const Doubles& values,
-                                                                    State state) const {
+[[gnu::noinline, gnu::flatten]] FloatIteration::Greedy FloatIteration::look_ahead(
+    const Doubles& rewards, const Doubles& values, State state) const {
   const auto value = [data = values.data()](State next) { return data[next]; };
   const auto choices = model_.choices(state);
   const Choice taken = policy_[state];
-  Greedy best{taken, -std::numeric_limits<double>::infinity()};
-  for (const Choice choice : choices) {
-    const double q = worth(rewards, choice, values, value);
-    best.choice = q > best.worth ? choice : best.choice;
-    best.worth = std::max(best.worth, q);
-  }
-  if (best.choice == taken) return best;
-  // Rounding must not make tied choices take turns.
-  const double own = worth(rewards, taken, values, value);
-  return best.worth > own + roundoff * std::abs(own) ? best : Greedy{taken, own};
+  return with_worth(rewards, values, value, [&](const auto& worth) {
+    Greedy best{taken, -std::numeric_limits<double>::infinity()};
+    for (const Choice choice : choices) {
+      const double q = worth(choice);
+      best.choice = q > best.worth ? choice : best.choice;
+      best.worth = std::max(best.worth, q);
+    }
+    if (best.choice == taken) return best;
+    // Rounding must not make tied choices take turns.
+    const double own = worth(taken);
+    return best.worth > own + roundoff * std::abs(own) ? best : Greedy{taken, own};
+  });
 }
 
 /// Backs up each slice in place, there and back. Greedy steps alone would carry news of a better
@@ -129,15 +135,15 @@ void FloatIteration::spread(const Doubles& rewards, Doubles& values) {
   Doubles& swept = residual_;
   slices_.for_each([&](Slice slice) {
     const auto latest = start_in_place(slice, values, swept);
-    const auto back_up = [&](State state) {
-      double best = -std::numeric_limits<double>::infinity();
-      for (const Choice choice : model_.choices(state)) {
-        best = std::max(best, worth(rewards, choice, values, latest));
-      }
-      swept[state] = best;
-    };
-    for (const State state : slice.each()) back_up(state);
-    for (const State state : std::views::reverse(slice.each())) back_up(state);
+    with_worth(rewards, values, latest, [&](const auto& worth) {
+      const auto back_up = [&](State state) {
+        double best = -std::numeric_limits<double>::infinity();
+        for (const Choice choice : model_.choices(state)) best = std::max(best, worth(choice));
+        swept[state] = best;
+      };
+      for (const State state : slice.each()) back_up(state);
+      for (const State state : std::views::reverse(slice.each())) back_up(state);
+    });
   });
   values.swap(swept);
 }

@@ -38,8 +38,9 @@ class FloatIteration {
   };
 
   [[nodiscard]] double share_to_leave(std::uint64_t changes) const;
-  double worth(const Doubles& rewards, Choice choice, const Doubles& values,
-               const auto& value) const;
+  /// Calls `use(worth)`, where `worth(choice)` is a Q-value for the values `value(next)`.
+  auto with_worth(const Doubles& rewards, const Doubles& values, const auto& value,
+                  const auto& use) const;
   [[nodiscard]] Greedy look_ahead(const Doubles& rewards, const Doubles& values, State state) const;
   void spread(const Doubles& rewards, Doubles& values);
 

@@ -44,20 +44,24 @@ class WeightedRows {
       visit(floats_->next[entry], factor * floats_->probabilities[entry]);
   }
 
-  /// `start` plus the sum of `weight * value(next)`, in a sweep over rising rows that reads `values`.
-  [[nodiscard]] double ahead(std::uint32_t row, double start, const double* values,
-                             const auto& value) const {
+  /// Calls `use(ahead)`, where `ahead(row, start)` is `start` plus the sum of `weight * value(next)`,
+  /// in a sweep over rising rows that reads `values`. So the storage is chosen once for many rows.
+  [[gnu::always_inline]] auto with_sums(const double* values, const auto& value,
+                                        const auto& use) const {
     if (floats_ == nullptr) {
-      const double* const weights = weights_.data();
-      visit_row(*table_, row, values, [&](const Entry& entry) {
-        start += weights[entry.probability] * value(entry.next);
+      return use([&, &table = *table_, weights = weights_.data()](std::uint32_t row, double start) {
+        visit_row(table, row, values, [&](const Entry& entry) {
+          start += weights[entry.probability] * value(entry.next);
+        });
+        return start;
       });
-      return start;
     }
-    double sum = 0;
-    visit_row(*floats_, row, values,
-              [&](State next, double probability) { sum += probability * value(next); });
-    return start + discount_ * floats_->scale(row) * sum;
+    return use([&, &floats = *floats_](std::uint32_t row, double start) {
+      double sum = 0;
+      visit_row(floats, row, values,
+                [&](State next, double probability) { sum += probability * value(next); });
+      return start + discount_ * floats.scale(row) * sum;
+    });
   }
 
  private:
