@@ -65,17 +65,32 @@ def by_state_label(model: Model, given: Mapping[Any, Any], part: str) -> Part:
     return Part([found.get(state) for state in range(model.state_count)], by_position, [])
 
 
-def by_state_in_frame(model: Model, frame: Any, part: str) -> Part:
-    """A DataFrame has the columns of an answer's table, or one column, or one for each action."""
+class FrameColumns(NamedTuple):
+    """The states of a DataFrame's rows, and its other columns with their labels and roles."""
+
+    states: Any
+    labels: list[Any]
+    columns: list[Any]
+    roles: list[str]
+
+
+def frame_columns(frame: Any, actions: set[str]) -> FrameColumns:
+    """The states are those of a state column, or else the index. An action's label has no role."""
     labels, columns = list(frame.columns), columns_of(frame)
-    # A label that names an action heads that action's probabilities.
-    actions = set(model.action_names.values()) if part == "policy" else set()
     roles = _core.column_roles(["" if label in actions else str(label) for label in labels])
     states = frame.index
     if "state" in roles:
         place = roles.index("state")
         states = columns.pop(place).tolist()
         del labels[place], roles[place]
+    return FrameColumns(states, labels, columns, roles)
+
+
+def by_state_in_frame(model: Model, frame: Any, part: str) -> Part:
+    """A DataFrame has the columns of an answer's table, or one column, or one for each action."""
+    # A label that names an action heads that action's probabilities.
+    actions = set(model.action_names.values()) if part == "policy" else set()
+    states, labels, columns, roles = frame_columns(frame, actions)
     unjudged = []
     if part in roles:
         if "probability" in roles and part == "policy":

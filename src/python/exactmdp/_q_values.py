@@ -3,23 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from . import _core
-from ._answers import Part, action_name, by_state, is_row
+from ._answers import Part, action_name, by_state, frame_columns, is_row
 from ._core import InputError
-from ._labels import as_mapping, by_label, columns_of, is_pandas
+from ._labels import as_mapping, by_label, is_pandas
 from ._model import Model
 
 
 def frame_as_mapping(model: Model, frame: Any) -> dict[Any, Any]:
     """A DataFrame has a column for each action, or the columns state, action and value."""
-    labels, columns = list(frame.columns), columns_of(frame)
-    actions = set(model.action_names.values())
-    roles = _core.column_roles(["" if label in actions else str(label) for label in labels])
-    states = frame.index
-    if "state" in roles:
-        place = roles.index("state")
-        states = columns.pop(place).tolist()
-        del labels[place], roles[place]
+    states, labels, columns, roles = frame_columns(frame, set(model.action_names.values()))
     if "policy" in roles and len(columns) == 2:
         place = roles.index("policy")
         pairs = zip(states, columns[place].tolist(), strict=True)
