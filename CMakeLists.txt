@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(exactmdp VERSION 0.1.0 LANGUAGES CXX
+project(exactmdp VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Verification suite and reference oracle for finite Markov decision processes")
 
 option(EXACTMDP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -59,9 +59,10 @@ endif()
 
 # Gives one of our own targets the project's warnings and floating-point rules.
 function(exactmdp_configure target)
-  # The rounding analyses count one rounding per written operation, so nothing may be fused.
+  # The rounding analyses count one rounding per written operation, so nothing may be fused, and
+  # a -ffast-math of the including project is taken back.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
-                         -Wno-missing-field-initializers -ffp-contract=off
+                         -Wno-missing-field-initializers -fno-fast-math -ffp-contract=off
                          $<$<BOOL:${EXACTMDP_WARNINGS_AS_ERRORS}>:-Werror>)
   # GCC spends a seventh of its time collecting garbage, unless it may first use a gigabyte.
   target_compile_options(${target} PRIVATE

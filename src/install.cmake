@@ -13,7 +13,7 @@ foreach(library IN ITEMS solver testing)
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/exactmdp TYPE INCLUDE)
 
-write_basic_package_version_file(exactmdp-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(exactmdp-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES exactmdp-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/exactmdp-config-version.cmake
         DESTINATION ${package_folder})
 

@@ -9,7 +9,7 @@
 #include "audit/search.hpp"
 #include "audit/sighting.hpp"
 #include "exactmdp/audit/report.hpp"
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/print.hpp"
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/audit/report.hpp"
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"

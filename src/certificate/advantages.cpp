@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 

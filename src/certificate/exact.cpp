@@ -7,7 +7,7 @@
 
 #include "certificate/checkers.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 
@@ -179,14 +179,14 @@ Objection check_exact(const Model& model, Criterion criterion, const Solution& s
   for (const State state : model.states()) {
     if (const Fault fault = of_values.check_value(state)) return Rejection{state, *fault};
   }
-  const auto check_slice = [&](bounded::Slice slice) -> FirstObjection {
+  const auto check_slice = [&](Slice slice) -> FirstObjection {
     ExactChecker checker(model, criterion, solution);
     for (const State state : slice.each()) {
       if (const Fault fault = checker.check_choices(state)) return {Rejection{state, *fault}};
     }
     return {};
   };
-  return bounded::Slices(model.state_count(), work_of_check(model, solution))
+  return Slices(model.state_count(), work_of_check(model, solution))
       .fold(check_slice)
       .objection;
 }

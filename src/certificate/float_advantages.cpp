@@ -1,7 +1,7 @@
 #include "exactmdp/certificate/detail/float_advantages.hpp"
 
 #include "exactmdp/certificate/detail/advantages.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {

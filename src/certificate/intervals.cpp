@@ -10,7 +10,7 @@
 #include "certificate/excess.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {
@@ -181,8 +181,8 @@ Objection check_intervals(const Model& model, const Question& question, const So
                          is_upper ? 1 : -1);
     objections[end] = checker.check(allowed, potentials ? &*potentials : nullptr);
   };
-  bounded::Slices(objections.size(), 16 * model.stored_transitions())
-      .for_each([&](bounded::Slice ends) { std::ranges::for_each(ends.each(), check_end); });
+  Slices(objections.size(), 16 * model.stored_transitions())
+      .for_each([&](Slice ends) { std::ranges::for_each(ends.each(), check_end); });
   return objections[0] ? objections[0] : objections[1];
 }
 

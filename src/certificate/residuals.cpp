@@ -1,7 +1,7 @@
 #include "exactmdp/certificate/detail/residuals.hpp"
 
 #include "exactmdp/certificate/detail/float_advantages.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 
 namespace exactmdp::bounded {
 namespace {
@@ -39,7 +39,7 @@ auto residuals_at(const Model& model, const auto& rows, const auto& advantage, S
 
 auto residuals_of(const Model& model, const auto& rows, const auto& advantage,
                   const Policy& policy) {
-  return Slices(model).fold([&](Slice slice) {
+  return state_slices(model).fold([&](Slice slice) {
     auto total = residuals_at(model, rows, advantage, slice.begin, policy[slice.begin]);
     for (State state = slice.begin + 1; state < slice.end; ++state) {
       total.merge(residuals_at(model, rows, advantage, state, policy[state]));

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/number/print.hpp"

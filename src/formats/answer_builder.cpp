@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "formats/reading.hpp"

@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/detail/pool.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/row_builder.hpp"
 

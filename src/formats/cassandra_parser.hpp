@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "exactmdp/model/detail/pool.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 #include "formats/cassandra_rules.hpp"
 
 namespace exactmdp::cassandra {

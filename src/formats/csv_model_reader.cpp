@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "formats/csv_numbers.hpp"

@@ -2,7 +2,7 @@
 #include <ostream>
 #include <utility>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"

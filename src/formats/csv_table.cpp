@@ -9,7 +9,7 @@
 #include <csv.h>
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 

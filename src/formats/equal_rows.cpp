@@ -7,7 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {
@@ -59,9 +59,9 @@ bool has_many_equal_rows(const FloatArrays& arrays) {
 std::optional<EqualRows> find_equal_rows(const FloatArrays& arrays) {
   if (!has_many_equal_rows(arrays)) return std::nullopt;
   const std::size_t count = arrays.states.size();
-  const bounded::Slices slices(count, static_cast<std::size_t>(arrays.row_starts.back()));
+  const Slices slices(count, static_cast<std::size_t>(arrays.row_starts.back()));
   std::vector<std::size_t> hashes(count);
-  slices.for_each([&](bounded::Slice slice) {
+  slices.for_each([&](Slice slice) {
     for (const std::uint32_t row : slice.each()) hashes[row] = hash_of(bytes_of_row(arrays, row));
   });
   EqualRows equal{.kind = std::vector<std::uint32_t>(count)};
@@ -73,7 +73,7 @@ std::optional<EqualRows> find_equal_rows(const FloatArrays& arrays) {
   }
   // A hash only guesses. Should two different rows share one, no row is shared.
   std::atomic<bool> all_match = true;
-  slices.for_each([&](bounded::Slice slice) {
+  slices.for_each([&](Slice slice) {
     for (const std::uint32_t row : slice.each()) {
       if (bytes_of_row(arrays, row) != bytes_of_row(arrays, equal.distinct[equal.kind[row]]))
         all_match = false;

@@ -13,7 +13,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/cassandra.hpp"

@@ -11,15 +11,13 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
 #include "exactmdp/model/detail/float_rows.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/model/row_builder.hpp"
 #include "formats/equal_rows.hpp"
 
 namespace exactmdp {
 namespace {
 
-using bounded::Slice;
-using bounded::Slices;
 
 /// The double with the same shortest decimal.
 double as_double(double x) {

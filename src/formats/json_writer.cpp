@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "exactmdp/detail/parallel.hpp"
+#include "exactmdp/support/detail/parallel.hpp"
 #include "exactmdp/errors.hpp"
 
 namespace exactmdp {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/float_names.hpp"

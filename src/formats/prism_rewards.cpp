@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_printer.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/parse.hpp"
@@ -96,7 +96,7 @@ class SolutionWriter {
     while (end < model_.visible_state_count() && words < batch_words)
       words += words_in(numbers[end++]);
     std::vector<std::string> texts(end - first);
-    bounded::Slices(texts.size(), work_per_word * words).for_each([&](bounded::Slice slice) {
+    Slices(texts.size(), work_per_word * words).for_each([&](Slice slice) {
       for (const auto i : slice.each()) texts[i] = '"' + print_fraction_(numbers[first + i]) + '"';
     });
     return texts;

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp::umb {

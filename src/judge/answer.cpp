@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/question/packed_values.hpp"
 
 namespace exactmdp {

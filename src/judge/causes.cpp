@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "exactmdp/model/detail/pool.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/pool.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/number/scalar.hpp"
 
@@ -21,7 +21,7 @@ WrittenNumber written_as(double x, Binary binary) {
 
 std::vector<WrittenNumber> written_as(const Pool<double>& pool, Binary binary) {
   std::vector<WrittenNumber> numbers(pool.size());
-  bounded::Slices(numbers.size(), 256 * numbers.size()).for_each([&](bounded::Slice slice) {
+  Slices(numbers.size(), 256 * numbers.size()).for_each([&](Slice slice) {
     for (const NumberId id : slice.each()) numbers[id] = written_as(pool[id], binary);
   });
   return numbers;
@@ -75,7 +75,7 @@ bool sums_to_one(const FloatRows& rows, std::uint32_t row) {
 
 bool has_repaired_row(const FloatRows& rows) {
   std::atomic<bool> found = false;
-  bounded::Slices(rows.row_count(), rows.next.size()).for_each([&](bounded::Slice slice) {
+  Slices(rows.row_count(), rows.next.size()).for_each([&](Slice slice) {
     for (std::uint32_t row = slice.begin; row < slice.end && !found; ++row) {
       if (!sums_to_one(rows, row)) found = true;
     }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp {
@@ -55,7 +55,7 @@ NearRows::NearRows(const Model& model)
       discount_(near_with_sign(model.discount())),
       fading_(near_with_sign(1 - model.discount())) {
   if (floats_ == nullptr) {
-    numbers_ = bounded::convert_pool(model, near_with_sign);
+    numbers_ = convert_pool(model, near_with_sign);
     return;
   }
   // Rows without scales are not divided by their sums.

@@ -38,7 +38,7 @@ struct Residue {
 
 }  // namespace
 
-bounded::Slices slices_of(std::size_t count, const Integer& sample) {
+Slices slices_of(std::size_t count, const Integer& sample) {
   // A slice has at least a few numbers, since merging its result costs as much as one more.
   constexpr std::size_t most_work = 1 << 14;
   return {count, count * std::min(bit_count(raw(sample)), most_work)};
@@ -81,7 +81,7 @@ double constant_bits(const IntegerSystem& system) {
 
 bool satisfies(const IntegerSystem& system, const CommonFractions& y) {
   std::atomic<bool> holds = true;
-  slices_of(y.tops.size(), y.bottom).for_each([&](bounded::Slice slice) {
+  slices_of(y.tops.size(), y.bottom).for_each([&](Slice slice) {
     Integer excess;
     for (const std::uint32_t row : slice.each()) {
       if (!holds) return;
@@ -99,8 +99,8 @@ bool satisfies(const IntegerSystem& system, const CommonFractions& y) {
 std::vector<Rational> lowest_terms(CommonFractions fractions) {
   // Whatever a numerator shares with the denominator, the product of all shares too. That is
   // usually little, so one long greatest common divisor leaves only short ones.
-  const bounded::Slices slices = slices_of(fractions.tops.size(), fractions.bottom);
-  const Residue product = slices.fold([&](bounded::Slice slice) {
+  const Slices slices = slices_of(fractions.tops.size(), fractions.bottom);
+  const Residue product = slices.fold([&](Slice slice) {
     Residue part{.modulus = &fractions.bottom};
     for (const std::uint32_t i : slice.each()) {
       if (!fractions.tops[i].is_zero()) part.multiply(fractions.tops[i]);
@@ -110,7 +110,7 @@ std::vector<Rational> lowest_terms(CommonFractions fractions) {
   const Integer shared = gcd(product.value, fractions.bottom);
 
   std::vector<Rational> result(fractions.tops.size());
-  slices.for_each([&](bounded::Slice slice) {
+  slices.for_each([&](Slice slice) {
     Integer divisor;
     for (const std::uint32_t i : slice.each()) {
       const Integer top = std::move(fractions.tops[i]);  // Frees it as the result grows.

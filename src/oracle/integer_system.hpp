@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/rational.hpp"
 #include "sparse_rows.hpp"
 #include "work_monitor.hpp"
@@ -27,7 +27,7 @@ struct CommonFractions {
 };
 
 /// Shares `count` numbers of about this one's length among threads, for a product or so of each.
-bounded::Slices slices_of(std::size_t count, const Integer& sample);
+Slices slices_of(std::size_t count, const Integer& sample);
 
 /// The integer form of x = b + Mx. Throws LimitError if it would not fit in memory.
 IntegerSystem clear_denominators(const SparseRows<Rational>& m, const std::vector<Rational>& b,

@@ -66,7 +66,7 @@ void extend_tops(const Digits& digits, std::size_t places, CommonFractions& know
   for (std::size_t batch = 1; known.tops.size() < count; batch *= 2) {
     const std::size_t first = known.tops.size();
     std::vector<std::optional<Integer>> tops(std::min(batch, count - first));
-    slices_of(tops.size(), known.bottom).for_each([&](bounded::Slice slice) {
+    slices_of(tops.size(), known.bottom).for_each([&](Slice slice) {
       for (const std::uint32_t i : slice.each()) {
         tops[i] = integer_within(enclose(digits, first + i, places, known.bottom));
         if (!tops[i]) return;

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "exactmdp/model/detail/long_vector.hpp"
+#include "exactmdp/support/detail/long_vector.hpp"
 
 namespace exactmdp::oracle {
 

@@ -49,7 +49,7 @@ void write_arrays(const Model& model, const std::filesystem::path& folder) {
   write_array(folder / "first_entry", table.first_entry);
   write_array(folder / "entries", table.entries);
   write_array(folder / "rewards", table.rewards);
-  write_array(folder / "numbers", bounded::convert_pool(model, nearest<double>));
+  write_array(folder / "numbers", convert_pool(model, nearest<double>));
   write_array(folder / "discount", std::vector{nearest<double>(model.discount())});
   fmt::print("{{}}\n");
 }
@@ -72,7 +72,7 @@ void measure_bounded(const Model& model) {
 
 void measure_sweep(const Model& model) {
   const ModelTable& table = model.table();
-  const std::vector<double> numbers = bounded::convert_pool(model, nearest<double>);
+  const std::vector<double> numbers = convert_pool(model, nearest<double>);
   bounded::Doubles rewards;
   for (const NumberId reward : table.rewards) rewards.push_back(numbers[reward]);
   Policy policy = first_choices(model);

@@ -7,9 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# A module may use those before it. "base" is the errors and the wording, which are in no module's
-# folder, and "umbrella" is exactmdp.hpp.
-SOLVER = "base number model graph question certificate dp problems oracle judge formats umbrella"
+# A module may use those before it. errors.hpp belongs to "support", and "umbrella" is exactmdp.hpp.
+SOLVER = "support number model graph question certificate dp problems oracle judge formats umbrella"
 LAYERS = f"{SOLVER} generators audit testing cli python".split()
 
 # RapidCheck, the calls that start processes, and those that only Linux has.
@@ -22,7 +21,7 @@ def module_of(path):
     inside = path.relative_to("src" if path.is_relative_to("src") else "include/exactmdp")
     if inside == Path("exactmdp.hpp"):
         return "umbrella"
-    return "base" if len(inside.parts) == 1 or inside.parts[0] == "detail" else inside.parts[0]
+    return "support" if inside == Path("errors.hpp") else inside.parts[0]
 
 
 def find_header(root, source, name):
@@ -84,7 +83,7 @@ class Layers(unittest.TestCase):
         for source, name, rule in [
             ("src/certificate/x.cpp", '"exactmdp/oracle/b.hpp"', "in a later layer"),
             ("include/exactmdp/number/x.hpp", "<exactmdp/model/a.hpp>", "in a later layer"),
-            ("src/x.cpp", '"exactmdp/model/a.hpp"', "in a later layer"),
+            ("src/support/x.cpp", '"exactmdp/model/a.hpp"', "in a later layer"),
             ("src/judge/x.cpp", '"oracle/c.hpp"', "private"),
             ("src/judge/x.cpp", '"../oracle/c.hpp"', "private"),
             ("include/exactmdp/oracle/x.hpp", '"oracle/c.hpp"', "private"),

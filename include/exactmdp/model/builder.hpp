@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "exactmdp/model/detail/pool.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/model/repair.hpp"

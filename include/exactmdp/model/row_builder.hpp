@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "exactmdp/model/detail/pool.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 

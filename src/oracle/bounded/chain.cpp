@@ -17,7 +17,7 @@ Chain::Chain(const Model& model, const Policy& policy)
   }
   next_.resize(std::size_t{cells} + prefetch_distance);
   cells_.resize(cells);
-  Slices(model).for_each([&](Slice slice) {
+  state_slices(model).for_each([&](Slice slice) {
     for (const State state : slice.each()) set_row(state, policy[state]);
   });
 }

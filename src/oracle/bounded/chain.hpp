@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "exactmdp/model/detail/prefetch.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/model/policy.hpp"
 #include "oracle/bounded/doubles.hpp"
 #include "oracle/bounded/weighted_rows.hpp"

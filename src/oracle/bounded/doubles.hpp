@@ -8,8 +8,8 @@
 #include <limits>
 #include <vector>
 
-#include "exactmdp/model/detail/long_vector.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/long_vector.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp::bounded {
 

@@ -11,7 +11,7 @@ namespace exactmdp::bounded {
 Evaluator::Evaluator(const Model& model, const Policy& policy, const oracle::WorkMonitor& monitor)
     : policy_(policy),
       monitor_(monitor),
-      slices_(model),
+      slices_(state_slices(model)),
       chain_(model, policy),
       horizon_(1 / nearest<double>(1 - model.discount())),
       has_terminal_state_(has_any(model.shape().terminal)),

@@ -17,7 +17,7 @@ FloatIteration::FloatIteration(const Model& model, Policy& policy,
     : model_(model),
       policy_(policy),
       monitor_(monitor),
-      slices_(model),
+      slices_(state_slices(model)),
       evaluator_(model, policy, monitor),
       residual_(model.state_count()),
       shared_means_(evaluator_.model_rows().shared_count()) {}

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "exactmdp/certificate/verify.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "oracle/bounded/gains.hpp"

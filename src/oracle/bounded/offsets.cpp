@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {

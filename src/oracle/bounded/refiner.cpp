@@ -17,7 +17,7 @@ constexpr double largest_reward = 1e100;
 
 Doubles by_choice(const Model& model, const auto& reward) {
   Doubles rewards(model.choice_count());
-  Slices(model).for_each([&](Slice slice) {
+  state_slices(model).for_each([&](Slice slice) {
     for (const State state : slice.each()) {
       for (const Choice choice : model.choices(state)) rewards[choice] = reward(state, choice);
     }
@@ -121,7 +121,7 @@ void Refiner::add(const Doubles& correction, const Rational& scale, std::int64_t
         "values with this many digits pass the memory limit; raise it or the tolerance");
   }
   std::vector<Extended> sum = std::move(values_).unpacked();
-  Slices(model_).for_each([&](Slice slice) {
+  state_slices(model_).for_each([&](Slice slice) {
     for (const State state : slice.each()) {
       sum[state] =
           sum[state].finite() + round_to_unit(scale * exact_value(correction[state]), unit);
@@ -144,7 +144,7 @@ bool Refiner::add_counts(const Doubles& correction, double factor, std::int64_t 
 
   const auto shift = numerator(widening).convert_to<std::int64_t>();
   Decimals sum{old->counts, places};
-  Slices(model_).for_each([&](Slice slice) {
+  state_slices(model_).for_each([&](Slice slice) {
     for (const State state : slice.each()) {
       sum.counts[state] = sum.counts[state] * shift + std::llround(factor * correction[state]);
     }

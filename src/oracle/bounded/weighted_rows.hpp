@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "exactmdp/model/detail/prefetch.hpp"
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {

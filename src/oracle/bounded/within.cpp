@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "exactmdp/model/detail/slices.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {

@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 
-#include "exactmdp/model/detail/long_vector.hpp"
+#include "exactmdp/support/detail/long_vector.hpp"
 #include "exactmdp/model/policy.hpp"
 #include "exactmdp/model/repair.hpp"
 

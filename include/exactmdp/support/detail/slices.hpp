@@ -8,10 +8,9 @@
 #include <ranges>
 #include <vector>
 
-#include "exactmdp/detail/parallel.hpp"
-#include "exactmdp/model/model.hpp"
+#include "exactmdp/support/detail/parallel.hpp"
 
-namespace exactmdp::bounded {
+namespace exactmdp {
 
 /// Consecutive positions, from `begin` up to but without `end`.
 struct Slice {
@@ -30,10 +29,6 @@ class Slices {
   /// For `count` positions that take `work` steps in all.
   Slices(std::size_t count, std::size_t work)
       : count_(count), length_(std::max<std::size_t>(1, count * work_per_slice / (work + 1))) {}
-  /// For the states of a model.
-  explicit Slices(const Model& model)
-      : Slices(model.state_count(),
-               std::max<std::size_t>(model.choice_count(), model.stored_transitions())) {}
 
   /// Calls `work(slice)` for each slice, in any order.
   void for_each(const auto& work) const {
@@ -62,16 +57,4 @@ class Slices {
   std::size_t length_;
 };
 
-/// `convert(x)` for each number in a model's pool.
-template <class Convert>
-auto convert_pool(const Model& model, const Convert& convert) {
-  constexpr std::size_t work_per_number = 32;
-  const std::vector<Rational>& numbers = model.table().numbers;
-  std::vector<decltype(convert(numbers.front()))> result(numbers.size());
-  Slices(numbers.size(), work_per_number * numbers.size()).for_each([&](Slice slice) {
-    for (const NumberId id : slice.each()) result[id] = convert(numbers[id]);
-  });
-  return result;
-}
-
-}  // namespace exactmdp::bounded
+}  // namespace exactmdp

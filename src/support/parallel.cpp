@@ -1,4 +1,4 @@
-#include "exactmdp/detail/parallel.hpp"
+#include "exactmdp/support/detail/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -7,6 +7,8 @@
 #include <system_error>
 #include <thread>
 #include <vector>
+
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -23,6 +25,7 @@ std::size_t thread_count() {
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> next = 0;
   const auto take_turns = [&] {
+    const DefaultFloatEnvironment environment;
     try {
       for (std::size_t index = next++; index < count; index = next++) work(index);
     } catch (...) {

@@ -1,4 +1,4 @@
-#include "exactmdp/detail/wording.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 #include <algorithm>
 
