@@ -9,9 +9,9 @@
 #include "audit/search.hpp"
 #include "audit/sighting.hpp"
 #include "exactmdp/audit/report.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 namespace {

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "exactmdp/audit/report.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "certificate/checkers.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {
@@ -186,9 +186,7 @@ Objection check_exact(const Model& model, Criterion criterion, const Solution& s
     }
     return {};
   };
-  return Slices(model.state_count(), work_of_check(model, solution))
-      .fold(check_slice)
-      .objection;
+  return Slices(model.state_count(), work_of_check(model, solution)).fold(check_slice).objection;
 }
 
 }  // namespace exactmdp

@@ -1,8 +1,8 @@
 #include "exactmdp/certificate/detail/float_advantages.hpp"
 
 #include "exactmdp/certificate/detail/advantages.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp::bounded {
 

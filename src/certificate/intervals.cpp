@@ -181,8 +181,9 @@ Objection check_intervals(const Model& model, const Question& question, const So
                          is_upper ? 1 : -1);
     objections[end] = checker.check(allowed, potentials ? &*potentials : nullptr);
   };
-  Slices(objections.size(), 16 * model.stored_transitions())
-      .for_each([&](Slice ends) { std::ranges::for_each(ends.each(), check_end); });
+  Slices(objections.size(), 16 * model.stored_transitions()).for_each([&](Slice ends) {
+    std::ranges::for_each(ends.each(), check_end);
+  });
   return objections[0] ? objections[0] : objections[1];
 }
 

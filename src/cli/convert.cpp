@@ -10,10 +10,10 @@
 #include "cli/inputs.hpp"
 #include "cli/interruption.hpp"
 #include "cli/report.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/replace_file.hpp"
 #include "exactmdp/formats/files.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
 #include "cli/report.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/oracle/solve.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {

@@ -9,9 +9,9 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/repair.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

@@ -10,9 +10,9 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/row_builder.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 
 namespace exactmdp {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv_numbers.hpp"
 #include "formats/csv_table.hpp"
 #include "formats/reading.hpp"

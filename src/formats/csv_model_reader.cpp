@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/files.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv_numbers.hpp"
 #include "formats/csv_rewards.hpp"
 #include "formats/csv_table.hpp"

@@ -2,10 +2,10 @@
 #include <ostream>
 #include <utility>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv_table.hpp"
 #include "formats/float_names.hpp"
 #include "formats/losses.hpp"

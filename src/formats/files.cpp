@@ -13,7 +13,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/cassandra.hpp"
@@ -22,6 +21,7 @@
 #include "exactmdp/formats/detail/prism.hpp"
 #include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/archive.hpp"
 #include "formats/foreign_files.hpp"
 #include "formats/reading.hpp"

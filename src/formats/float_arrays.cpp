@@ -11,13 +11,12 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
 #include "exactmdp/model/detail/float_rows.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/model/row_builder.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "formats/equal_rows.hpp"
 
 namespace exactmdp {
 namespace {
-
 
 /// The double with the same shortest decimal.
 double as_double(double x) {

@@ -6,8 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "exactmdp/support/detail/parallel.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/support/detail/parallel.hpp"
 
 namespace exactmdp {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 

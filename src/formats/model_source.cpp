@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/positional_rows.hpp"
 
 namespace exactmdp {

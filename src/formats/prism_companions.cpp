@@ -7,8 +7,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/files.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/formats/files.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
 

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 namespace {

@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_printer.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {

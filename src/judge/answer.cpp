@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/question/packed_values.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 

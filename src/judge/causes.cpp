@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 namespace {

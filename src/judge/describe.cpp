@@ -58,7 +58,8 @@ std::string_view name_of(CauseKind kind) {
   constexpr std::array names{"not-a-number",    "wrong-infinity",        "flipped-sign",
                              "constant-offset", "value-of-given-policy", "trapped-in-loop",
                              "lower-gain",      "rounded-rows",          "unreachable-state",
-                             "scaled-gain",     "horizon-off-by-one",    "reversed-policies"};
+                             "scaled-gain",     "horizon-off-by-one",    "reversed-policies",
+                             "false-bound"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

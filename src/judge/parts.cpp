@@ -14,7 +14,9 @@ std::span<const AnswerPart> answer_parts() {
       AnswerPart{AnswerParts::policy, "policy", &Verdict::policy, "Policy", "loss",
                  "the policy is worth", "the optimum is"},
       AnswerPart{AnswerParts::q_values, "q_values", &Verdict::q_values, "Q-values", "error",
-                 "the given value is", "the right one is"}};
+                 "the given value is", "the right one is"},
+      AnswerPart{AnswerParts::bounds, "bounds", &Verdict::bounds, "Bounds", "error",
+                 "the answer has", "the optimum is"}};
   return parts;
 }
 
@@ -28,13 +30,14 @@ AnswerParts parse_answer_parts(std::string_view name) {
   if (name == "given") return AnswerParts::given;
   if (name == "q-values") return AnswerParts::q_values;
   for (const AnswerPart& part : answer_parts()) {
-    if (part.key == name) return part.id;
+    if (part.key == name && part.id != AnswerParts::bounds) return part.id;
   }
   throw InputError(quote(name) + " is no part of an answer: those are values, policy and q-values");
 }
 
 Answer only_parts(Answer answer, AnswerParts parts) {
   if (parts == AnswerParts::given) return answer;
+  answer.error_bound = answer.policy_loss_bound = std::nullopt;
   if (parts != AnswerParts::values) answer.values.reset();
   if (parts != AnswerParts::values) answer.float_values.reset();
   if (parts != AnswerParts::q_values) answer.q_values.reset();

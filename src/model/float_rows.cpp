@@ -5,10 +5,10 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "exactmdp/support/detail/pool.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/pool.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {

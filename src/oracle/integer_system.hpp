@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/rational.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "sparse_rows.hpp"
 #include "work_monitor.hpp"
 

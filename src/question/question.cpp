@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 namespace {

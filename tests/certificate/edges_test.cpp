@@ -30,8 +30,8 @@ TEST(Checkers, LookAtBothEndsOfEverySlice) {
       states.insert(states.end(), later.states.begin(), later.states.end());
     }
   };
-  const Ends ends = state_slices(model).fold(
-      [](Slice slice) { return Ends{{slice.begin, slice.end - 1}}; });
+  const Ends ends =
+      state_slices(model).fold([](Slice slice) { return Ends{{slice.begin, slice.end - 1}}; });
   ASSERT_GE(ends.states.size(), 6U);
   const Policy policy = first_choices(model);
   for (const State state : ends.states) {

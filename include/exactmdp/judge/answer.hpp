@@ -42,6 +42,8 @@ struct Answer {
   /// Takes the place of `values`, in doubles that mean what given_value() says. With these, and with
   /// one Policy in `policies`, a right answer for a large model is judged at the speed of floats.
   std::optional<std::vector<double>> float_values;
+  std::optional<Extended> error_bound;        ///< A claim that no value is further off than this.
+  std::optional<Extended> policy_loss_bound;  ///< A claim that the policy loses no more anywhere.
 
   /// `policies` or else `policy`. It is empty if the answer has neither.
   [[nodiscard]] PolicySequence played() const {

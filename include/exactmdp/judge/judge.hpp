@@ -53,6 +53,7 @@ enum class CauseKind {
   scaled_gain,         ///< The gains are the right ones times a round factor.
   horizon_off_by_one,  ///< The numbers are right for one step more or fewer.
   reversed_policies,   ///< The policies are right in the opposite order.
+  false_bound,         ///< An error or a loss is above the bound that the answer claims.
 };
 
 /// Its name in JSON, such as `constant-offset`.
@@ -97,6 +98,8 @@ struct Verdict {
   std::optional<Finding> values;
   std::optional<Finding> policy;
   std::optional<Finding> q_values;
+  /// On Answer::error_bound and Answer::policy_loss_bound. Its `tolerance` is the claimed bound.
+  std::optional<Finding> bounds;
   /// For Q-values without a policy: the finding on the first best action of each state in that
   /// table. It is for information, and does not count in passed().
   std::optional<Finding> greedy_policy;

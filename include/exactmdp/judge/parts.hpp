@@ -15,6 +15,7 @@ enum class AnswerParts {
   values,    ///< The values, which must be there.
   policy,    ///< The policy, which must be there.
   q_values,  ///< The Q-values, which must be there.
+  bounds,    ///< The claimed bounds. They are judged only among the `given` parts.
 };
 
 /// One part, and the words in which a verdict speaks of it.

@@ -11,12 +11,12 @@
 #include <string_view>
 #include <vector>
 
-#include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "exactmdp/model/row_builder.hpp"
 #include "exactmdp/number/parse.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 
 namespace exactmdp {
 

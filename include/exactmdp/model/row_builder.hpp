@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
+#include "exactmdp/support/detail/pool.hpp"
 
 namespace exactmdp {
 

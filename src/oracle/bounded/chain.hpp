@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "exactmdp/model/detail/prefetch.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/model/policy.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "oracle/bounded/doubles.hpp"
 #include "oracle/bounded/weighted_rows.hpp"
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "exactmdp/certificate/verify.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 #include "oracle/bounded/gains.hpp"
 #include "oracle/bounded/interval_pass.hpp"
 #include "oracle/bounded/solve.hpp"

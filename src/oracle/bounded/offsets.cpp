@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp::bounded {
 

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "exactmdp/model/detail/prefetch.hpp"
 #include "exactmdp/model/detail/model_slices.hpp"
+#include "exactmdp/model/detail/prefetch.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "exactmdp/support/detail/slices.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp::bounded {
 namespace {

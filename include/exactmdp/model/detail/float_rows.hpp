@@ -9,9 +9,9 @@
 #include <optional>
 #include <span>
 
-#include "exactmdp/support/detail/long_vector.hpp"
 #include "exactmdp/model/policy.hpp"
 #include "exactmdp/model/repair.hpp"
+#include "exactmdp/support/detail/long_vector.hpp"
 
 namespace exactmdp {
 
