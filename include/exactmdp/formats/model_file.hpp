@@ -42,6 +42,8 @@ struct ReadOptions {
   /// If not, and none of several rewards is chosen, the model pays 0 and all are other rewards.
   bool needs_reward = true;
   bool keep_outcomes = false;  ///< Asks for ModelFile::outcomes.
+  /// The headings of columns, or the keys of JSON transitions, to drop whatever they hold.
+  std::vector<std::string> ignored_columns;
 };
 
 /// A model, and what else its file says.
