@@ -8,6 +8,8 @@
 #include "exactmdp/formats/model_file.hpp"
 #include "exactmdp/judge/judge.hpp"
 #include "exactmdp/question/solution.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
+#include "python/answers.hpp"
 #include "python/conversions.hpp"
 
 namespace exactmdp::python {
@@ -16,6 +18,7 @@ void bind_models(py::module_& module);
 void bind_sources(py::module_& module);
 void bind_problems(py::module_& module);
 void bind_questions(py::module_& module);
+void bind_answers(py::module_& module);
 void bind_solutions(py::module_& module);
 void bind_oracle(py::module_& module);
 void bind_audit(py::module_& module);
@@ -41,9 +44,10 @@ template <class T>
 py::class_<T> immutable_class(py::module_& module, const char* name, py::tuple (*pickled)(const T&),
                               T (*unpickled)(const py::tuple&)) {
   return py::class_<T>(module, name)
-      .def(py::init(unpickled))
+      .def(py::init(unpickled), py::call_guard<DefaultFloatEnvironment>())
       .def("__reduce__",
            [pickled](const T& self) {
+             const DefaultFloatEnvironment environment;
              return py::make_tuple(py::type::of<T>(), py::make_tuple(pickled(self)));
            })
       .def("__copy__", [](py::object self) { return self; })

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <sstream>
 #include <tuple>
 
 #include "exactmdp/dp/vectors.hpp"
@@ -9,6 +8,8 @@
 #include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "python/bindings.hpp"
+#include "python/numbering.hpp"
+#include "python/writing.hpp"
 
 namespace exactmdp::python {
 namespace {
@@ -26,26 +27,29 @@ py::dict table_of(const PosedModel& posed) {
   const std::vector<double> floats = nearest_values<double>(table.numbers);
   const auto as_float = [&](NumberId id) { return floats[id]; };
   using namespace py::literals;
-  return py::dict("first_entry"_a = to_buffer<std::int64_t>(table.first_entry, std::identity{}),
-                  "successors"_a = to_buffer<std::int64_t>(table.entries,
-                                                           [](Entry entry) { return entry.next; }),
-                  "probabilities"_a = to_buffer<double>(
+  return py::dict("first_entry"_a = to_array<std::int64_t>(table.first_entry),
+                  "successors"_a =
+                      to_array<std::int64_t>(table.entries, [](Entry entry) { return entry.next; }),
+                  "probabilities"_a = to_array<double>(
                       table.entries, [&](Entry entry) { return as_float(entry.probability); }),
-                  "rewards"_a = to_buffer<double>(table.rewards, as_float));
+                  "rewards"_a = to_array<double>(table.rewards, as_float));
 }
 
-/// Nothing stands for a name that only the choices of terminal states have.
-std::vector<std::optional<std::string>> action_names_of(const PosedModel& posed) {
+/// The state and the action number of each choice. That of a terminal state has the action 0.
+py::tuple choices_of(const PosedModel& posed) {
   const Model& model = posed.model;
-  std::vector<std::optional<std::string>> names(model.shape().action_names.size());
-  for (const State state : model.states()) {
-    if (model.is_terminal(state)) continue;
-    for (const Choice choice : model.choices(state)) {
-      auto& name = names[model.shape().actions[choice]];
-      if (!name) name = model.action_name(choice);
-    }
-  }
-  return names;
+  const ActionNumbers numbers(model);
+  const auto by_choice = [&](const auto& number_of) {
+    return filled_array<std::int64_t>(model.choice_count(), [&](std::span<std::int64_t> entries) {
+      for (const State state : model.states()) {
+        for (const Choice choice : model.choices(state)) entries[choice] = number_of(state, choice);
+      }
+    });
+  };
+  return py::make_tuple(by_choice([](State state, Choice) { return state; }),
+                        by_choice([&](State state, Choice choice) {
+                          return model.is_terminal(state) ? 0 : numbers.of(choice);
+                        }));
 }
 
 py::list listed_outcomes(const PosedModel& posed) {
@@ -102,11 +106,9 @@ PosedModel with_starts(const PosedModel& posed, const py::dict& probabilities) {
                       });
 }
 
-std::string json_of(const PosedModel& posed) {
-  if (!posed.outcomes.empty()) return to_json_line(posed);
-  std::ostringstream out;
-  write_json_model(out, posed.model);
-  return std::move(out).str();
+void write_model(std::ostream& out, const PosedModel& posed) {
+  if (posed.outcomes.empty()) return write_json_model(out, posed.model);
+  out << to_json_line(posed);
 }
 
 }  // namespace
@@ -120,8 +122,8 @@ void bind_models(py::module_& module) {
       .def("asks_average", [](Posed self) { return self.question.criterion == Criterion::average; })
       .def("horizon", [](Posed self) { return self.question.horizon; })
       .def("state_names", [](Posed self) { return self.model.shape().state_names; })
-      .def("action_names", action_names_of)
-      .def("terminal", [](Posed self) { return self.model.shape().terminal; })
+      .def("action_names", [](Posed self) { return ActionNumbers(self.model).names(); })
+      .def("terminal", [](Posed self) { return to_array<bool>(self.model.shape().terminal); })
       .def("adjusted_rows", [](Posed self) { return made_exact(self).adjustments().rows; })
       .def("largest_adjustment",
            [](Posed self) { return to_python(made_exact(self).adjustments().largest_change); })
@@ -130,28 +132,24 @@ void bind_models(py::module_& module) {
       .def("starts", starts_of)
       .def("with_starts", with_starts)
       .def("with_discount",
-           [](Posed self, const py::object& discount) {
-             const Rational exact = discount_from_python(discount);
-             return PosedModel{self.model.with_discount(exact, written_number(discount).binary)};
+           [](Posed self, py::handle discount) {
+             return PosedModel{at_discount(self.model, discount)};
            })
       .def("with_objective",
            [](Posed self, const std::string& name) {
              return PosedModel{self.model.with_objective(objective_named(name))};
            })
-      .def("first_choices",
-           [](Posed self) {
-             return to_buffer<std::int64_t>(self.model.shape().first_choice, std::identity{});
-           })
-      .def("choice_names",
-           [](Posed self) {
-             return to_buffer<std::int64_t>(self.model.shape().actions, std::identity{});
-           })
+      .def("choices", choices_of)
       .def("table", table_of)
       .def("listed_outcomes", listed_outcomes)
       .def("exact_outcomes", exact_outcomes)
       .def("stored_transitions", [](Posed self) { return self.model.stored_transitions(); })
+      .def("save",
+           [](Posed self, const std::string& path) {
+             save_file(path, [self](std::ostream& out) { write_model(out, self); });
+           })
       .def("json", [](Posed self) {
-        return in_background([self](const OracleOptions&) { return json_of(self); });
+        return written_text([self](std::ostream& out) { write_model(out, self); });
       });
   using Names = const std::vector<std::string>&;
   module.def("key_roles",

@@ -12,16 +12,24 @@ namespace {
 /// Python holds an answer as it is, and work in the background shares it.
 using SharedAnswer = std::shared_ptr<Answer>;
 
-Solved solve_for_python(const PosedModel& posed) {
-  return {posed.model, in_background([posed](const OracleOptions& options) {
-            return solve(posed.model, posed.question, options);
+/// In MiB, as on the command line. Without one, the library's default holds.
+using MemoryLimit = std::optional<std::uint64_t>;
+
+OracleOptions within(MemoryLimit limit, OracleOptions options) {
+  if (limit) options.memory_limit = *limit << 20;
+  return options;
+}
+
+Solved solve_for_python(const PosedModel& posed, MemoryLimit limit) {
+  return {posed.model, in_background([=](const OracleOptions& options) {
+            return solve(posed.model, posed.question, within(limit, options));
           })};
 }
 
-Solved evaluate_for_python(const PosedModel& posed, const SharedAnswer& answer) {
+Solved evaluate_for_python(const PosedModel& posed, const SharedAnswer& answer, MemoryLimit limit) {
   if (answer->policy_undefined_at) throw InputError("a probability of the policy is not finite");
-  return {posed.model, in_background([posed, answer](const OracleOptions& options) {
-            return evaluate(posed.model, posed.question, answer->played(), options);
+  return {posed.model, in_background([=](const OracleOptions& options) {
+            return evaluate(posed.model, posed.question, answer->played(), within(limit, options));
           })};
 }
 
@@ -58,15 +66,16 @@ py::object finding_to_python(const std::optional<Finding>& finding) {
                   "tolerance"_a = to_python(finding->tolerance),
                   "worst_action"_a = finding->worst_action,
                   "regret"_a = finding->regret ? to_python(*finding->regret) : py::none(),
-                  "errors"_a = to_buffer<double>(finding->errors, std::identity{}));
+                  "errors"_a = to_array<double>(finding->errors));
 }
 
 py::tuple judge_for_python(const PosedModel& posed, const SharedAnswer& answer,
-                           const py::object& tolerance, bool relative, const std::string& states) {
+                           const py::object& tolerance, bool relative, const std::string& states,
+                           MemoryLimit limit) {
   JudgeOptions options{.relative = relative, .states = parse_judged_states(states)};
   if (!tolerance.is_none()) options.tolerance = written_number(tolerance).value;
   const auto [verdict, description] = in_background([=](const OracleOptions& oracle) mutable {
-    options.oracle = oracle;
+    options.oracle = within(limit, oracle);
     Verdict found = judge(posed.model, posed.question, *answer, options);
     std::string text = describe(posed.model, found, options);
     return std::pair(std::move(found), std::move(text));
@@ -85,18 +94,12 @@ py::tuple verdict_to_python(const Verdict& verdict, const std::string& descripti
   findings["greedy_policy"] = finding_to_python(verdict.greedy_policy);
   return py::make_tuple(
       findings,
-      py::dict("tolerance"_a = to_python(verdict.tolerance), "reading"_a = name_of(verdict.reading),
-               "notes"_a = verdict.notes, "description"_a = description));
+      py::dict("passed"_a = verdict.passed(), "tolerance"_a = to_python(verdict.tolerance),
+               "reading"_a = name_of(verdict.reading), "notes"_a = verdict.notes,
+               "description"_a = description));
 }
 
 void bind_oracle(py::module_& module) {
-  const py::class_<Answer, SharedAnswer> opaque(module, "Answer");
-  module.def("answer", [](const PosedModel& posed, const py::object& values,
-                          const py::object& policy, const py::object& policies,
-                          const py::object& q_values, const std::string& states) {
-    return to_answer(posed, {values, policy, policies, q_values}, parse_judged_states(states));
-  });
-  module.def("plain_answer", plain_answer);
   module.def("solve", solve_for_python);
   module.def("evaluate", evaluate_for_python);
   module.def("verify", [](const PosedModel& posed, const Solved& solved) {

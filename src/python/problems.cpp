@@ -21,9 +21,15 @@ PosedModel problem(auto make, const auto&... settings) {
   return {in_background([=](const OracleOptions&) { return make(settings...); })};
 }
 
+/// The same for a problem whose settings hold this discount.
+PosedModel discounted_problem(py::handle discount, auto make, const auto&... settings) {
+  return {at_discount(problem(make, settings...).model, discount)};
+}
+
 PosedModel gridworld_for_python(unsigned size, py::handle slip, py::handle discount) {
-  return problem(gridworld, GridworldOptions{size, number_setting("slip", slip),
-                                             number_setting("discount", discount)});
+  return discounted_problem(
+      discount, gridworld,
+      GridworldOptions{size, number_setting("slip", slip), number_setting("discount", discount)});
 }
 
 PosedModel gambler_for_python(unsigned goal, py::handle heads, bool allow_zero_stake) {
@@ -42,7 +48,8 @@ PosedModel inventory_for_python(unsigned capacity, const py::kwargs& given) {
   std::vector<Rational> demand;
   for (const py::handle chance : given["demand"])
     demand.push_back(number_setting("demand", chance));
-  return problem(inventory, InventoryOptions{.capacity = capacity,
+  return discounted_problem(given["discount"], inventory,
+                            InventoryOptions{.capacity = capacity,
                                              .order_cost = number("order_cost"),
                                              .unit_cost = number("unit_cost"),
                                              .holding_cost = number("holding_cost"),
@@ -59,7 +66,7 @@ void bind_problems(py::module_& module) {
   module.def("car_rental", car_rental_for_python);
   module.def("inventory", inventory_for_python);
   module.def("taxicab", [](py::handle discount) {
-    return problem(taxicab, number_setting("discount", discount));
+    return discounted_problem(discount, taxicab, number_setting("discount", discount));
   });
   module.def("garnet", [](State states, std::uint64_t seed) {
     return problem(garnet_workload, states, seed);

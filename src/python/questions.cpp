@@ -1,19 +1,39 @@
 #include "exactmdp/errors.hpp"
 #include "python/bindings.hpp"
+#include "python/numbering.hpp"
 
 namespace exactmdp::python {
 namespace {
 
-std::vector<bool> set_of_states(const Model& model, const py::object& states) {
-  std::vector<bool> set(model.state_count());
-  for (const State state : states.cast<std::vector<State>>()) set.at(state) = true;
+/// Takes a mask of the visible states.
+std::vector<bool> set_of_states(const Model& model, const py::buffer& mask) {
+  const py::buffer_info request = mask.request();
+  const std::span<const std::uint8_t> entries = entries_of<std::uint8_t>(request);
+  std::vector<bool> set(entries.begin(), entries.end());
+  set.resize(model.state_count());
   return set;
+}
+
+/// Takes one for each state, perhaps with the hidden end's.
+std::vector<Rational> final_values_of(const Model& model, const py::iterable& entries) {
+  std::vector<Rational> values;
+  for (const py::handle entry : entries) {
+    if (entry.is_none()) throw InputError("final_values= must have one number for each state");
+    values.push_back(with_context([] { return "the final values"; },
+                                  [&] { return written_number(entry).value; }));
+  }
+  if (values.size() <= model.visible_state_count()) return values;
+  if (values.back() != 0)
+    throw InputError("an episode that has ended is worth 0, and final_values= says otherwise");
+  values.pop_back();
+  return values;
 }
 
 /// The model with the question that the keywords state. `_core.pyi` lists them.
 PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
   Question question{.criterion = parse_criterion(given["criterion"].cast<std::string>()),
                     .horizon = given["horizon"].cast<std::optional<std::uint64_t>>(),
+                    .final_values = final_values_of(posed.model, given["final_values"]),
                     .q_values = given["q_values"].cast<bool>()};
   if (!given["tolerance"].is_none()) question.tolerance = written_number(given["tolerance"]).value;
   if (!given["target"].is_none()) {
@@ -21,10 +41,6 @@ PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
                        given["adds_rewards"].cast<bool>() ? Measure::reward : Measure::probability};
     if (!given["avoid"].is_none())
       question.target->avoid = set_of_states(posed.model, given["avoid"]);
-  }
-  for (const py::handle value : given["final_values"]) {
-    question.final_values.push_back(with_context([] { return std::string("the final values"); },
-                                                 [&] { return written_number(value).value; }));
   }
   // Only a question about a target may need the exact numbers, which can take long.
   if (question.target)
@@ -39,8 +55,14 @@ PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
 
 void bind_questions(py::module_& module) {
   module.def("pose", pose_for_python);
-  module.def("final_states",
-             [](const PosedModel& posed) { return final_states(posed.model, posed.question); });
+  module.def("final_states", [](const PosedModel& posed) {
+    return to_array<bool>(final_states(posed.model, posed.question));
+  });
+  module.def("states_named", [](const PosedModel& posed, const py::iterable& items,
+                                const std::string& keyword) {
+    return to_array<bool>(with_context([&] { return keyword + "="; },
+                                       [&] { return states_named(posed.model, items); }));
+  });
 }
 
 }  // namespace exactmdp::python

@@ -1,43 +1,45 @@
-#include <sstream>
+#include <cmath>
 #include <variant>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "python/bindings.hpp"
+#include "python/numbering.hpp"
+#include "python/writing.hpp"
 
 namespace exactmdp::python {
 namespace {
 
-py::bytearray float_values(const Solved& solved) {
-  std::vector<double> values =
-      without_gil([&](const auto&) { return solved.solution.values.nearest_doubles(); });
-  values.resize(solved.model.visible_state_count());
-  return to_buffer<double>(values, std::identity{});
+py::object float_values(const Solved& solved) {
+  return filled_array<double>(solved.model.visible_state_count(), [&](std::span<double> entries) {
+    std::copy_n(solved.solution.values.nearest_doubles().begin(), entries.size(), entries.begin());
+  });
 }
 
-/// For each visible state, the position of its action among the model's action names.
-py::bytearray chosen_names(const Model& model, const Policy& policy) {
-  return to_buffer<std::int64_t>(
-      model.visible_states(), [&](State state) { return model.shape().actions[policy.at(state)]; });
-}
-
-py::list chosen_names_by_step(const Solved& solved) {
-  py::list steps;
-  for (const Policy& policy : solved.solution.policies)
-    steps.append(chosen_names(solved.model, policy));
-  return steps;
+/// The action number of each visible state, for one policy after another.
+py::object chosen_actions(const Model& model, std::span<const Policy> policies) {
+  const std::size_t size = policies.size() * model.visible_state_count();
+  return filled_array<std::int64_t>(size, [&](std::span<std::int64_t> entries) {
+    const ActionNumbers numbers(model);
+    auto entry = entries.begin();
+    for (const Policy& policy : policies) {
+      for (const State state : model.visible_states()) *entry++ = numbers.of(policy.at(state));
+    }
+  });
 }
 
 /// The same for the greedy sets.
-std::optional<std::vector<std::vector<std::uint32_t>>> greedy_names(const Solved& solved) {
+std::optional<std::vector<std::vector<std::int64_t>>> greedy_actions(const Solved& solved) {
   if (solved.solution.accuracy != Accuracy::exact) return std::nullopt;
-  auto greedy = solved.solution.greedy;
-  greedy.resize(solved.model.visible_state_count());
-  for (auto& choices : greedy) {
-    for (auto& choice : choices) choice = solved.model.shape().actions[choice];
+  const ActionNumbers numbers(solved.model);
+  std::vector<std::vector<std::int64_t>> actions(solved.model.visible_state_count());
+  for (std::size_t state = 0; state < std::min(actions.size(), solved.solution.greedy.size());
+       ++state) {
+    for (const Choice choice : solved.solution.greedy[state])
+      actions[state].push_back(numbers.of(choice));
   }
-  return greedy;
+  return actions;
 }
 
 py::object bias_of(const Solved& solved) {
@@ -46,26 +48,47 @@ py::object bias_of(const Solved& solved) {
   return to_python_list(solved.model, solution.certificate->bias);
 }
 
-py::object q_values_by_choice(const Solved& solved) {
+/// For each visible state a dict by action number, which is empty at the final states.
+py::object q_values_by_action(const Solved& solved, const std::vector<bool>& is_final) {
   if (!solved.solution.q_values) return py::none();
-  py::list values;
-  for (const Extended& value : *solved.solution.q_values) values.append(to_python(value));
-  return values;
+  const ActionNumbers numbers(solved.model);
+  py::list table;
+  for (const State state : solved.model.visible_states()) {
+    const py::dict row;
+    table.append(row);
+    if (is_final.at(state)) continue;
+    for (const Choice choice : solved.model.choices(state))
+      row[py::int_(numbers.of(choice))] = to_python((*solved.solution.q_values)[choice]);
+  }
+  return table;
 }
 
-py::object float_q_values(const Solved& solved) {
+/// The same as rows of floats, one after another, with NaN where there is no Q-value.
+py::object float_q_values(const Solved& solved, const py::buffer& final_mask) {
   if (!solved.solution.q_values) return py::none();
-  return to_buffer<double>(*solved.solution.q_values,
-                           [](const Extended& x) { return nearest_double(x); });
-}
-
-/// The file's text. It states how many of the model's rows were repaired.
-std::string solution_json(const Solved& solved, const PosedModel& posed) {
-  return in_background([solution = solved.solution, model = posed.model](const OracleOptions&) {
-    std::ostringstream out;
-    write_json_solution(out, model, solution);
-    return std::move(out).str();
+  const Model& model = solved.model;
+  const py::buffer_info request = final_mask.request();
+  const std::span<const bool> is_final = entries_of<bool>(request);
+  const ActionNumbers numbers(model);
+  const std::size_t width = numbers.count();
+  if (width > SIZE_MAX / is_final.size()) throw std::bad_alloc();
+  return filled_array<double>(is_final.size() * width, [&](std::span<double> table) {
+    std::ranges::fill(table, NAN);
+    for (State state = 0; state < is_final.size(); ++state) {
+      if (is_final[state]) continue;
+      for (const Choice choice : model.choices(state)) {
+        table[(state * width) + numbers.of(choice)] =
+            nearest_double((*solved.solution.q_values)[choice]);
+      }
+    }
   });
+}
+
+/// The file states how many of the model's rows were repaired.
+auto writer_of(const Solved& solved, const PosedModel& posed) {
+  return [solution = solved.solution, model = posed.model](std::ostream& out) {
+    write_json_solution(out, model, solution);
+  };
 }
 
 /// The solution in a file or, if it is one for other states or actions, why it does not fit.
@@ -90,16 +113,20 @@ void bind_solutions(py::module_& module) {
       .def("exact", [](Self self) { return self.solution.accuracy == Accuracy::exact; })
       .def("is_average", [](Self self) { return self.solution.criterion == Criterion::average; })
       .def("steps", [](Self self) { return self.solution.policies.size(); })
-      .def("json", solution_json)
+      .def("json",
+           [](Self self, const PosedModel& posed) { return written_text(writer_of(self, posed)); })
+      .def("save", [](Self self, const PosedModel& posed,
+                      const std::string& path) { save_file(path, writer_of(self, posed)); })
       .def("value",
            [](Self self, State state) { return to_python(self.solution.values.at(state)); })
       .def("values", [](Self self) { return to_python_list(self.model, self.solution.values); })
       .def("float_values", float_values)
-      .def("chosen_names", [](Self self) { return chosen_names(self.model, self.solution.policy); })
-      .def("chosen_names_by_step", chosen_names_by_step)
-      .def("greedy_names", greedy_names)
+      .def("policy",
+           [](Self self) { return chosen_actions(self.model, {&self.solution.policy, 1}); })
+      .def("policies", [](Self self) { return chosen_actions(self.model, self.solution.policies); })
+      .def("greedy_actions", greedy_actions)
       .def("bias", bias_of)
-      .def("q_values", q_values_by_choice)
+      .def("q_values", q_values_by_action)
       .def("float_q_values", float_q_values)
       .def("error_bound", [](Self self) { return to_python(self.solution.error_bound); })
       .def("q_error_bound", [](Self self) { return to_python(self.solution.q_error_bound); })

@@ -66,7 +66,7 @@ PosedModel from_rows(std::int64_t state_count, const py::buffer& states, const p
         .probabilities = std::move(chances),
         .rewards = std::move(pay),
         .rewards_by_entry = rewards_by_entry,
-        .discount = discount_from_python(discount),
+        .discount = discount_from_python(discount).value,
         .objective = objective_named(objective),
         .repair = chosen_repair(usual, std::get<0>(rows), std::get<1>(rows)),
         .drop_zero_rows = std::get<2>(rows),
@@ -100,10 +100,12 @@ ModelFile from_file(const std::string& path, const std::optional<std::string>& f
                       .keep_outcomes = true};
   std::tie(options.strict, options.normalize, options.drop_zero_rows) = rows;
   if (reward_file) options.reward_file = *reward_file;
-  if (!discount.is_none()) options.discount = discount_from_python(discount);
+  if (!discount.is_none()) options.discount = discount_from_python(discount).value;
   if (objective) options.objective = objective_named(*objective);
-  return in_background(
+  ModelFile file = in_background(
       [=](const OracleOptions&) { return read_model_file(path, options, format_name); });
+  if (options.discount) file.model = at_discount(file.model, discount);
+  return file;
 }
 
 }  // namespace

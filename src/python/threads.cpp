@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "exactmdp/support/detail/float_environment.hpp"
+
 namespace exactmdp::python {
 namespace {
 
@@ -64,6 +66,7 @@ OracleOptions interruptible() {
 void run_in_background(std::function<void(const OracleOptions&)> task) {
   const auto line = std::make_shared<Line>();
   std::packaged_task<void()> job([task = std::move(task), line] {
+    const DefaultFloatEnvironment environment;
     task({.on_progress =
               [&](const OracleProgress&) {
                 if (line->is_abandoned) throw std::runtime_error("nobody waits for this work");

@@ -4,6 +4,7 @@ import signal
 import threading
 import tomllib
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 import scipy.sparse as sp
 
 import exactmdp
-from exactmdp import InputError, Model, evaluate, judge, solve
+from exactmdp import InputError, LimitError, Model, evaluate, judge, problems, solve
 from exactmdp.testing import assert_optimal
 
 # Staying in state 0 pays 1, and leaving leads to a state that pays 2 either way.
@@ -129,6 +130,35 @@ def test_nan_fails():
 def test_an_answer_that_does_not_fit_is_refused(answer, message):
     with pytest.raises(InputError, match=message):
         judge(MODEL, **answer)
+
+
+def test_a_solution_is_a_whole_answer():
+    assert judge(MODEL, solve(MODEL, q_values=True), tolerance=0).q_values
+    assert judge(MODEL, solve(MODEL, horizon=3), horizon=3, tolerance=0).policy
+    assert not judge(MODEL, solve(MODEL, discount=0.5))
+    with pytest.raises(InputError, match="whole answer"):
+        judge(MODEL, solve(MODEL), [1, 0])
+
+
+def test_a_claimed_bound_must_be_a_number():
+    assert judge(MODEL, [18, 20]).bounds is None
+    for keyword in "error_bound", "policy_loss_bound":
+        with pytest.raises(InputError, match=f"{keyword}: NaN is no bound"):
+            judge(MODEL, [18, 20], [1, 0], **{keyword: math.nan})
+
+
+def test_each_call_that_solves_obeys_the_memory_limit():
+    model, steps = problems.garnet(100), 2000
+    for call in (
+        partial(solve, model),
+        partial(evaluate, model, [0] * 100),
+        partial(judge, model, solve(model, 1e-12, horizon=steps).values, tolerance=0),
+    ):
+        with pytest.raises(LimitError, match="memory limit"):
+            call(horizon=steps, memory_limit=1)
+    assert solve(MODEL, memory_limit=1).values == [18, 20]
+    with pytest.raises(InputError, match="memory_limit="):
+        solve(MODEL, memory_limit=-1)
 
 
 def test_the_assertion_carries_the_report():

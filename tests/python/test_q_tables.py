@@ -16,6 +16,8 @@ def forms(q):
     """The right table if q, the value of action 2 in state 0, is 3."""
     return [
         np.array([[2.5, 9, q], [9, 9, 6]], np.float32),
+        [[2.5, q], [6]],
+        np.array([[2.5, q], [9, 6]]),
         [{2: q, 0: 2.5}, {2: 6}],
         {1: [np.nan, np.nan, 6], 0: [2.5, np.nan, q]},
         {(0, 0): 2.5, (0, 2): q, (1, 2): 6, (1, 0): 0},
@@ -44,6 +46,8 @@ def test_named_actions_keep_their_numbers(tmp_path):
     verdict = judge(model, q_values=table)
     assert verdict
     assert any("not judged" in note for note in verdict.notes)
+    verdict = judge(model, q_values=[[1, 3], [4, 2]])
+    assert verdict and 'the actions in the order "x", "y", "z"' in str(verdict)
 
 
 def test_a_defaultdict_is_not_changed_and_lends_no_default():
@@ -54,7 +58,7 @@ def test_a_defaultdict_is_not_changed_and_lends_no_default():
     assert table == {1: {2: 6}}
 
 
-@pytest.mark.parametrize("table", [[[2.5, 3], [0, 6]], [3, 6], [{0: 2.5, 2: 3, 7: 0}, {2: 6}]])
+@pytest.mark.parametrize("table", [[[2.5], [6]], [3, 6], [{0: 2.5, 2: 3, 7: 0}, {2: 6}]])
 def test_a_table_that_does_not_fit_is_refused(table):
     with pytest.raises(InputError):
         judge(MODEL, q_values=table)

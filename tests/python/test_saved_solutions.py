@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -64,6 +65,22 @@ def test_a_model_is_not_saved_as_json_over_a_file_of_another_format(tmp_path):
     with pytest.raises(InputError, match="names a csv file"):
         MACHINE.save(path)
     assert path.read_text() == "the source"
+
+
+@pytest.mark.parametrize("document", [MACHINE, solve(MACHINE)])
+def test_a_write_that_fails_leaves_the_old_file(tmp_path, document):
+    path = tmp_path / "kept.json"
+    path.write_text("the old one")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="kept.json: cannot be written"):
+            document.save(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_text() == "the old one" and list(tmp_path.iterdir()) == [path]
+    document.save(path)
+    assert path.read_text() == document.to_json()
 
 
 def test_saving_a_model_warns_of_the_labels_that_are_lost(tmp_path):

@@ -1,76 +1,31 @@
-"""Values, policies and Q-values as solvers return them, in the form that the core reads."""
+"""Values and policies as solvers return them, in the form that the core reads."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import partial
-from numbers import Real
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from . import _core
-from ._arrays import Array, Number, refuse_masked
+from ._arrays import Array, Number, as_numpy, refuse_masked
 from ._core import InputError
 from ._labels import as_mapping, by_label, columns_of, is_pandas
 from ._model import Model
 
 
 class Part(NamedTuple):
-    """A part of an answer, in state order. An entry that was left out is None."""
+    """A part of an answer. The core matches it to the states. An entry that is left out is None."""
 
-    entries: list[Any]
-    by_position: bool  # Whether any entry was matched to its state without the state's name.
-    unjudged: list[str]  # The labels of what came with it.
-    unjudged_kind: str = "columns"
-
-
-def number_text(label: Any) -> str | None:
-    """The digits of a label that is a whole number, such as 1 or 1.0."""
-    is_whole = isinstance(label, Real | np.bool_) and float(label).is_integer()
-    return str(int(label)) if is_whole else None
-
-
-def numbers_are_names(model: Model, numbers: list[str], part: str) -> bool:
-    """Whether integer labels name the states, as in a file with states 1 to n, or count them."""
-    names = model.state_names
-    if not set(numbers) <= set(names):
-        return False
-    are_positions = "0" in numbers and all(0 <= int(text) < len(names) for text in numbers)
-    if are_positions and any(names[int(text)] != text for text in numbers):
-        raise InputError(
-            f"the labels of the {part} may be the states' names or their positions, which differ: "
-            "give the names as strings, or give a list"
-        )
-    return True
-
-
-def by_state_label(model: Model, given: Mapping[Any, Any], part: str) -> Part:
-    position = {name: state for state, name in enumerate(model.state_names)}
-    numbers = [text for text in map(number_text, given) if text is not None]
-    by_position = bool(numbers) and not numbers_are_names(model, numbers, part)
-    found: dict[int, Any] = {}
-    for label, entry in given.items():
-        number = number_text(label)
-        if number is not None:
-            state = int(number) if by_position else position[number]
-        elif isinstance(label, str):
-            state = position.get(unicodedata.normalize("NFC", label), -1)
-        else:
-            state = -1
-        if not 0 <= state < len(model._terminal):
-            raise InputError(f"the model has no state {label!r}")
-        if state in found:
-            raise InputError(f"state {label!r} is in the {part} twice")
-        found[state] = entry
-    return Part([found.get(state) for state in range(model.state_count)], by_position, [])
+    entries: list[Any] | Array
+    labels: list[Any] | None = None  # The state of each entry, unless they are in state order.
+    unjudged: Sequence[str] = ()  # The headings of the columns that came with it.
 
 
 class FrameColumns(NamedTuple):
     """The states of a DataFrame's rows, and its other columns with their labels and roles."""
 
-    states: Any
+    states: list[Any]
     labels: list[Any]
-    columns: list[Any]
+    columns: list[Array]
     roles: list[str]
 
 
@@ -78,7 +33,7 @@ def frame_columns(frame: Any, actions: set[str]) -> FrameColumns:
     """The states are those of a state column, or else the index. An action's label has no role."""
     labels, columns = list(frame.columns), columns_of(frame)
     roles = _core.column_roles(["" if label in actions else str(label) for label in labels])
-    states = frame.index
+    states = list(frame.index)
     if "state" in roles:
         place = roles.index("state")
         states = columns.pop(place).tolist()
@@ -86,62 +41,74 @@ def frame_columns(frame: Any, actions: set[str]) -> FrameColumns:
     return FrameColumns(states, labels, columns, roles)
 
 
-def by_state_in_frame(model: Model, frame: Any, part: str) -> Part:
+def part_of_frame(model: Model, frame: Any, part: str) -> Part:
     """A DataFrame has the columns of an answer's table, or one column, or one for each action."""
     # A label that names an action heads that action's probabilities.
     actions = set(model.action_names.values()) if part == "policy" else set()
     states, labels, columns, roles = frame_columns(frame, actions)
-    unjudged = []
     if part in roles:
         if "probability" in roles and part == "policy":
             raise InputError("a DataFrame of probabilities needs one column for each action")
-        entries = columns[roles.index(part)]
         unjudged = [str(label) for label, role in zip(labels, roles, strict=True) if role != part]
-    elif len(columns) == 1 and not roles[0] and labels[0] not in actions:
-        entries = columns[0]
-    elif part == "policy":
-        entries = [by_label(labels, row, "the policy") for row in zip(*columns, strict=True)]
-    else:
+        return Part(plain_entries(columns[roles.index(part)]), states, unjudged)
+    if len(columns) == 1 and not roles[0] and labels[0] not in actions:
+        return Part(plain_entries(columns[0]), states)
+    if part != "policy":
         raise InputError(f"none of the columns {labels} is called value: give the one to judge")
-    mapping = by_label(states, entries, f"the {part}")
-    return by_state_label(model, mapping, part)._replace(unjudged=unjudged)
+    return Part([by_label(labels, row, "the policy") for row in zip(*columns, strict=True)], states)
 
 
-def by_state(model: Model, given: Any, part: str) -> Part:
-    """Anything with labels goes by them: by state name or by state number."""
+def plain_entry(entry: Any) -> Any:
+    """A dict, an array, or the entry itself. A defaultdict neither grows nor lends its default."""
+    entry = as_mapping(entry, "a row")
+    if isinstance(entry, Mapping):
+        return dict(entry)
+    return as_numpy(entry) if hasattr(entry, "__array__") and np.ndim(entry) > 0 else entry
+
+
+def plain_entries(entries: Sequence[Any] | Array) -> list[Any] | Array:
+    """The core takes an array of floats or of integers whole, and anything else entry by entry."""
+    if not isinstance(entries, np.ndarray):
+        kinds = set(map(type, entries))
+        if kinds != {float} and kinds != {int}:
+            return [plain_entry(entry) for entry in entries]
+        entries = np.array(entries, float if kinds == {float} else exact_type(entries))
+    if entries.dtype == object:
+        return [plain_entry(entry) for entry in entries]
+    is_integer = entries.dtype.kind in "iu" and np.can_cast(entries.dtype, np.int64)
+    return np.require(entries, np.int64 if is_integer else None, ["C", "A", "E"])
+
+
+def exact_type(integers: Sequence[int]) -> type:
+    return np.int64 if -(2**63) <= min(integers) <= max(integers) < 2**63 else object
+
+
+def part_of(model: Model, given: Any, part: str) -> Part:
+    """Anything with labels goes by them, and anything else is in state order."""
     refuse_masked(given, f"the {part}")
     if is_pandas(given, 2):
-        return by_state_in_frame(model, given, part)
-    given = as_mapping(given, f"the {part}")
+        return part_of_frame(model, given, part)
+    if is_pandas(given, 1):
+        return Part(plain_entries(as_numpy(given)), list(given.index))
     if isinstance(given, Mapping):
-        return by_state_label(model, given, part)
-    if hasattr(given, "__array__") and (array := np.asarray(given)).ndim > 0:
-        # A float32 must stay one: as a Python float it would mean a longer decimal.
-        is_narrow = array.dtype.kind == "f" and array.dtype != np.float64
-        return Part(list(array if is_narrow else array.tolist()), True, [])
+        return Part(plain_entries(list(given.values())), list(given))
+    if hasattr(given, "__array__") and (array := as_numpy(given)).ndim > 0:
+        return Part(plain_entries(array))
     if isinstance(given, Sequence) and not isinstance(given, str | bytes):
-        return Part(list(given), True, [])
+        return Part(plain_entries(given))
     raise InputError(f"the {part} must be an array, a list or a dict, not {type(given).__name__}")
 
 
-def core_values(model: Model, values: Any) -> Part:
-    return by_state(model, values, "values")
+def by_state(model: Model, given: Any, part: str) -> list[Any]:
+    """An entry for each state, and perhaps one for the hidden end."""
+    return _core.by_state(model._core, part_of(model, given, part), part)
 
 
 def core_values_or_gain(model: Model, values: Any) -> Part | Number:
     """One number stands for the gain of every state."""
     if isinstance(values, np.ndarray) and values.ndim == 0:
         values = values[()]
-    return cast(Number, values) if np.isscalar(values) else core_values(model, values)
-
-
-def action_name(names: Mapping[Any, str], action: Any) -> str:
-    """An unknown action keeps its text, by which the core refuses it."""
-    if not isinstance(action, Real | np.bool_):
-        return str(action)
-    if action not in names and (number_text(action) or str(action)) in names.values():
-        raise InputError(f"there is no action number {action}; give a name as a string")
-    return names.get(action, str(action))
+    return cast(Number, values) if np.isscalar(values) else part_of(model, values, "values")
 
 
 def is_row(entry: Any) -> bool:
@@ -149,25 +116,7 @@ def is_row(entry: Any) -> bool:
 
 
 def core_policy(model: Model, policy: Any) -> Part:
-    """Each entry lists the names of a state's actions with the texts of their probabilities."""
-    name_of = partial(action_name, model.action_names)
-
-    def weighted(entry: Any) -> list[tuple[str, str]] | None:
-        if entry is None:
-            return None
-        if is_row(entry):
-            # Actions that every state forbids may follow. The core refuses a share for one.
-            if len(entry) < width:
-                raise InputError(f"a row of the policy needs {width} probabilities")
-            entry = dict(enumerate(entry))
-        entry = as_mapping(entry, "a row of the policy")
-        if isinstance(entry, Mapping):
-            return [(name_of(action), str(share)) for action, share in entry.items() if share != 0]
-        return [(name_of(entry), "1")]
-
-    width = model.action_count
-    part = by_state(model, policy, "policy")
-    return part._replace(entries=[weighted(entry) for entry in part.entries])
+    return part_of(model, policy, "policy")
 
 
 def core_policies(
@@ -183,28 +132,6 @@ def core_policies(
     if is_pandas(policies, 2):
         raise InputError("policies= cannot be a DataFrame: give a list with a Series for each step")
     return None, [core_policy(model, step) for step in policies]
-
-
-def plain_array(given: Any, kind: type) -> Array | None:
-    """An array of float64 or of integers, or a list of such numbers, as the core takes it whole."""
-    if type(given) is list and set(map(type, given)) == {kind}:
-        given = np.array(given)
-    if type(given) is not np.ndarray or given.ndim != 1:
-        return None
-    fits = given.dtype == np.float64 if kind is float else given.dtype.kind == "i"
-    return (
-        np.require(given, np.float64 if kind is float else np.int64, ["C", "A"]) if fits else None
-    )
-
-
-def plain_answer(model: Model, posed: _core.Model, values: Any, policy: Any) -> _core.Answer | None:
-    """The quick way for what most solvers return. None if it must be read entry by entry."""
-    floats, actions = plain_array(values, float), plain_array(policy, int)
-    if (floats is None) != (values is None) or (actions is None) != (policy is None):
-        return None
-    if floats is None and actions is None:
-        return None
-    return _core.plain_answer(posed, floats, actions, model._action_numbers)
 
 
 def is_table(entry: Any) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ Number: TypeAlias = int | float | Fraction | Decimal | str
 Array: TypeAlias = NDArray[Any]
 Indices: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def read_only(array: Array) -> Array:
 
 def as_float(number: Any) -> float:
     """For showing, and never for deciding. None, an entry that was left out, is NaN."""
-    if number is None:
+    if number is None or is_missing(number):
         return math.nan
     try:
         return float(Fraction(number) if isinstance(number, str) and "/" in number else number)
@@ -47,6 +49,31 @@ def as_float(number: Any) -> float:
         return math.inf if number > 0 else -math.inf
     except (TypeError, ValueError, ZeroDivisionError):
         raise InputError(f"{number!r} is not a number") from None
+
+
+def as_count(keyword: str, given: object, bits: int = 32) -> int:
+    """An integer that the core can hold in so many bits."""
+    if isinstance(given, Integral) and not isinstance(given, bool) and 0 <= int(given) < 2**bits:
+        return int(given)
+    raise InputError(f"{keyword}= must be a whole number below 2**{bits}, not {given!r}")
+
+
+def is_missing(entry: object) -> bool:
+    """Whether it is NaN or pandas' NA."""
+    return type(entry).__name__ == "NAType" or (isinstance(entry, float) and math.isnan(entry))
+
+
+def as_numpy(given: Any) -> Array:
+    """An array in the machine's byte order. pandas' Float32 is float32 there, and its NA is NaN."""
+    kind = getattr(getattr(given, "dtype", None), "numpy_dtype", None)
+    if kind is not None and kind.kind == "f":
+        given = given.to_numpy(kind, na_value=math.nan)
+    elif kind is not None:
+        given = given.to_numpy(object if given.isna().any() else kind)
+    array = np.asarray(given)
+    if array.dtype == object and any(missing := [is_missing(entry) for entry in array.flat]):
+        return np.where(np.reshape(missing, array.shape), math.nan, array)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
 def is_sparse(matrix: object) -> bool:
@@ -68,7 +95,8 @@ def refuse_masked(given: Any, name: str) -> None:
 
 
 def is_narrow(given: Any) -> bool:
-    return getattr(given, "dtype", None) in (np.float16, np.float32)
+    kind = getattr(getattr(given, "dtype", None), "type", None)
+    return kind in (np.float16, np.float32)
 
 
 def narrow_as_scalars(given: Any) -> Any:
@@ -83,13 +111,13 @@ def as_array(given: Any, name: str) -> Array:
     if is_sparse(given):
         raise InputError(f"{name} cannot be sparse in this layout")
     try:
-        array = np.asarray(given)
+        array = as_numpy(given)
     except ValueError as error:
         raise InputError(f"{name} do not form an array: {error}") from None
     refuse_masked(given, name)
     if not is_narrow(array) and any(map(is_narrow, leaves(given))):
         # NumPy widens a float32 that stands beside other numbers, which changes its meaning.
-        return np.array(narrow_as_scalars(given), dtype=object)
+        return as_numpy(np.array(narrow_as_scalars(given), dtype=object))
     if array.dtype == np.float32 or (array.dtype == np.float64 and hasattr(given, "dtype")):
         return array
     if array.dtype.kind in "biu" or array.dtype == np.float64:
@@ -97,17 +125,27 @@ def as_array(given: Any, name: str) -> Array:
         is_exact = ((array > -(2**53)) & (array < 2**53)) | ~np.isfinite(array)
         return array.astype(np.float64) if is_exact.all() else np.array(given, dtype=object)
     if array.dtype.kind == "f":
-        return array.astype(str).astype(object)
-    return np.array(given, dtype=object)
+        return np.array(list(array.flat), dtype=object).reshape(array.shape)  # Each keeps its type.
+    return array if array.dtype == object else np.array(given, dtype=object)
 
 
 def as_indices(given: Any, name: str) -> Indices:
-    array = np.asarray(given)
+    array = as_numpy(given)
     if array.dtype.kind == "f" and ((abs(array) < 2**53) & (array == np.trunc(array))).all():
         array = array.astype(np.int64)  # A table of numbers holds its indices as floats.
     if array.ndim != 1 or (array.dtype.kind not in "iu" and array.size > 0):
         raise InputError(f"{name} must be a one-dimensional array of integers")
     return array.astype(np.int64, copy=False)
+
+
+def as_csr(matrix: Any) -> Any:
+    """Repeated entries stay as they are listed. SciPy would add up those of a COO matrix."""
+    if matrix.format == "coo":
+        order = np.argsort(matrix.row, kind="stable")
+        starts = np.searchsorted(matrix.row[order], np.arange(matrix.shape[0] + 1))
+        arrays = as_numpy(matrix.data)[order], matrix.col[order], starts
+        return scipy.sparse.csr_matrix(arrays, matrix.shape)
+    return matrix.tocsr()
 
 
 def as_sparse_rows(matrix: Any, name: str) -> SparseRows:
@@ -117,7 +155,7 @@ def as_sparse_rows(matrix: Any, name: str) -> SparseRows:
     if matrix.ndim != 2:
         raise InputError(f"{name} must form a matrix, and have the shape {matrix.shape}")
     if is_sparse(matrix):
-        rows = matrix.tocsr()
+        rows = as_csr(matrix)
         count = rows.indptr[-1]
         columns = rows.indices[:count]  # They keep their width, since a copy takes long.
         if columns.min(initial=0) < 0:
@@ -135,7 +173,7 @@ def as_sparse_rows(matrix: Any, name: str) -> SparseRows:
 
 def entries_at(matrix: Any, rows: Indices, columns: Indices, name: str) -> Array:
     """The entries at these places of a dense or sparse matrix."""
-    chosen = (matrix.tocsr() if is_sparse(matrix) else matrix)[rows, columns]
+    chosen = (as_csr(matrix) if is_sparse(matrix) else matrix)[rows, columns]
     return as_array(chosen.toarray() if is_sparse(chosen) else chosen, name).ravel()
 
 

@@ -6,7 +6,8 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from ._answers import core_policy, core_values
+from . import _core
+from ._answers import by_state, core_policy
 from ._arrays import Floats, as_float
 from ._core import InputError
 from ._display import printable
@@ -80,7 +81,7 @@ class Shown:
         """NaN stands for a value that was left out."""
         if self.given_values is None:
             return None if self.solution is None else self.solution.values_array
-        entries = self._by_state(core_values(self.model, self.given_values).entries, "values")
+        entries = by_state(self.model, self.given_values, "values")[: self.model.state_count]
         return np.array([as_float(entry) for entry in entries])
 
     def policy(self) -> list[dict[int, float]] | None:
@@ -89,19 +90,12 @@ class Shown:
             if not isinstance(self.solution, Solution):
                 return None
             return [{} if action is None else {action: 1} for action in self.solution.policy]
-        entries = self._by_state(core_policy(self.model, self.given_policy).entries, "policy")
         ends = self.model._terminal if self.solution is None else self.solution._ends
-        names = self.model.action_names
-        pairs = zip(*(column.tolist() for column in self.model._choices), strict=True)
-        available = {(state, names.get(action)): action for state, action in pairs}
-        policy: list[dict[int, float]] = [{} for _ in entries]
-        for state, entry in enumerate(entries):
-            for name, share in [] if ends[state] or entry is None else entry:
-                if (state, name) not in available:
-                    where = self.model._state_name(state)
-                    raise InputError(f"state {where!r} has no action {name!r}")
-                policy[state][available[state, name]] = as_float(share)
-        return policy
+        given = core_policy(self.model, self.given_policy)
+        return [
+            {action: as_float(share) for action, share in shares.items()}
+            for shares in _core.shares_of(self.model._core, given, ends.tolist())
+        ]
 
     def title(self) -> str:
         """Says whose answer it is, so that nobody takes a given one for the optimum."""
@@ -109,11 +103,3 @@ class Shown:
         parts = [part for part, answer in given.items() if answer is not None]
         lines = [] if self.solution is None or len(parts) == 2 else [self.solution._title()]
         return "\n".join([*lines, f"{' and '.join(parts)} as given"] if parts else lines)
-
-    def _by_state(self, entries: list[Any], part: str) -> list[Any]:
-        count = self.model.state_count
-        if len(entries) not in (count, len(self.model._terminal)):
-            raise InputError(
-                f"the model has {count} states, and the length of the {part} is {len(entries)}"
-            )
-        return entries[:count]

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
-from ._arrays import Floats, Indices, read_only
+from ._arrays import Floats, Mask, read_only
 from ._core import InputError
 from ._display import (
     Table,
@@ -24,9 +24,11 @@ from ._display import (
 from ._frames import frame_of, labels_of
 from ._immutable import Immutable
 from ._model import Model
+from ._public import public_members
 from ._question import Question
 
 
+@public_members
 class Evaluation(Immutable):
     """Values, and Q-values if they were asked for: exactly, or within their bounds."""
 
@@ -34,7 +36,7 @@ class Evaluation(Immutable):
         self,
         model: Model,
         core: _core.Solution,
-        ends: list[bool] | None = None,
+        ends: Mask | None = None,
         question: Question | None = None,
     ) -> None:
         self.model = model
@@ -58,29 +60,18 @@ class Evaluation(Immutable):
     @cached_property
     def values_array(self) -> Floats:
         """The floats nearest to `values`, read-only."""
-        return read_only(np.frombuffer(self._core.float_values(), np.float64))
+        return read_only(self._core.float_values())
 
     @cached_property
     def q_values(self) -> list[dict[int, Fraction | float]] | None:
         """For each state, the value of each action. It is empty where no action is needed."""
-        by_choice = self._core.q_values()
-        if by_choice is None:
-            return None
-        table: list[dict[int, Fraction | float]] = [{} for _ in self._ends]
-        for choice, state, action in zip(*(part.tolist() for part in self._acting()), strict=True):
-            table[state][action] = by_choice[choice]
-        return table
+        return self._core.q_values(self._ends.tolist())
 
     @cached_property
     def q_values_array(self) -> Floats | None:
         """The nearest floats in the shape (S, A), read-only, with NaN where there is none."""
-        by_choice = self._core.float_q_values()
-        if by_choice is None:
-            return None
-        choices, states, actions = self._acting()
-        table = np.full((self.model.state_count, self.model.action_count), np.nan)
-        table[states, actions] = np.frombuffer(by_choice, np.float64)[choices]
-        return read_only(table)
+        table = self._core.float_q_values(self._ends)
+        return None if table is None else read_only(table).reshape(self.model.state_count, -1)
 
     @property
     def error_bound(self) -> Fraction:
@@ -160,12 +151,6 @@ class Evaluation(Immutable):
             label: [row.get(action) for row in rows] if exact else table[:, action]
             for action, label in labels_of(self.model.action_names).items()
         }
-
-    def _acting(self) -> tuple[Indices, Indices, Indices]:
-        """The choices in the states that need an action, with their states and their actions."""
-        states, actions = self.model._choices
-        choices = np.flatnonzero(~np.array([*self._ends, True])[states])
-        return choices, states[choices], actions[choices]
 
 
 def stated_question(core: _core.Solution) -> Question:

@@ -4,21 +4,22 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias, Unpack
 
-import numpy as np
-
 from . import _core
-from ._answers import core_policies, core_values_or_gain, plain_answer
+from ._answers import core_policies, core_values_or_gain
 from ._arrays import Floats, Number, read_only
+from ._core import InputError
 from ._display import Table, printable, short_number, upper_bound
 from ._frames import frame_of
-from ._messages import keywords_in_errors, with_keywords
+from ._messages import with_keywords
 from ._model import Model
+from ._public import public, public_members
 from ._q_values import core_q_values
-from ._question import Question, pose
+from ._question import Question, core_memory_limit, pose
+from ._solution import Solution
 
 JudgedStates: TypeAlias = Literal["all", "reachable", "start"]
 
-# The parts of a verdict, each with the heading of its errors.
+# The parts of a verdict that have an error for each state, and the heading of those errors.
 ERRORS_OF_PART = {
     "values": "value_error",
     "policy": "policy_loss",
@@ -27,6 +28,7 @@ ERRORS_OF_PART = {
 }
 
 
+@public_members
 @dataclass(frozen=True, repr=False)
 class Finding:
     """The verdict on one part of an answer. It is true if it passed."""
@@ -68,13 +70,16 @@ class Finding:
         read_only(self.errors)  # NumPy's copies are writable.
 
 
+@public_members
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """A finding for each part that was given. It is true if all passed, and prints as a report."""
 
+    passed: bool
     values: Finding | None
     policy: Finding | None
     q_values: Finding | None
+    bounds: Finding | None  # On the claimed `error_bound` and `policy_loss_bound`.
     # For Q-values without a policy: on the table's first best actions. `passed` does not count it.
     greedy_policy: Finding | None
     tolerance: Fraction  # The one that was given, or what the default came to.
@@ -82,11 +87,6 @@ class Verdict:
     notes: list[str]  # What was assumed or passed over in reading the answer.
     description: str
     _state_names: list[str] = field(default_factory=list)  # Empty if they are the positions.
-
-    @property
-    def passed(self) -> bool:
-        parts = self.values, self.policy, self.q_values
-        return all(part.passed for part in parts if part is not None)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -109,7 +109,8 @@ class Verdict:
                 found._error_text(),
                 short_number(found.tolerance),
             ]
-            for part, found in self._findings().items()
+            for part, found in {**self._findings(), "bounds": self.bounds}.items()
+            if found is not None
         ]
         return Table(f"Verdict: {'pass' if self else 'fail'}", headings, rows).html(repr(self))
 
@@ -125,7 +126,7 @@ class Verdict:
 def finding_of(model: Model, found: dict[str, Any]) -> Finding:
     if (choice := found["worst_action"]) is not None:
         found["worst_action"] = int(model._choices.actions[choice])
-    found["errors"] = read_only(np.frombuffer(found["errors"], np.float64))
+    found["errors"] = read_only(found["errors"])
     found["causes"] = [with_keywords(cause) for cause in found["causes"]]
     return Finding(**found, worst_state_name=model._state_name(found["worst_state"]))
 
@@ -141,6 +142,7 @@ def verdict_of(
     return Verdict(**parts, **rest, _state_names=model._given_names)
 
 
+@public
 def judge(
     model: Model,
     values: Any = None,
@@ -148,26 +150,41 @@ def judge(
     *,
     policies: Any = None,
     q_values: Any = None,
+    error_bound: Number | None = None,
+    policy_loss_bound: Number | None = None,
     tolerance: Number | None = None,
     relative: bool = False,
     states: JudgedStates = "all",
+    memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> Verdict:
     """Holds each part of an answer against the exact solution. Any optimal action passes.
+
+    `error_bound` and `policy_loss_bound` are what the solver claims. A `Solution` in place of the
+    values is a whole answer, with its claims.
 
     The default tolerance is 1e-6, and less where all values are below 1 in size.
     `relative` divides each state's error by the size of its optimal value.
     Unless `states` is "all", the answer may leave out what does not matter.
     """
-    with keywords_in_errors():
-        posed = pose(model, question)
-        may_be_plain = policies is None and q_values is None
-        answer = (may_be_plain and plain_answer(model, posed, values, policy)) or _core.answer(
-            posed,
-            None if values is None else core_values_or_gain(model, values),
-            *core_policies(model, policy, policies),
-            None if q_values is None else core_q_values(model, q_values),
-            str(states),
-        )
-        found = _core.judge(posed, answer, tolerance, relative, str(states))
-    return verdict_of(model, *found)
+    posed = pose(model, question)
+    if isinstance(solution := values, Solution):
+        others = policy, policies, q_values, error_bound, policy_loss_bound
+        if any(part is not None for part in others):
+            raise InputError("a Solution is a whole answer: give no other part beside it")
+        values, policies, q_values = solution.values, solution.policies, solution.q_values
+        policy = solution.policy if policies is None else None
+        error_bound, policy_loss_bound = solution.error_bound, solution.policy_loss_bound
+    policy, policies = core_policies(model, policy, policies)
+    answer = _core.answer(
+        posed,
+        str(states),
+        values=None if values is None else core_values_or_gain(model, values),
+        policy=policy,
+        policies=policies,
+        q_values=None if q_values is None else core_q_values(model, q_values),
+        error_bound=error_bound,
+        policy_loss_bound=policy_loss_bound,
+    )
+    limit = core_memory_limit(memory_limit)
+    return verdict_of(model, *_core.judge(posed, answer, tolerance, relative, str(states), limit))

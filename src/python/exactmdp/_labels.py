@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ._arrays import as_numpy
 from ._core import InputError
 
 _INTEGER = re.compile(r"-?[0-9]+(\.0)?")
@@ -17,7 +18,7 @@ def is_pandas(given: Any, dimensions: int) -> bool:
 
 def columns_of(frame: Any) -> list[Any]:
     """Each column as an array of its own type, so that a float32 is not widened."""
-    return [frame.iloc[:, place].to_numpy() for place in range(frame.shape[1])]
+    return [as_numpy(frame.iloc[:, place]) for place in range(frame.shape[1])]
 
 
 def by_label(labels: Any, entries: Any, name: str) -> dict[Any, Any]:
@@ -31,7 +32,7 @@ def by_label(labels: Any, entries: Any, name: str) -> dict[Any, Any]:
 
 def as_mapping(given: Any, name: str) -> Any:
     """A Series as a dict. Anything else stays as it is."""
-    return by_label(given.index, given.to_numpy(), name) if is_pandas(given, 1) else given
+    return by_label(given.index, as_numpy(given), name) if is_pandas(given, 1) else given
 
 
 class Axis:
@@ -72,17 +73,19 @@ def in_order(given: Any, *axes: Axis) -> Any:
     if not axes:
         return given
     if is_pandas(given, 1):
-        given = given.to_numpy()[axes[0].positions(given.index)]
+        given = as_numpy(given)[axes[0].positions(given.index)]
         return in_order(list(given), *axes) if given.dtype == object else given
     if is_pandas(given, 2) and len(axes) == 2:
         rows, columns = axes[0].positions(given.index), axes[1].positions(given.columns)
-        if len(set(given.dtypes)) == 1:
-            return given.to_numpy()[np.ix_(rows, columns)]
         cells = columns_of(given)
+        if len({column.dtype for column in cells}) == 1:
+            return np.stack(cells, axis=1)[np.ix_(rows, columns)]
         return [[cells[column][row] for column in columns] for row in rows]
     if isinstance(given, Mapping) and not hasattr(given, "tocsr"):  # SciPy's DOK is a dict.
         items = list(given.values())
         given = [items[place] for place in axes[0].positions(given)]
+    if hasattr(getattr(given, "dtype", None), "numpy_dtype"):  # One of pandas' own arrays.
+        given = as_numpy(given)
     holds_objects = isinstance(given, np.ndarray) and given.dtype == object and given.ndim == 1
     if len(axes) > 1 and (holds_objects or isinstance(given, list | tuple)):
         return [in_order(item, *axes[1:]) for item in given]

@@ -4,23 +4,24 @@ import math
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import scipy.sparse
 
 from . import _core, _readers
-from ._arrays import Number
+from ._arrays import Mask, Number
 from ._core import InputError
 from ._environments import start_probabilities, time_limit_of
 from ._files import PathLike, rewards_of
-from ._messages import keywords_in_errors, with_keywords
+from ._messages import with_keywords
 from ._outcomes import has_at_most, outcome_frame, outcome_table
 from ._outline import Objective, Origin, Outline
+from ._public import CALLER, public_members
 from ._rows import Recipe, RowOptions
 from ._writers import FloatModel, GymnasiumTable, Pairs, QuantEconArrays, ToolboxArrays
 
 
+@public_members
 class Model(Outline):
     """An immutable Markov decision process with rational numbers.
 
@@ -116,7 +117,7 @@ class Model(Outline):
                 core = core.with_starts(starts)
             except InputError as error:
                 notes.append(f"initial_state_distrib is not used: {with_keywords(str(error))}")
-                warnings.warn(notes[0], stacklevel=2)
+                warnings.warn(notes[0], stacklevel=CALLER)
         kept = recipe if recipe.pairs.last_states else None
         return cls(core, Origin(tuple(notes), time_limit=time_limit_of(source), recipe=kept))
 
@@ -157,8 +158,7 @@ class Model(Outline):
                 RowOptions(strict, normalize, drop_zero_rows),
             )
 
-        with keywords_in_errors():
-            file = read(reward)
+        file = read(reward)
         origin = Origin(
             notes=tuple(map(with_keywords, file.notes)),
             has_discount=file.has_discount,
@@ -166,7 +166,7 @@ class Model(Outline):
             is_gym_file=format == "gym",
         )
         for note in origin.notes:
-            warnings.warn(note, stacklevel=2)
+            warnings.warn(note, stacklevel=CALLER)
         return cls(file.model, origin)
 
     @classmethod
@@ -204,17 +204,15 @@ class Model(Outline):
 
     def to_json(self) -> str:
         """The text of a model file, with exact numbers."""
-        self._require_discount()
-        self._origin.rewards.require_own()
-        return self._core.json()
+        return self._complete_core().json()
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json()`. It refuses a name that `load` would take for another format."""
         if (named := _core.format_by_extension(os.fsencode(path))) not in (None, "json"):
             raise InputError(f"save writes JSON, and {os.fspath(path)!r} names a {named} file")
-        Path(path).write_text(self.to_json(), encoding="utf-8")
+        self._complete_core().save(os.fsencode(path))
         if lost := [label for label in self.labels if label != "init"]:
-            warnings.warn(f"JSON cannot hold the labels {lost}", stacklevel=2)
+            warnings.warn(f"JSON cannot hold the labels {lost}", stacklevel=CALLER)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
@@ -232,7 +230,12 @@ class Model(Outline):
         is_small = has_at_most(self, choices=200, transitions=1000)
         return outcome_table(self).html() if is_small else None
 
-    def _core_reaching(self, target: list[int]) -> _core.Model:
+    def _complete_core(self) -> _core.Model:
+        self._require_discount()
+        self._origin.rewards.require_own()
+        return self._core
+
+    def _core_reaching(self, target: Mask) -> _core.Model:
         """The model in which a `done` outcome that enters the target leads there."""
         if self._origin.is_gym_file:
             raise InputError(

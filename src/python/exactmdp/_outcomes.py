@@ -44,7 +44,7 @@ def float_columns(model: Outline) -> list[Any]:
         return [np.array(column) for column in zip(*listed, strict=True)]
     table = model._table()
     choices = np.repeat(np.arange(len(table["rewards"])), np.diff(table["first_entry"]))
-    acts = ~np.array(model._terminal)[model._choices.states[choices]]
+    acts = ~model._terminal[model._choices.states[choices]]
     columns = choices, table["successors"], table["probabilities"], table["rewards"][choices]
     return [column[acts] for column in columns]
 

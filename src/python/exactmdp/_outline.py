@@ -1,19 +1,17 @@
 """What a model says of itself: its sizes, its names and its settings."""
 
-import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
-import numpy as np
-
 from . import _core
-from ._arrays import Array, Indices
+from ._arrays import Array, Indices, Mask
 from ._core import InputError
 from ._display import in_brackets, model_number
 from ._files import Rewards
 from ._immutable import Immutable
+from ._public import public_members
 from ._rows import Recipe
 
 Objective: TypeAlias = Literal["max", "min"]
@@ -38,8 +36,9 @@ class Choices(NamedTuple):
     actions: Indices
 
 
+@public_members
 class Outline(Immutable):
-    """The base of `Model`. It also gives the core's actions their numbers."""
+    """The base of `Model`."""
 
     def __init__(self, core: _core.Model, origin: Origin | None = None) -> None:
         if not isinstance(core, _core.Model):
@@ -54,7 +53,7 @@ class Outline(Immutable):
     @property
     def action_count(self) -> int:
         """One more than the largest action."""
-        return max(self.action_names, default=0) + 1
+        return max(self._action_names, default=0) + 1
 
     @property
     def discount(self) -> Fraction:
@@ -83,12 +82,11 @@ class Outline(Immutable):
     @property
     def action_names(self) -> dict[int, str]:
         """What a file calls each action."""
-        numbered = zip(self._action_numbers.tolist(), self._names, strict=True)
-        return dict(sorted((number, name) for number, name in numbered if name is not None))
+        return dict(self._action_names)
 
     @property
     def terminal_states(self) -> list[int]:
-        return [state for state in range(self.state_count) if self._terminal[state]]
+        return [int(state) for state in self._terminal[: self.state_count].nonzero()[0]]
 
     @property
     def starts(self) -> dict[int, Fraction]:
@@ -149,33 +147,16 @@ class Outline(Immutable):
         return self._core.state_names()
 
     @cached_property
-    def _terminal(self) -> list[bool]:
+    def _terminal(self) -> Mask:
         return self._core.terminal()
 
     @cached_property
-    def _names(self) -> list[str | None]:
+    def _action_names(self) -> dict[int, str]:
         return self._core.action_names()
 
     @cached_property
-    def _action_numbers(self) -> Indices:
-        """For each of `_names`. Unless all are numbers, they are numbered as they first appear."""
-        real = [name for name in self._names if name is not None]
-        are_numbers = all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in real)
-        numbers = {name: int(name) if are_numbers else place for place, name in enumerate(real)}
-        return np.array([0 if name is None else numbers[name] for name in self._names], np.int64)
-
-    @cached_property
     def _choices(self) -> Choices:
-        counts = np.diff(np.frombuffer(self._core.first_choices(), np.int64))
-        states = np.repeat(np.arange(len(counts)), counts)
-        actions = self._action_numbers[np.frombuffer(self._core.choice_names(), np.int64)]
-        actions[np.array(self._terminal)[states]] = 0
-        return Choices(states, actions)
+        return Choices(*self._core.choices())
 
     def _table(self) -> dict[str, Array]:
-        return {
-            name: np.frombuffer(
-                data, np.float64 if name in ("probabilities", "rewards") else np.int64
-            )
-            for name, data in self._core.table().items()
-        }
+        return self._core.table()

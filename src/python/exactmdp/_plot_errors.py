@@ -9,10 +9,12 @@ from ._core import InputError
 from ._drawing import PLAIN, axes_for, grid_shape, matplotlib, shortened
 from ._judge import ERRORS_OF_PART, Finding, Verdict
 from ._plot_grid import LONGEST_SIDE_WITH_NUMBERS, draw_cells, grid_axes, write_values
+from ._public import public
 
 MOST_NAMED_STATES = 40
 
 
+@public
 def plot_errors(
     verdict: Verdict,
     shape: tuple[int, int] | None = None,

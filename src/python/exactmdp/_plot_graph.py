@@ -13,6 +13,7 @@ from ._display import model_number, only_spell_numbers, short_number
 from ._drawing import PLAIN, Shown, Source, axes_for, matplotlib, shortened
 from ._layout import node_positions
 from ._outcomes import Outcome, has_at_most, outcomes_of
+from ._public import public
 
 MOST_CHOICES = 80
 MOST_TRANSITIONS = 300
@@ -41,6 +42,7 @@ class Graph:
     edges: list[Edge] = field(default_factory=list)
 
 
+@public
 def plot_graph(
     source: Source,
     values: Any = None,

@@ -10,6 +10,7 @@ from ._arrays import Floats
 from ._core import InputError
 from ._drawing import PLAIN, Shown, Source, axes_for, grid_shape, matplotlib, shortened
 from ._model import Model
+from ._public import public
 from ._solution import Solution
 
 # Rows down and columns right.
@@ -23,6 +24,7 @@ LONGEST_SIDE_WITH_ACTIONS = 50
 Arrows: TypeAlias = Mapping[int, str] | Mapping[str, str] | Sequence[str]
 
 
+@public
 def plot_grid(
     source: Source,
     shape: tuple[int, int],

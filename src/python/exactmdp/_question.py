@@ -1,17 +1,14 @@
 """The keywords that `solve`, `evaluate`, `verify` and `judge` share."""
 
-from numbers import Integral
 from typing import Any, Literal, TypedDict
 
 from . import _core
 from ._answers import by_state
-from ._arrays import Number
+from ._arrays import Mask, Number, as_count
 from ._core import InputError
 from ._model import Model
 from ._outline import Objective
-from ._states import StateFinder
-
-MAX_HORIZON = 2**32 - 1
+from ._states import mask_of, start_distribution
 
 
 class Question(TypedDict, total=False):
@@ -28,27 +25,11 @@ class Question(TypedDict, total=False):
     discount: Number | None
 
 
-def horizon_of(question: Question) -> int | None:
-    horizon: object = question.get("horizon")
-    if horizon is None:
-        return None
-    if isinstance(horizon, Integral) and horizon is not True and 1 <= int(horizon) <= MAX_HORIZON:
-        return int(horizon)
-    raise InputError(f"horizon= must be a whole number from 1 to {MAX_HORIZON}, not {horizon!r}")
+def core_memory_limit(mebibytes: int | None) -> int | None:
+    return None if mebibytes is None else as_count("memory_limit", mebibytes, bits=44)
 
 
-def final_values_of(model: Model, given: Any) -> list[Any]:
-    if given is None:
-        return []
-    values = by_state(model, given, "values").entries
-    if len(values) == len(model._terminal) > model.state_count and values.pop() != 0:
-        raise InputError("an episode that has ended is worth 0, and final_values= says otherwise")
-    if len(values) != model.state_count or any(value is None for value in values):
-        raise InputError("final_values= must have one number for each state")
-    return values
-
-
-def chosen_model(model: Model, question: Question, target: list[int] | None) -> _core.Model:
+def chosen_model(model: Model, question: Question, target: Mask | None) -> _core.Model:
     """The model under the keywords that choose its rows, reward, objective, starts and discount."""
     core = model._core if target is None else model._core_reaching(target)
     if (reward := question.get("reward")) is not None:
@@ -58,7 +39,7 @@ def chosen_model(model: Model, question: Question, target: list[int] | None) -> 
     if (objective := question.get("objective")) is not None:
         core = core.with_objective(objective)
     if (start := question.get("start")) is not None:
-        core = core.with_starts(StateFinder(model, "start").distribution(start))
+        core = core.with_starts(start_distribution(model, start))
     is_discounted = target is None and question.get("criterion") != "average"
     if (discount := question.get("discount")) is not None:
         core = core.with_discount(discount)
@@ -82,9 +63,9 @@ def pose(
     if not isinstance(q_values, bool):
         raise TypeError("q_values= is True or False here; `judge` takes a table of Q-values")
 
-    def states_of(keyword: Literal["target", "avoid"]) -> list[int] | None:
+    def states_of(keyword: Literal["target", "avoid"]) -> Mask | None:
         given = question.get(keyword)
-        return None if given is None else StateFinder(model, keyword).states(given)
+        return None if given is None else mask_of(model, given, keyword)
 
     if all(question.get(keyword) is None for keyword in ("criterion", "horizon", "target")):
         question = question.copy()
@@ -92,11 +73,12 @@ def pose(
     target, avoid = states_of("target"), states_of("avoid")
     if target is None and avoid is not None:
         raise InputError("avoid= says where a target= is missed, and there is none")
+    horizon, final_values = question.get("horizon"), question.get("final_values")
     return _core.pose(
         chosen_model(model, question, target),
         criterion=str(question.get("criterion") or "total"),
-        horizon=horizon_of(question),
-        final_values=final_values_of(model, question.get("final_values")),
+        horizon=None if horizon is None else as_count("horizon", horizon),
+        final_values=[] if final_values is None else by_state(model, final_values, "values"),
         target=target,
         avoid=avoid,
         adds_rewards=question.get("reward") is not None or model._origin.rewards.was_chosen,

@@ -12,6 +12,7 @@ import numpy as np
 from ._arrays import (
     Array,
     Indices,
+    Mask,
     SparseRows,
     as_array,
     as_indices,
@@ -40,11 +41,11 @@ class PairRows:
     # By the position of an entry that ends the episode: the state that it enters, where known.
     last_states: Mapping[int, int] = field(default_factory=dict)
 
-    def reaching(self, target: Iterable[int]) -> "PairRows":
+    def reaching(self, target: Mask) -> "PairRows":
         """An episode that ends in the target has reached it, and nothing after that counts."""
-        columns, wanted = self.transitions.columns.copy(), set(target)
+        columns = self.transitions.columns.copy()
         for entry, state in self.last_states.items():
-            if state in wanted:
+            if state < len(target) and target[state]:
                 columns[entry] = state
         return replace(self, transitions=replace(self.transitions, columns=columns))
 
@@ -191,7 +192,7 @@ def fits_float32(number: Any) -> bool:
     if isinstance(number, np.float32):
         return True
     is_small = isinstance(number, int | float) and abs(number) < 2**24
-    return is_small and float(str(np.float32(number))) == number
+    return is_small and float(np.format_float_scientific(np.float32(number))) == number
 
 
 def as_objects(numbers: list[Any]) -> Array:

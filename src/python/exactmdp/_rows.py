@@ -6,7 +6,6 @@ import numpy as np
 
 from . import _core
 from ._arrays import Number, core_indices, core_numbers
-from ._messages import keywords_in_errors
 from ._readers import PairRows
 
 
@@ -30,17 +29,16 @@ class Recipe(NamedTuple):
         pairs, rows = self.pairs, self.pairs.transitions
         are_floats = object not in (rows.entries.dtype, pairs.rewards.dtype)
         is_narrow = are_floats and rows.columns.dtype == np.int32
-        with keywords_in_errors():
-            return _core.model_from_rows(
-                rows.shape[1],
-                core_indices(pairs.states),
-                core_indices(pairs.actions),
-                core_indices(rows.starts),
-                np.require(rows.columns, np.int32 if is_narrow else np.int64, ["C", "A"]),
-                core_numbers(rows.entries),
-                core_numbers(pairs.rewards),
-                pairs.rewards_by_entry,
-                self.discount,
-                self.objective,
-                self.options,
-            )
+        return _core.model_from_rows(
+            rows.shape[1],
+            core_indices(pairs.states),
+            core_indices(pairs.actions),
+            core_indices(rows.starts),
+            np.require(rows.columns, np.int32 if is_narrow else np.int64, ["C", "A"]),
+            core_numbers(rows.entries),
+            core_numbers(pairs.rewards),
+            pairs.rewards_by_entry,
+            self.discount,
+            self.objective,
+            self.options,
+        )

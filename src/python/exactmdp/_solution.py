@@ -4,10 +4,7 @@ import os
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Unpack
-
-import numpy as np
 
 from . import _core
 from ._arrays import Indices, as_float, read_only
@@ -16,11 +13,12 @@ from ._display import long_number, printable
 from ._evaluation import Evaluation, stated_question
 from ._files import PathLike
 from ._frames import labels_of
-from ._messages import keywords_in_errors
 from ._model import Model
+from ._public import public_members
 from ._question import Question, pose
 
 
+@public_members
 class Solution(Evaluation):
     """Optimal values and a policy that attains them: exactly, or within the bounds.
 
@@ -35,20 +33,19 @@ class Solution(Evaluation):
         """
         if not isinstance(model, Model):
             raise TypeError("give the path and then the model: Solution.load(path, model)")
-        with keywords_in_errors():
-            core = read_solution(path, model._core)
-            asked = stated_question(core)
-            asked.update(question)
-            posed = pose(model, asked)
-            if asked.get("target") is not None:  # Then an environment may lack the hidden end.
-                core = read_solution(path, posed)
-            if (rejection := _core.verify(posed, core)) is not None:
-                raise not_accepted(path, rejection)
-            return cls(model, core, _core.final_states(posed), asked)
+        core = read_solution(path, model._core)
+        asked = stated_question(core)
+        asked.update(question)
+        posed = pose(model, asked)
+        if asked.get("target") is not None:  # Then an environment may lack the hidden end.
+            core = read_solution(path, posed)
+        if (rejection := _core.verify(posed, core)) is not None:
+            raise not_accepted(path, rejection)
+        return cls(model, core, _core.final_states(posed), asked)
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json()`."""
-        Path(path).write_text(self.to_json(), encoding="utf-8")
+        self._core.save(self.model._core, os.fsencode(path))
 
     def to_json(self) -> str:
         """The text of a solution file, with the certificate that `verify` checks."""
@@ -62,7 +59,7 @@ class Solution(Evaluation):
     @cached_property
     def policy_array(self) -> Indices:
         """The policy, read-only. Its entry means nothing where no action is needed."""
-        return read_only(self._actions(self._core.chosen_names()))
+        return read_only(self._core.policy())
 
     @cached_property
     def policies(self) -> list[list[int | None]] | None:
@@ -73,18 +70,16 @@ class Solution(Evaluation):
     @cached_property
     def policies_array(self) -> Indices | None:
         """The same in the shape (N, S), read-only."""
-        steps = [self._actions(names) for names in self._core.chosen_names_by_step()]
-        return read_only(np.array(steps)) if steps else None
+        steps = self._core.steps()
+        return read_only(self._core.policies()).reshape(steps, -1) if steps else None
 
     @cached_property
     def greedy_actions(self) -> list[list[int]] | None:
         """For each state, every action that attains the Bellman optimum. None unless `exact`."""
-        greedy = self._core.greedy_names()
+        greedy = self._core.greedy_actions()
         if greedy is None:
             return None
-        numbers = self.model._action_numbers.tolist()
-        by_state = zip(greedy, self._ends, strict=True)
-        return [[] if ends else [numbers[name] for name in names] for names, ends in by_state]
+        return [[] if ends else actions for actions, ends in zip(greedy, self._ends, strict=True)]
 
     @cached_property
     def bias(self) -> list[Fraction] | None:
@@ -133,11 +128,8 @@ class Solution(Evaluation):
             columns["bias"] = [x if exact else as_float(x) for x in self.bias]
         return {**columns, "action": labelled(self.policy)}
 
-    def _actions(self, names: bytearray) -> Indices:
-        return self.model._action_numbers[np.frombuffer(names, np.int64)]
-
     def _listed(self, policy: Indices) -> list[int | None]:
-        actions = zip(policy.tolist(), self._ends, strict=True)
+        actions = zip(policy.tolist(), self._ends.tolist(), strict=True)
         return [None if ends else action for action, ends in actions]
 
 

@@ -6,28 +6,33 @@ from fractions import Fraction
 from typing import Any, Literal, Unpack, overload
 
 from . import _core
-from ._answers import core_policies, plain_answer
+from ._answers import core_policies
 from ._arrays import Number
 from ._core import InputError
 from ._evaluation import Evaluation
 from ._files import PathLike
-from ._messages import keywords_in_errors
 from ._model import Model
-from ._question import Question, pose
+from ._public import public
+from ._question import Question, core_memory_limit, pose
 from ._solution import Solution
 
 
+@public
 def solve(
     model: Model,
     tolerance: Number | None = None,
     *,
     q_values: bool = False,
+    memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> Solution:
-    """The exact solution or, with a tolerance, one whose bounds are proved to be within it."""
-    with keywords_in_errors():
-        posed = pose(model, question, tolerance, q_values)
-        return Solution(model, _core.solve(posed), _core.final_states(posed), question)
+    """The exact solution or, with a tolerance, one whose bounds are proved to be within it.
+
+    `memory_limit` is the MiB that exact numbers may take, here and in `evaluate` and `judge`.
+    """
+    posed = pose(model, question, tolerance, q_values)
+    core = _core.solve(posed, core_memory_limit(memory_limit))
+    return Solution(model, core, _core.final_states(posed), question)
 
 
 @overload
@@ -38,6 +43,7 @@ def evaluate(
     policies: Any = None,
     tolerance: None = None,
     q_values: Literal[False] = False,
+    memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> list[Fraction | float]: ...
 @overload
@@ -48,6 +54,7 @@ def evaluate(
     policies: Any = None,
     tolerance: Number,
     q_values: bool = False,
+    memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> Evaluation: ...
 @overload
@@ -58,8 +65,10 @@ def evaluate(
     policies: Any = None,
     tolerance: None = None,
     q_values: Literal[True],
+    memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> Evaluation: ...
+@public
 def evaluate(
     model: Model,
     policy: Any = None,
@@ -67,6 +76,7 @@ def evaluate(
     policies: Any = None,
     tolerance: Number | None = None,
     q_values: bool = False,
+    memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> list[Fraction | float] | Evaluation:
     """The list of a policy's exact values or, with `tolerance` or `q_values`, an `Evaluation`.
@@ -76,12 +86,10 @@ def evaluate(
     """
     if policy is None and policies is None:
         raise InputError("there is no policy to evaluate")
-    with keywords_in_errors():
-        posed = pose(model, question, tolerance, q_values)
-        answer = (policies is None and plain_answer(model, posed, None, policy)) or _core.answer(
-            posed, None, *core_policies(model, policy, policies), None, "all"
-        )
-        core = _core.evaluate(posed, answer)
+    posed = pose(model, question, tolerance, q_values)
+    policy, policies = core_policies(model, policy, policies)
+    answer = _core.answer(posed, "all", policy=policy, policies=policies)
+    core = _core.evaluate(posed, answer, core_memory_limit(memory_limit))
     if tolerance is None and not q_values:
         return core.values()
     return Evaluation(model, core, _core.final_states(posed), question)
@@ -101,6 +109,7 @@ class Verification:
         return self.accepted
 
 
+@public
 def verify(
     model: Model,
     solution: Solution | PathLike,
@@ -113,11 +122,10 @@ def verify(
 
     With a tolerance, the bounds that the solution states must also be within it.
     """
-    with keywords_in_errors():
-        posed = pose(model, question, tolerance, q_values)
-        if isinstance(solution, Solution):
-            return Verification(_core.verify(posed, solution._core))
-        if not isinstance(solution, str | os.PathLike):
-            raise TypeError("`verify` takes a Solution or its file; `judge` takes any other answer")
-        found = _core.solution_from_file(posed, os.fsencode(solution))
-        return Verification(found if isinstance(found, str) else _core.verify(posed, found))
+    posed = pose(model, question, tolerance, q_values)
+    if isinstance(solution, Solution):
+        return Verification(_core.verify(posed, solution._core))
+    if not isinstance(solution, str | os.PathLike):
+        raise TypeError("`verify` takes a Solution or its file; `judge` takes any other answer")
+    found = _core.solution_from_file(posed, os.fsencode(solution))
+    return Verification(found if isinstance(found, str) else _core.verify(posed, found))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import scipy.sparse
 
-from ._arrays import Floats, Indices
+from ._arrays import Floats, Indices, Mask
 from ._core import InputError
 
 GymnasiumTable: TypeAlias = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
@@ -43,7 +43,7 @@ class FloatModel:
     """A model's pairs. A terminal state has one, which stays there and pays 0."""
 
     pairs: Pairs
-    terminal: list[bool]  # By state, the hidden end included.
+    terminal: Mask  # By state, the hidden end included.
     state_count: int  # Without the hidden end.
     action_count: int
 
@@ -89,7 +89,7 @@ class FloatModel:
             state = states[pair]
             if not self.terminal[state]:
                 shown = successor if successor < self.state_count else state
-                outcome = probability, shown, reward, self.terminal[successor]
+                outcome = probability, shown, reward, bool(self.terminal[successor])
                 table[state].setdefault(actions[pair], []).append(outcome)
         for state, choices in table.items():
             if self.terminal[state]:

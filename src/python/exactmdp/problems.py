@@ -1,46 +1,53 @@
 """The named problems, with the settings and the defaults of `exactmdp generate`."""
 
 from collections.abc import Iterable
-from numbers import Integral
 
 from . import _core
-from ._arrays import Number
+from ._arrays import Number, as_count
 from ._core import InputError
 from ._model import Model
 from ._outline import Origin
+from ._public import public
 
 __all__ = ["car_rental", "gambler", "garnet", "grid", "gridworld", "inventory", "taxicab"]
 
 
+@public
 def gridworld(size: int = 4, *, slip: Number = 0, discount: Number = 1) -> Model:
     """Sutton and Barto's grid with an exit in two corners, where each move pays -1.
 
     The cells are numbered by rows. `slip` is the chance of moving sideways instead.
     """
-    return Model(_core.gridworld(_whole("size", size), slip, discount))
+    return Model(_core.gridworld(as_count("size", size), slip, discount))
 
 
+@public
 def gambler(goal: int = 100, *, heads: Number = "2/5", allow_zero_stake: bool = False) -> Model:
     """The state is the capital, the action is the stake, and reaching the goal pays 1."""
-    return Model(_core.gambler(_whole("goal", goal), heads, bool(allow_zero_stake)))
+    return Model(_core.gambler(as_count("goal", goal), heads, bool(allow_zero_stake)))
 
 
+@public
 def car_rental(capacity: int = 20, *, most_moved: int = 5, digits: int = 16) -> Model:
     """Jack's car rental. With i cars in the first lot and j in the second, the state is "i,j".
 
     The Poisson terms are rounded to `digits` places, and `notes` bounds what that changes.
     """
     core, error = _core.car_rental(
-        _whole("capacity", capacity), _whole("most_moved", most_moved), _whole("digits", digits)
+        as_count("capacity", capacity),
+        as_count("most_moved", most_moved),
+        as_count("digits", digits),
     )
     return Model(core, Origin((f"rounding the Poisson terms moves no value by more than {error}",)))
 
 
+@public
 def taxicab(*, discount: Number = 1) -> Model:
     """Howard's taxicab. It never ends, so ask with `criterion="average"` or give a discount."""
     return Model(_core.taxicab(discount))
 
 
+@public
 def inventory(
     capacity: int = 3,
     *,
@@ -58,7 +65,7 @@ def inventory(
     if isinstance(demand, str) or hasattr(demand, "keys") or not isinstance(demand, Iterable):
         raise InputError("demand= must be a list or an array of the chances of 0, 1, 2, ... units")
     core = _core.inventory(
-        _whole("capacity", capacity),
+        as_count("capacity", capacity),
         order_cost=order_cost,
         unit_cost=unit_cost,
         holding_cost=holding_cost,
@@ -69,17 +76,13 @@ def inventory(
     return Model(core)
 
 
+@public
 def garnet(states: int = 100, *, seed: int = 1) -> Model:
     """A random model with 4 actions, each with 5 successors, at discount 99/100."""
-    return Model(_core.garnet(_whole("states", states), _whole("seed", seed, bits=64)))
+    return Model(_core.garnet(as_count("states", states), as_count("seed", seed, bits=64)))
 
 
+@public
 def grid(size: int = 10, *, seed: int = 1) -> Model:
     """A slippery grid with random negative rewards, at discount 99/100."""
-    return Model(_core.grid(_whole("size", size), _whole("seed", seed, bits=64)))
-
-
-def _whole(keyword: str, given: object, bits: int = 32) -> int:
-    if isinstance(given, Integral) and not isinstance(given, bool) and 0 <= int(given) < 2**bits:
-        return int(given)
-    raise InputError(f"{keyword}= must be a whole number from 0 to 2**{bits} - 1, not {given!r}")
+    return Model(_core.grid(as_count("size", size), as_count("seed", seed, bits=64)))

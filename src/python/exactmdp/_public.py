@@ -1,0 +1,47 @@
+"""What happens on entry to every public call."""
+
+from collections.abc import Callable
+from functools import cached_property, wraps
+from types import FunctionType
+from typing import Any, ParamSpec, TypeVar
+
+from . import _core
+from ._messages import keywords_in_errors
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Class = TypeVar("Class", bound=type)
+
+CALLER = 3  # The `stacklevel` at which a public function warns its caller.
+
+
+def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Runs a function in the default floating-point environment, and then restores the caller's.
+
+    Any library may have turned on flush-to-zero or another rounding mode, and NumPy obeys both.
+    """
+
+    @wraps(function)
+    def entered(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        __tracebackhide__ = True
+        with _core.DefaultFloatEnvironment(), keywords_in_errors():
+            return function(*arguments, **keywords)
+
+    return entered
+
+
+def public_members(kind: Class) -> Class:
+    """Applies `public` to each method and property of a class that is not private."""
+    member: Any
+    for name, member in list(vars(kind).items()):
+        if name.startswith("_") and not name.endswith("_"):
+            continue
+        if isinstance(member, cached_property):
+            member.func = public(member.func)
+        elif isinstance(member, property) and member.fget:
+            setattr(kind, name, property(public(member.fget)))
+        elif isinstance(member, classmethod):
+            setattr(kind, name, classmethod(public(member.__func__)))
+        elif isinstance(member, FunctionType):
+            setattr(kind, name, public(member))
+    return kind
