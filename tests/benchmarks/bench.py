@@ -14,13 +14,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from everyday import CALLS, SIZES, everyday_row
 from large import QUERIES, query_row, slow_chain_row
 from reading import FORMATS, reading_row
 from rows import Bench, Row
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 PEERS = BUILD / "peers"
-PEER_PACKAGES = ("soplex", "quantecon")
+PEER_PACKAGES = ("soplex", "quantecon", "pandas")
 
 Rows = dict[str, Callable[[Bench], Row]]
 
@@ -39,6 +40,11 @@ WITH_PEERS: Rows = {
     "slow-queue-average": lambda bench: slow_chain_row(
         bench, "tandem_queue", (300, 949), "average"
     ),
+    **{
+        f"everyday-{call}-{states}": partial(everyday_row, call=call, states=states)
+        for call in CALLS
+        for states in SIZES
+    },
 }
 WITHOUT_PEERS: Rows = {
     "exact-garnet-1000": lambda bench: bench.against_dixon(1000, target=5),
@@ -77,8 +83,8 @@ def install_peers() -> None:
     if all(any((PEERS / "conda-meta").glob(f"{name}-*")) for name in PEER_PACKAGES):
         return
     if not shutil.which("micromamba"):
-        sys.exit("These rows need SoPlex and QuantEcon. Put micromamba on PATH to fetch them.")
-    print(f"Installing {' and '.join(PEER_PACKAGES)} into {PEERS}", file=sys.stderr)
+        sys.exit("These rows need peers from conda-forge. Put micromamba on PATH to fetch them.")
+    print(f"Installing {', '.join(PEER_PACKAGES)} into {PEERS}", file=sys.stderr)
     channel = ("--override-channels", "--channel", "conda-forge")
     command = ("micromamba", "create", "--yes", "--quiet", "--prefix", str(PEERS), *channel)
     python = f"python={sys.version_info.major}.{sys.version_info.minor}"  # That of our module.

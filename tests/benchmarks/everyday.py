@@ -1,0 +1,34 @@
+"""The rows for everyday calls on a model of floats, which everyday_calls.py measures."""
+
+from rows import Bench, Row, ratio, show
+
+SIZES = (100_000, 1_000_000)
+
+# By call: our work, and what its user would do without exactmdp.
+CALLS = {
+    "solve": ("`solve`", "QuantEcon"),
+    "far-sighted": ("`solve` at discount 0.9999", "QuantEcon"),
+    "q-values": ("`solve` with Q-values", "QuantEcon"),
+    "mixed-policy": ("`evaluate` of a stochastic policy", "SciPy's BiCGSTAB"),
+    "horizon": ("`solve` over 20 steps", "backward induction in SciPy"),
+    "average": ("`solve` for the average", "relative value iteration in SciPy"),
+    "avoid": ("`solve` with `target` and `avoid`", "value iteration in SciPy"),
+    "judge-wrong-values": ("`judge` of wrong values", "QuantEcon"),
+    "judge-wrong-policy": ("`judge` of a wrong policy", "QuantEcon and BiCGSTAB"),
+    "judge-q": ("`judge` of a Q-table", "QuantEcon"),
+    "save-and-load": ("`solve`, `save` and `load`", "QuantEcon and pandas"),
+    "from-csv": ("`solve` from a CSV file", "pandas and QuantEcon"),
+}
+
+
+def everyday_row(bench: Bench, call: str, states: int) -> Row:
+    work, peer = CALLS[call]
+    found = bench.in_python("everyday_calls.py", call, str(states))
+    return Row(
+        f"{work}, random_floats-{states}",
+        show(found["seconds"]),
+        f"{peer} {show(found['peer_seconds'])}",
+        *ratio(found["seconds"], found["peer_seconds"], target=1),
+        "the answers agree",
+        found["agrees"],
+    )
