@@ -83,8 +83,7 @@ Table expected_update(const Model& model, const Rational& alpha, const Table& q)
 void chain(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
   const Rational& discount = model.discount();
-  const Rational alpha = given.share("α");
-  if (!proof.suppose(alpha > 0, "α > 0")) return;
+  const Rational alpha = max(given.share("α, or 0 for 1/1000"), fraction(1, 1000));
   const Table q = given.table("Q");
   const Table r = given.table("R");
   const auto f = [&](const Table& x) { return optimal_q_operator(model, x); };

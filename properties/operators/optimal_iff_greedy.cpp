@@ -97,27 +97,36 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
   }
 };
 
+/// The policy that takes an optimal action wherever the given one takes another.
+StochasticPolicy<Rational> without_gaps(StochasticPolicy<Rational> policy, Given<Rational>& given,
+                                        Proof<Rational>& proof) {
+  const Model& model = given.model();
+  const auto optimum = given.optimal_values();
+  for (const State s : model.states()) {
+    std::vector<Choice> optimal_actions;
+    Rational moved;
+    for (const Choice a : model.choices(s)) {
+      if (q_value(model, a, optimum) == optimum[s]) {
+        optimal_actions.push_back(a);
+      } else {
+        moved += std::exchange(policy.probability[a], 0);
+      }
+    }
+    proof.holds(greedy_choices(model, s, optimum) == optimal_actions,
+                "the greedy set has every tie");
+    policy.probability[optimal_actions.at(given.pick(optimal_actions.size()))] += moved;
+  }
+  return policy;
+}
+
 void equivalence(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
   const auto optimum = given.optimal_values();
   const auto policy = given.stochastic_policy("π");
-  Rational on_optimal_actions;
-  for (const State s : model.states()) {
-    std::vector<Choice> without_gap;
-    for (const Choice a : model.choices(s)) {
-      if (q_value(model, a, optimum) != optimum[s]) continue;
-      without_gap.push_back(a);
-      on_optimal_actions += policy.probability[a];
-    }
-    proof.holds(greedy_choices(model, s, optimum) == without_gap, "the greedy set has every tie");
-  }
-  const bool only_optimal = on_optimal_actions == model.state_count();
-  const bool optimal = given.value_of(policy) == optimum;
-  if (proof.suppose(only_optimal, "π uses optimal actions only")) {
-    proof.concludes(optimal, "V^π = V*");
-  }
-  if (proof.suppose(!only_optimal, "π uses another action")) {
-    proof.concludes(!optimal, "V^π differs from V*");
+  const auto only_optimal = without_gaps(policy, given, proof);
+  proof.concludes(given.value_of(only_optimal) == optimum, "with optimal actions only, V^π = V*");
+  if (proof.suppose(policy.probability != only_optimal.probability, "π uses another action")) {
+    proof.concludes(given.value_of(policy) != optimum, "V^π differs from V*");
   }
   for (const Policy& greedy : {greedy_policy(model, optimum), given.greedy_policy("q", optimum)}) {
     proof.from(given.value_of(greedy))

@@ -139,7 +139,10 @@ TEST(howard_iteration_bound, holds_exactly) {
 }
 
 TEST(howard_iteration_bound, holds_on_larger_models) {
-  check_on_larger_models(chain, maximising_models());
+  // Below 1/2, K is 1, so every run that changes its policy goes on for K rounds.
+  const ModelFamily low_discounts{.discounts = numbers_from("1/10 2/5"),
+                                  .objective = Objective::max};
+  check_on_larger_models_of(chain, {maximising_models(), low_discounts});
 }
 
 TEST(howard_iteration_bound, holds_for_the_size_of_k) {

@@ -48,7 +48,7 @@ Conversely, if \f$V^p = V^*\f$, then \f$V^* \ge V^q \ge V^p = V^*\f$. ∎
 The sum is checked term by term for \f$N = 3\f$, and so is the conclusion, on
 \checks{policy_operator} with stochastic \f$p\f$ and \f$q\f$. The policy \f$q\f$ is drawn freely,
 and copies \f$p\f$ in the states where it would break the hypothesis. A second test checks step 3 on
-\checks{greedy_choices}.
+\checks{greedy_choices}, from a random policy and from an optimal one.
 
 In `0>end, 1>end, 2>end` there is only one step to take, so \f$V^q\f$ equals \f$T_q V^p\f$.
 
@@ -113,9 +113,9 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
   proof.from(gain).at_least(advantage, "as shown").at_least(0, "hypothesis").qed("V^q >= V^p");
 };
 
-void greedy_case(Given<Rational>& given, Proof<Rational>& proof) {
+void greedy_step_from(const Policy& p, Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
-  const auto old_value = given.value_of(given.policy("p"));
+  const auto old_value = given.value_of(p);
   const Policy q = given.greedy_policy("q", old_value);
   const auto new_value = given.value_of(q);
 
@@ -128,6 +128,11 @@ void greedy_case(Given<Rational>& given, Proof<Rational>& proof) {
   if (proof.suppose(optimal, "p is optimal")) proof.concludes(new_value == old_value, "V^q = V^p");
   if (proof.suppose(!optimal, "p is not optimal"))
     proof.concludes(new_value != old_value, "V^q > V^p somewhere");
+}
+
+void greedy_case(Given<Rational>& given, Proof<Rational>& proof) {
+  greedy_step_from(given.policy("p"), given, proof);
+  greedy_step_from(given.greedy_policy("an optimal p", given.optimal_values()), given, proof);
 }
 
 Example witness(const Rational& discount) {

@@ -81,6 +81,9 @@ ModelFamily undiscounted_models() {
   return {.max_states = 2, .discounts = {1}, .objective = Objective::max};
 }
 
+/// A counterexample needs a loop that pays exactly 0, and about one case in 1,000 is one.
+constexpr int most_cases = 200'000;
+
 TEST(improvement_undiscounted, loses_improvement) {
   check_counterexample(improvement, exit_or_wait("0>0, 1>end"));
 }
@@ -94,11 +97,11 @@ TEST(improvement_undiscounted, loses_optimality) {
 }
 
 TEST(improvement_undiscounted, loses_improvement_to_random_search) {
-  check_search_refutes(improvement, 1, undiscounted_models());
+  check_search_refutes(improvement, 1, undiscounted_models(), most_cases);
 }
 
 TEST(improvement_undiscounted, loses_optimality_to_random_search) {
-  check_search_refutes(optimality, 1, undiscounted_models());
+  check_search_refutes(optimality, 1, undiscounted_models(), most_cases);
 }
 
 TEST(improvement_undiscounted, can_be_repaired) {

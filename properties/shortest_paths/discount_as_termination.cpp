@@ -98,7 +98,7 @@ TEST(discount_as_termination, holds_exactly) {
 }
 
 TEST(discount_as_termination, holds_on_larger_models) {
-  check_on_larger_models(chain);
+  check_on_larger_models_of(chain, {ModelFamily{}, ModelFamily{.terminal_states = false}});
 }
 
 TEST(discount_as_termination, is_tight) {

@@ -280,8 +280,7 @@ Example the_worse_loop(const Rational& chance) {
 }
 
 TEST(ssp_certified_bound, holds_if_every_policy_is_proper) {
-  check_on_episodes(near_the_optimum, Episodes::every_policy_ends, Objective::max,
-                    test::usual_cases / 2);
+  check_on_episodes(near_the_optimum, Episodes::every_policy_ends);
 }
 
 TEST(ssp_certified_bound, holds_if_every_step_costs) {

@@ -68,15 +68,20 @@ Trial try_case(const ChainOver<S>& chain, const Example& example, Tally& tally,
 }
 
 void expect_substance(const Tally& tally) {
-  EXPECT_GT(tally.conclusions, 0) << "No case reached a conclusion.";
-  for (const auto& [hypothesis, met] : tally.hypothesis_met) {
-    EXPECT_TRUE(met) << "No case met the hypothesis: " << hypothesis;
+  EXPECT_GT(tally.cases_concluding, 0) << "No case reached a conclusion.";
+  std::pair<std::uint64_t, std::string_view> rarest{tally.cases_concluding, "a conclusion"};
+  for (const auto& [hypothesis, cases] : tally.cases_meeting) {
+    EXPECT_GT(cases, 0) << "No case met the hypothesis: " << hypothesis;
+    if (cases < rarest.first) rarest = {cases, hypothesis};
   }
+  record("rarest_demand", rarest.second);
+  record("rarest_demand_cases", rarest.first);
 }
 
+/// Fails the test if it does not.
 template <class S>
-void try_random_cases(const ChainOver<S>& chain, const std::function<Example()>& draw, int cases,
-                      Tally& tally, const TrialOptions& options = {}) {
+bool holds_on_random_cases(const ChainOver<S>& chain, const std::function<Example()>& draw,
+                           int cases, Tally& tally, const TrialOptions& options = {}) {
   std::string report;
   const auto property = [&] {
     const Trial trial = try_case(chain, draw(), tally, options);
@@ -84,10 +89,9 @@ void try_random_cases(const ChainOver<S>& chain, const std::function<Example()>&
     report = trial.report;
     RC_FAIL("The proof fails.");
   };
-  if (const auto search = test::find_counterexample(property, cases)) {
-    FAIL() << (report.empty() ? *search : report) << test::replay_instructions();
-  }
-  expect_substance(tally);
+  const std::optional<std::string> search = test::find_counterexample(property, cases);
+  if (search) ADD_FAILURE() << (report.empty() ? *search : report);
+  return !search;
 }
 
 void expect_rejection(const Trial& trial) {
@@ -141,10 +145,9 @@ void search_against_twin(const ChainOver<Rational>& chain, const TwinSearch& sea
   if (theorem) {
     EXPECT_FALSE(theorem->faults.any())
         << "The case that refutes the twin breaks the theorem too.\n"
-        << theorem->report << test::replay_instructions();
+        << theorem->report;
   } else {
-    EXPECT_TRUE(search.may_miss) << "Random search did not refute the twin.\n"
-                                 << test::replay_instructions();
+    EXPECT_TRUE(search.may_miss) << "Random search did not refute the twin.";
   }
 }
 
@@ -156,17 +159,23 @@ Trial replay(const ChainOver<Rational>& chain, const Example& example, bool is_t
 
 void check_exactly(const ChainOver<Rational>& chain, const ModelFamily& family, int cases) {
   Tally tally;
-  try_random_cases(chain, [&] { return draw_example(family); }, cases, tally);
+  if (!holds_on_random_cases(chain, [&] { return draw_example(family); }, cases, tally)) return;
+  expect_substance(tally);
   record_counts("exact", tally);
   record_closest(tally);
 }
 
 void check_on_larger_models(const ChainOver<Rational>& chain, const ModelFamily& family,
                             int cases) {
+  check_on_larger_models_of(chain, {family}, cases);
+}
+
+void check_on_larger_models_of(const ChainOver<Rational>& chain,
+                               const std::vector<ModelFamily>& families, int cases) {
   State states = 0;
   std::size_t actions = 0;
   std::size_t successors = 0;
-  const auto draw = [&] {
+  const auto draw = [&](const ModelFamily& family) {
     Example example = draw_larger_example(family);
     const Model& model = example.model;
     states = max(states, model.visible_state_count());
@@ -179,7 +188,10 @@ void check_on_larger_models(const ChainOver<Rational>& chain, const ModelFamily&
     return example;
   };
   Tally tally;
-  try_random_cases(chain, draw, cases, tally);
+  for (const ModelFamily& family : families) {
+    if (!holds_on_random_cases(chain, [&] { return draw(family); }, cases, tally)) return;
+  }
+  expect_substance(tally);
   record_counts("larger", tally);
   record("states", states);
   record("actions", actions);
@@ -203,8 +215,9 @@ void check_with_rounding(const ChainOver<HighPrecision>& chain, Slack slack,
   for (const unsigned digits : precisions) {
     const WorkingDigits working(digits);
     SCOPED_TRACE(fmt::format("at {} digits", digits));
-    try_random_cases(chain, [&] { return draw_example(family); }, test::usual_cases / 2, tally,
-                     {.slack = slack});
+    const auto draw = [&] { return draw_example(family); };
+    if (holds_on_random_cases(chain, draw, test::usual_cases / 2, tally, {.slack = slack}))
+      expect_substance(tally);
   }
   record_counts("high-precision", tally);
   record("digits", fmt::format("{} and {}", precisions[0], precisions[1]));
@@ -232,16 +245,18 @@ void check_counterexample(const ChainOver<Rational>& claim, const Example& examp
 
 void check_search_refutes(const ChainOver<Rational>& claim, State states, const ModelFamily& family,
                           int most_cases) {
-  // Shrinking can get stuck, so the search may go on to the next few counterexamples.
-  constexpr int attempts = 20;
+  // For some claims shrinking gets stuck two times in three, so the search may go on to other finds.
+  constexpr int most_finds = 200;
   Find find;
-  for (int attempt = 0; attempt < attempts && (attempt == 0 || find.states > states); ++attempt) {
+  int finds = 0;
+  for (; finds < most_finds && (finds == 0 || find.states > states); ++finds) {
     find = find_after(find.cases, claim, family, most_cases);
-    ASSERT_GT(find.cases, 0) << "No counterexample was found.\n" << test::replay_instructions();
+    ASSERT_GT(find.cases, 0) << "No counterexample was found.";
   }
-  EXPECT_LE(find.states, states) << find.trial.report << test::replay_instructions();
+  EXPECT_LE(find.states, states) << find.trial.report;
   record("kind", "search");
   record("cases", find.cases);
+  record("finds", finds);
   record("states", find.states);
   record("report", find.trial.report);
   expect_rejection(find.trial);

@@ -32,6 +32,12 @@ void check_exactly(const ChainOver<Rational>& chain, const ModelFamily& family =
 void check_on_larger_models(const ChainOver<Rational>& chain, const ModelFamily& family = {},
                             int cases = test::usual_cases / 10);
 
+/// The same on so many models of each family. Ten models may all miss a hypothesis, so one of the
+/// families has it built in.
+void check_on_larger_models_of(const ChainOver<Rational>& chain,
+                               const std::vector<ModelFamily>& families,
+                               int cases = test::usual_cases / 10);
+
 /// The same on examples that random search is unlikely to draw.
 void check_examples(const ChainOver<Rational>& chain, const std::vector<Example>& examples);
 

@@ -1,5 +1,7 @@
 #include "properties/support/numeric_proof.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "exactmdp/number/print.hpp"
@@ -43,7 +45,8 @@ void measure(const Assertion<S>& bound, Approach& approach) {
 
 template <class S>
 bool NumericProof<S>::suppose(bool met, std::string_view hypothesis) {
-  tally_.hypothesis_met[std::string(hypothesis)] |= met;
+  const bool is_first_time = met && hypotheses_met_.emplace(hypothesis).second;
+  tally_.cases_meeting[std::string(hypothesis)] += is_first_time ? 1 : 0;
   return met;
 }
 
@@ -70,6 +73,7 @@ void NumericProof<S>::check(const Assertion<S>& assertion) {
 template <class S>
 void NumericProof<S>::state(bool fact, std::string_view reason, Role role) {
   ++(role == Role::step ? tally_.steps : tally_.conclusions);
+  if (role != Role::step && !std::exchange(has_concluded_, true)) ++tally_.cases_concluding;
   std::optional<std::string>& fault = role == Role::step ? faults_.step : faults_.conclusion;
   if (!fact && !fault) fault = reason;
   if (fact && role != Role::step && !tally_.reached.contains(reason))

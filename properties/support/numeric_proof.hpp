@@ -27,7 +27,8 @@ struct Tally {
   std::uint64_t cases = 0;
   std::uint64_t steps = 0;
   std::uint64_t conclusions = 0;
-  std::map<std::string, bool, std::less<>> hypothesis_met;
+  std::uint64_t cases_concluding = 0;                               ///< Those with a conclusion.
+  std::map<std::string, std::uint64_t, std::less<>> cases_meeting;  ///< By hypothesis.
   std::set<std::string, std::less<>> reached;           ///< The conclusions that have held.
   std::map<std::string, Approach, std::less<>> bounds;  ///< By claim.
   Rational slack_used;                                  ///< The largest share of the slack.
@@ -61,6 +62,8 @@ class NumericProof final : public Proof<S> {
   Tally& tally_;
   std::function<Rational()> slack_;
   Faults faults_;
+  std::set<std::string> hypotheses_met_;
+  bool has_concluded_ = false;
 };
 
 }  // namespace exactmdp::book

@@ -263,7 +263,7 @@ TEST(target_certificate, holds_for_intervals) {
 }
 
 TEST(target_certificate, holds_for_exact_answers) {
-  check_exactly(exact_answers, both_objectives(), 2 * test::usual_cases);
+  check_exactly(exact_answers, both_objectives(), 3 * test::usual_cases);
 }
 
 TEST(target_certificate, is_tight) {

@@ -253,11 +253,16 @@ void chain(Given<Rational>& given, Proof<Rational>& proof) {
 /// With too many policies to try, the optimum is the oracle's. The theorem holds for any vectors.
 void one_policy(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
-  const Candidate candidate = draw_candidate(given, solve(model).certificate.value());
+  const LaurentTerms optimum = solve(model).certificate.value();
+  const Candidate drawn = draw_candidate(given, optimum);
+  const Candidate gains{
+      Criterion::average, {optimum.gain.begin(), optimum.gain.end()}, optimum.bias};
   const Policy policy = given.policy("π");
-  const bool meets = meets_conditions(model, policy, candidate, true);
-  proof.holds(meets || !is_accepted(model, candidate), "an accepted vector fits every policy");
-  if (proof.suppose(meets, "π meets the conditions")) prove_for(proof, model, policy, candidate);
+  for (const Candidate& candidate : {drawn, gains}) {  // The optimal gains fit every policy.
+    const bool meets = meets_conditions(model, policy, candidate, true);
+    proof.holds(meets || !is_accepted(model, candidate), "an accepted vector fits every policy");
+    if (proof.suppose(meets, "π meets the conditions")) prove_for(proof, model, policy, candidate);
+  }
 }
 
 TEST(interval_certificate, holds_exactly) {

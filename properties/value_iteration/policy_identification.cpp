@@ -36,7 +36,8 @@ For the iterates, \uses{vi_geometric_rate} gives
 
 Step 1 is checked for a random tie-break among \checks{greedy_choices}. A second test scales a
 random error so that \f$2\gamma \norm{V - V^*}\f$ is a random share of \f$\Delta\f$, and checks the
-conclusion whenever that share is below 1.
+conclusion whenever that share is below 1. Half of these errors point in the direction that
+flatters an action with the gap \f$\Delta\f$.
 
 The witness is LEAVE\f$(-2\gamma, 0)\f$, where \f$V^* = 0\f$, with \f$V = (1, -1)\f$. Both actions
 then score \f$-\gamma\f$. So staying is greedy, although its gap is
@@ -68,22 +69,32 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
       .tight("a greedy action's gap is at most 2 γ |V - V*|");
 };
 
-/// Δ, or 1 if no gap is positive, since any number will do then.
-Rational least_gap(const Model& model, const std::vector<Rational>& optimum) {
-  std::vector<Rational> gaps;
+/// Δ and an action with that gap. If no gap is positive, any number and any action will do.
+std::pair<Rational, Choice> least_gap(const Model& model, const std::vector<Rational>& optimum) {
+  std::vector<std::pair<Rational, Choice>> gaps;
   for (Choice a = 0; a < model.choice_count(); ++a) {
     const Rational gap = abs(optimum[model.state_of(a)] - q_value(model, a, optimum));
-    if (gap > 0) gaps.push_back(gap);
+    if (gap > 0) gaps.emplace_back(gap, a);
   }
-  return gaps.empty() ? Rational(1) : smallest(gaps);
+  if (gaps.empty()) return {1, 0};
+  return *std::min_element(gaps.begin(), gaps.end());
+}
+
+/// An error of 1 in favour of each state that the action can lead to, and of 1 against the others.
+std::vector<Rational> flattering_error(const Model& model, Choice a) {
+  const Rational favour = model.objective() == Objective::max ? 1 : -1;
+  std::vector<Rational> error(model.state_count(), -favour);
+  for (const auto& [next, probability] : model.transitions(a)) error[next] = favour;
+  return error;
 }
 
 void identification(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
   const auto optimum = given.optimal_values();
-  const Rational delta = least_gap(model, optimum);
+  const auto [delta, runner_up] = least_gap(model, optimum);
   const auto reach_of = [&](const auto& error) { return 2 * model.discount() * sup_norm(error); };
   auto error = given.values("V - V*, before scaling");
+  if (given.pick(2) == 1) error = flattering_error(model, runner_up);
   const Rational share = given.share("2 γ |V - V*| / Δ");
   if (reach_of(error) > 0) error = (share * delta / reach_of(error)) * error;
 

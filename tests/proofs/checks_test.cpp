@@ -44,6 +44,32 @@ TEST(check_exactly, fails_a_run_that_shows_nothing) {
               AllOf(HasSubstr("No case met the hypothesis: γ > 1"), HasSubstr("No case reached")));
 }
 
+TEST(every_failure, names_the_seed_and_the_replay) {
+  const auto vacuous = [](Given<Rational>&, Proof<Rational>& proof) { proof.suppose(false, "no"); };
+  const std::vector<std::function<void()>> checks{
+      [&] { check_exactly(vacuous); }, [&] { check_on_larger_models(vacuous); },
+      [&] { check_examples(vacuous, {}); }, [] { check_witness(loose_bound, {loop_from_0}); },
+      [] { ADD_FAILURE(); }};
+  for (const auto& check : checks) {
+    EXPECT_THAT(failures_of(check),
+                AllOf(HasSubstr("EXACTMDP_SEED="),
+                      HasSubstr("--gtest_filter=every_failure.names_the_seed_and_the_replay")));
+  }
+}
+
+TEST(check_on_larger_models_of, demands_a_hypothesis_of_all_its_families_together) {
+  const auto myopic = [](Given<Rational>& given, Proof<Rational>& proof) {
+    if (proof.suppose(given.model().discount() == 0, "γ = 0")) proof.concludes(true, "anything");
+  };
+  const ModelFamily meets{.discounts = {0}};
+  const ModelFamily misses{.discounts = {fraction(1, 2)}};
+  check_on_larger_models_of(myopic, {misses, meets}, 1);
+  EXPECT_THAT(failures_of([&] { check_on_larger_models_of(myopic, {misses, misses}, 1); }),
+              HasSubstr("No case met the hypothesis: γ = 0"));
+  EXPECT_THAT(failures_of([&] { check_on_larger_models_of(broken_contraction, {meets, misses}); }),
+              HasSubstr("the broken step"));
+}
+
 TEST(check_exactly, allows_no_slack) {
   const auto barely_false = [](Given<Rational>&, Proof<Rational>& proof) {
     proof.from(power(10, -1000)).at_most(0, "nearly").qed("nearly");

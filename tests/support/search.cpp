@@ -46,6 +46,27 @@ std::uint64_t seed_of_current_test() {
   return mixed;
 }
 
+std::string replay_instructions() {
+  return fmt::format(
+      "Seed {0}. Replay with:\n  EXACTMDP_SEED={0} EXACTMDP_EFFORT={1} {2} --gtest_filter={3}",
+      seed(), effort(), ::testing::internal::GetArgvs().front(), current_test());
+}
+
+/// Holds a trace through each test, which GoogleTest adds to the message of every failure.
+class ReplayTrace : public ::testing::EmptyTestEventListener {
+  void OnTestStart(const ::testing::TestInfo& test) override {
+    trace_.emplace(test.file(), test.line(), replay_instructions());
+  }
+  void OnTestEnd(const ::testing::TestInfo& /*test*/) override { trace_.reset(); }
+
+  std::optional<::testing::ScopedTrace> trace_;
+};
+
+[[maybe_unused]] const bool is_replay_traced = [] {
+  ::testing::UnitTest::GetInstance()->listeners().Append(new ReplayTrace);  // It takes ownership.
+  return true;
+}();
+
 }  // namespace
 
 std::optional<std::string> find_counterexample(const std::function<void()>& property, int cases) {
@@ -64,16 +85,8 @@ std::optional<std::string> find_counterexample(const std::function<void()>& prop
   return report.str();
 }
 
-std::string replay_instructions() {
-  return fmt::format(
-      "Seed {0}. Replay with:\n  EXACTMDP_SEED={0} EXACTMDP_EFFORT={1} {2} --gtest_filter={3}",
-      seed(), effort(), ::testing::internal::GetArgvs().front(), current_test());
-}
-
 void check_property(const std::function<void()>& property, int cases) {
-  if (const auto report = find_counterexample(property, cases)) {
-    ADD_FAILURE() << *report << '\n' << replay_instructions();
-  }
+  if (const auto report = find_counterexample(property, cases)) ADD_FAILURE() << *report;
 }
 
 }  // namespace exactmdp::test

@@ -1,5 +1,6 @@
 /// \file
 /// Seeded property runs. EXACTMDP_SEED changes the seed, and EXACTMDP_EFFORT multiplies the cases.
+/// Every failure in a program that links this names the seed, and the command that replays it.
 #pragma once
 
 #include <cstdint>
@@ -21,10 +22,7 @@ inline constexpr int usual_cases = 100;
 std::optional<std::string> find_counterexample(const std::function<void()>& property,
                                                int cases = usual_cases);
 
-/// The seed, and the command that repeats the current test with it.
-std::string replay_instructions();
-
-/// Fails the current test, with the way to replay it, if find_counterexample() finds one.
+/// Fails the current test if find_counterexample() finds one.
 void check_property(const std::function<void()>& property, int cases = usual_cases);
 
 }  // namespace exactmdp::test

@@ -56,8 +56,8 @@ class Substance {
 
  private:
   [[nodiscard]] bool was_met(const std::string& hypothesis) const {
-    const auto found = replayed_.hypothesis_met.find(hypothesis);
-    return found != replayed_.hypothesis_met.end() && found->second;
+    const auto found = replayed_.cases_meeting.find(hypothesis);
+    return found != replayed_.cases_meeting.end() && found->second > 0;
   }
 
   std::set<std::string> conclusions_;
