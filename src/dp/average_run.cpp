@@ -4,11 +4,13 @@
 
 #include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/dp/bellman.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 
 Guarantee gain_guarantee(const Model& model, const std::vector<Rational>& gains,
                          const std::vector<Rational>& relative_values, const Policy& policy) {
+  const DefaultFloatEnvironment environment;
   const GainBounds proved = proved_gain_bounds(model, packed(relative_values), policy);
   return {.error_bound =
               std::max<Rational>(largest(gains) - proved.lower, proved.upper - smallest(gains)),
@@ -17,6 +19,7 @@ Guarantee gain_guarantee(const Model& model, const std::vector<Rational>& gains,
 
 std::optional<Solution> exact_average_solution(const Model& model, const Policy& policy,
                                                const LaurentTerms& terms) {
+  const DefaultFloatEnvironment environment;
   const auto& [g, h, w] = terms;
   Solution solution{
       .values = packed(g), .policy = policy, .certificate = terms, .criterion = Criterion::average};

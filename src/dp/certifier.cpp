@@ -6,6 +6,7 @@
 #include "exactmdp/dp/linear_solve.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/graph/termination.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 
@@ -27,6 +28,7 @@ Certifier::Certifier(Model model) : model_(std::move(model)) {
 
 std::optional<Guarantee> Certifier::certify(const std::vector<Rational>& v,
                                             const Policy& policy) const {
+  const DefaultFloatEnvironment environment;
   require_fits(model_, policy);
   if (v.size() != model_.state_count()) throw InputError("the values do not fit the model");
   return proved_bounds(model_, packed(v), policy, durations_);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 
@@ -64,6 +65,7 @@ std::vector<Scalar> nearest_values(const std::vector<Rational>& x) {
 /// The numbers that the entries stand for. They must be finite.
 template <class Scalar>
 std::vector<Rational> exact_values(const std::vector<Scalar>& x) {
+  const DefaultFloatEnvironment environment;  // Otherwise a subnormal number might read as 0.
   std::vector<Rational> result;
   result.reserve(x.size());
   for (const Scalar& entry : x) result.push_back(exact_value(entry));
