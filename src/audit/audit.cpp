@@ -5,12 +5,13 @@
 
 #include <fmt/format.h>
 
+#include "audit/known.hpp"
 #include "audit/save.hpp"
 #include "audit/search.hpp"
 #include "audit/sighting.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
@@ -20,9 +21,6 @@ namespace {
 constexpr std::size_t most_new_findings = 20;
 constexpr std::uint32_t most_timeouts = 10;
 constexpr std::uint32_t most_models_without_response = 40;
-
-/// By how many times the error of a known finding may grow on its saved model.
-constexpr int most_growth = 10;
 
 /// A function does not see the question, so it must be the one that its audit asks. A replay that
 /// asks none in particular takes each file's.
@@ -50,33 +48,16 @@ Exam exam_of(const SavedCase& saved, const AuditOptions& options) {
   return exam;
 }
 
-/// Two faults can have one symptom. So a known finding covers no error on its own model that is
-/// far above the saved one. For such an error this gives a sentence, and otherwise nothing.
-std::string note_on_growth(const SavedCase& saved, const Fault& fault) {
-  if (!saved.error || !fault.verdict || fault.part != saved.failed_part) return "";
-  const Extended& error = error_of(fault);
-  if (error.is_finite() && error.finite() <= most_growth * *saved.error) return "";
-  return fmt::format(
-      "This model's known error is {}, and it has grown more than {} times. If that is expected,\n"
-      "replace its files.",
-      to_decimal(*saved.error, 6), most_growth);
-}
-
-/// Likewise, it does not cover the return of a mended finding.
-std::string note_on_return(const SavedCase& saved, const Fault& fault) {
-  if (title_of(fault) != saved.title) return "";
-  return "This model is kept as mended, so the known finding of the same name does not cover it.";
-}
-
 /// One run of the engine.
 class Auditor {
  public:
   Auditor(Driver& driver, const AuditOptions& options)
-      : options_(options), examiner_(driver, options), report_{.options = options} {
+      : options_(options), examiner_(driver, options, callers_), report_{.options = options} {
     report_.options.on_progress = nullptr;  // The report may outlive what the callback refers to.
   }
 
   AuditReport run() && {
+    const DefaultFloatEnvironment environment;
     validate(options_);
     read_folders();
     for (const SavedCase& saved : known_) pose_known(saved);
@@ -92,8 +73,17 @@ class Auditor {
     std::string title;
     Sighting example;
     bool known;
-    std::string why_new;
+    std::string why_new;  // If its title is known, and it is not.
     std::uint32_t models = 1;
+    Extent extent;
+
+    /// If there is a reason, a known finding becomes new, with the model that gave the reason.
+    void make_new(const std::string& reason, const Sighting& seen) {
+      if (!known || reason.empty()) return;
+      known = false;
+      why_new = reason;
+      example = seen;
+    }
   };
 
   void read_folders() {
@@ -110,7 +100,7 @@ class Auditor {
 
   void pose_known(const SavedCase& saved) {
     if (must_stop()) return;
-    const ExamResult result = pose_saved(saved, exam_of(saved, options_), note_on_growth);
+    const ExamResult result = pose_saved(saved, exam_of(saved, options_), why_new_on_known_model);
     // A crash or a timeout may only hide the finding.
     if (saved.title && is_looked_for(saved, options_) && (result.verdict || result.declined))
       perhaps_gone_.push_back({*saved.title, saved.files.model});
@@ -121,7 +111,7 @@ class Auditor {
     if (must_stop()) return;
     Exam exam = exam_of(saved, options_);
     exam.may_decline = exam.required == AnswerParts::given;
-    pose_saved(saved, exam, note_on_return);
+    pose_saved(saved, exam, why_new_on_mended_model);
   }
 
   ExamResult pose_saved(const SavedCase& saved, const Exam& exam,
@@ -130,8 +120,8 @@ class Auditor {
     ExamResult result = examiner_.examine(exam, Patience::full);
     count_model(exam, result);
     for (const Fault& fault : result.faults) {
-      count_fault({.fault = fault, .exam = exam, .files = saved.files},
-                  is_known(title_of(fault)) ? why_new(saved, fault) : "");
+      const Sighting seen{.fault = fault, .exam = exam, .files = saved.files};
+      if (Tally* const tally = count_fault(seen)) tally->make_new(why_new(saved, fault), seen);
     }
     return result;
   }
@@ -146,7 +136,8 @@ class Auditor {
       const ExamResult result =
           examiner_.examine(exam, may_hurry ? Patience::brief : Patience::full);
       count_model(exam, result);
-      for (const Fault& fault : result.faults) count_fault({fault, exam, next});
+      ++generated_;
+      for (const Fault& fault : result.faults) count_generated_fault({fault, exam, next});
       return result.values;
     };
     const CaseSequence cases(options_);
@@ -169,34 +160,43 @@ class Auditor {
       const bool is_shared = report_.unsupported.empty() || hint == report_.unsupported_hint;
       report_.unsupported_hint = is_shared ? hint : "";
       ++report_.unsupported[*result.declined];
+      report_.declined_cases.push_back({exam.name, *result.declined});
     }
     if (const std::optional<Verdict>& verdict = result.verdict) {
       ++report_.models_judged;
       report_.values_judged += verdict->values ? 1 : 0;
       report_.policies_judged += verdict->policy ? 1 : 0;
       report_.q_values_judged += verdict->q_values ? 1 : 0;
+      report_.bounds_judged += verdict->bounds ? 1 : 0;
       if (verdict->passed()) report_.passed_cases.push_back(exam.name);
     }
   }
 
-  /// With `why_new`, a finding is new although its title is known.
-  void count_fault(const Sighting& seen, const std::string& why_new = {}) {
-    if (options_.fail_fast && new_findings() > 0) return;
+  /// Counts a sighting with those of its title. Gives nothing once `fail_fast` has its finding.
+  Tally* count_fault(const Sighting& seen) {
+    if (options_.fail_fast && new_findings() > 0) return nullptr;
     const bool is_timeout = seen.fault.kind == FaultKind::timeout;
     timeouts_ += is_timeout ? 1 : 0;
     const std::string title = title_of(seen.fault);
-    const bool known = is_known(title) && why_new.empty();
-    const auto tally = std::ranges::find_if(
-        tallies_, [&](const Tally& each) { return each.title == title && each.known == known; });
-    if (tally == tallies_.end()) {
-      tallies_.push_back({title, seen, known, why_new});
-      return;
-    }
+    const auto tally = std::ranges::find(tallies_, title, &Tally::title);
+    if (tally == tallies_.end()) return &tallies_.emplace_back(Tally{title, seen, is_known(title)});
     ++tally->models;
     // Only the first timeout surely had the whole time.
-    if (is_timeout || !is_better_example(seen, tally->example)) return;
-    tally->example = seen;
-    tally->why_new = why_new;
+    if (!is_timeout && tally->why_new.empty() && is_better_example(seen, tally->example))
+      tally->example = seen;
+    return &*tally;
+  }
+
+  void count_generated_fault(Sighting seen) {
+    Tally* const tally = count_fault(seen);
+    if (tally == nullptr) return;
+    const Extended error = error_of(seen.fault);
+    tally->extent = {generated_, tally->extent.models + 1,
+                     std::max(tally->extent.largest_error, error)};
+    const Extent recorded = recorded_extent(known_, tally->title);
+    if (const Extended grown = tenfold(recorded.largest_error); error >= grown)
+      seen.least_error = grown;
+    tally->make_new(why_new_by_extent(recorded, tally->extent), seen);
   }
 
   [[nodiscard]] bool is_known(const std::string& title) const {
@@ -225,6 +225,12 @@ class Auditor {
       found.models = tally.models;
       found.known = tally.known;
       if (!tally.why_new.empty()) found.hint = tally.why_new;
+      const Extent recorded = recorded_extent(mended_.empty() ? known_ : mended_, tally.title);
+      found.extent = options_.replay
+                         ? recorded
+                         : Extent{generated_, tally.extent.models, tally.extent.largest_error};
+      if (tally.known)
+        found.unwatched_models = generated_ - std::min(generated_, recorded.models_posed);
     }
     if (!tallies_.empty() && !tallies_.front().known)
       report_.counterexample = report_.findings.front();
@@ -235,12 +241,14 @@ class Auditor {
   }
 
   const AuditOptions& options_;
+  CallersEnvironment callers_;
   Examiner examiner_;
   AuditReport report_;
   std::vector<SavedCase> known_;
   std::vector<SavedCase> mended_;  // Those of the replay, unless its folder is the known one.
   std::vector<GoneFinding> perhaps_gone_;
   std::vector<Tally> tallies_;
+  std::uint32_t generated_ = 0;  // How many models were posed that are no saved ones.
   std::uint32_t timeouts_ = 0;
 };
 
@@ -265,12 +273,6 @@ class FunctionDriver : public Driver {
 };
 
 }  // namespace
-
-std::uint32_t AuditReport::models_unsupported() const {
-  std::uint32_t total = 0;
-  for (const auto& [reason, count] : unsupported) total += count;
-  return total;
-}
 
 AuditReport run_audit(Driver& driver, const AuditOptions& options) {
   return Auditor(driver, options).run();

@@ -9,9 +9,11 @@
 
 #include "audit/process.hpp"
 #include "exactmdp/audit/audit.hpp"
+#include "exactmdp/audit/detail/process_end.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/remarks.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -21,21 +23,6 @@ constexpr std::size_t max_answer_bytes = std::size_t{4} << 20;
 
 std::size_t first_visible(const std::string& text) {
   return text.find_first_not_of(" \t\r\n");
-}
-
-std::string describe_end(int status) {
-  if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
-}
-
-/// A program's last words mostly say why it failed, as the last line of a traceback does.
-std::string cause_of_end(int status, std::string_view errors) {
-  errors = errors.substr(0, errors.find_last_not_of(" \t\r\n") + 1);
-  const bool is_unannounced = WIFSIGNALED(status) && WTERMSIG(status) != SIGABRT;
-  std::string gist = is_unannounced ? "" : gist_of(errors.substr(errors.rfind('\n') + 1));
-  if (!gist.empty()) return gist;
-  return WIFEXITED(status) ? fmt::format("status {}", WEXITSTATUS(status))
-                           : fmt::format("signal {}", WTERMSIG(status));
 }
 
 /// An answer has one line, so the place in a reader's message would make all causes alike.
@@ -73,6 +60,7 @@ class CommandDriver : public Driver {
 
   Answer ask(const PosedModel& posed, Seconds timeout,
              const std::function<void()>& while_waiting) override {
+    const DefaultFloatEnvironment environment;
     const std::string question = to_json_line(posed);
     if (process_) {
       process_->exchange(std::chrono::milliseconds(0));
@@ -173,6 +161,20 @@ class CommandDriver : public Driver {
 };
 
 }  // namespace
+
+std::string describe_end(int status) {
+  if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+std::string cause_of_end(int status, std::string_view errors) {
+  errors = errors.substr(0, errors.find_last_not_of(" \t\r\n") + 1);
+  const bool is_unannounced = WIFSIGNALED(status) && WTERMSIG(status) != SIGABRT;
+  std::string gist = is_unannounced ? "" : gist_of(errors.substr(errors.rfind('\n') + 1));
+  if (!gist.empty()) return gist;
+  return WIFEXITED(status) ? fmt::format("status {}", WEXITSTATUS(status))
+                           : fmt::format("signal {}", WTERMSIG(status));
+}
 
 AuditReport audit_program(const std::vector<std::string>& command, const AuditOptions& options) {
   CommandDriver driver(command);

@@ -81,9 +81,11 @@ std::string describe_headline(const AuditReport& report) {
 std::string describe_coverage(const AuditReport& report) {
   if (report.models_judged == 0) return "No answer was judged.\n";
   return fmt::format(
-      "The values were judged on {}, {}and the policy on {}.\n",
+      "The values were judged on {}, {}{}and the policy on {}.\n",
       counted(report.values_judged, "model"),
       report.q_values_judged > 0 ? fmt::format("the Q-values on {}, ", report.q_values_judged) : "",
+      report.bounds_judged > 0 ? fmt::format("the claimed bounds on {}, ", report.bounds_judged)
+                               : "",
       report.policies_judged);
 }
 
@@ -139,8 +141,17 @@ std::string summarize(const AuditReport& report) {
     text +=
         fmt::format("The solver declined {} as unsupported: {}\n", counted(count, "model"), reason);
   }
+  if (report.is_mostly_declined())
+    text += "An audit fails if more than half of its models are declined.\n";
   if (!report.unsupported_hint.empty()) text += report.unsupported_hint + '\n';
   if (report.stopped_early) text += "The audit stopped early, so there may be more to find.\n";
+  for (const Counterexample& found : report.findings) {
+    if (found.unwatched_models == 0) continue;
+    text += fmt::format(
+        "A known finding has no record for {}, where it may grow unnoticed until it is saved "
+        "again: {}\n",
+        counted(found.unwatched_models, "model"), title_of(found.fault));
+  }
   for (const auto& [title, model] : report.gone) {
     text += fmt::format("A known finding is gone: {}, saved in {}\n", printable(title),
                         printable(model.string()));

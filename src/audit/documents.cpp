@@ -23,6 +23,7 @@ void write_counterexample(JsonWriter& json, const Counterexample& found) {
     write_or_null(json.key("cause"), found.fault.cause);
     json.key("models").value(found.models);
     json.key("known").value(found.known);
+    json.key("unwatched_models").value(found.unwatched_models);
     json.key("case").value(found.case_name);
     json.key("description").value(found.fault.description);
     write_or_null(json.key("hint"), found.hint);
@@ -79,6 +80,7 @@ void write_json_report(std::ostream& out, const AuditReport& report) {
     json.key("values_judged").value(report.values_judged);
     json.key("policies_judged").value(report.policies_judged);
     json.key("q_values_judged").value(report.q_values_judged);
+    json.key("bounds_judged").value(report.bounds_judged);
     json.key("stopped_early").value(report.stopped_early);
     json.key("unsupported").object(one_line, [&] {
       for (const auto& [reason, count] : report.unsupported) json.key(reason).value(count);
@@ -104,16 +106,27 @@ void write_junit_report(std::ostream& out, const AuditReport& report) {
   std::string cases;
   std::size_t failures = 0;
   std::size_t skipped = 0;
-  for (const std::string& name : report.passed_cases) cases += test_case(name);
-  for (const Counterexample& found : report.findings) {
-    ++(found.known ? skipped : failures);
-    cases += test_case(title_of(found.fault), found.known ? "skipped" : "failure",
-                       name_of(found.fault.kind),
-                       (found.known ? "Known: " : "FAIL: ") + describe(found));
-  }
-  if (!report.passed() && failures == 0) {
+  const auto fail = [&](std::string_view name, std::string_view type, const std::string& text) {
     ++failures;
-    cases += test_case("some answer is judged", "failure", "nothing-judged", summarize(report));
+    cases += test_case(name, "failure", type, text);
+  };
+  const auto skip = [&](std::string_view name, std::string_view type, const std::string& text) {
+    ++skipped;
+    cases += test_case(name, "skipped", type, text);
+  };
+  for (const std::string& name : report.passed_cases) cases += test_case(name);
+  for (const auto& [name, reason] : report.declined_cases)
+    skip(name, "unsupported", "Declined: " + reason);
+  for (const Counterexample& found : report.findings) {
+    const std::string title = title_of(found.fault);
+    const std::string_view kind = name_of(found.fault.kind);
+    found.known ? skip(title, kind, "Known: " + describe(found))
+                : fail(title, kind, "FAIL: " + describe(found));
+  }
+  if (report.is_mostly_declined()) {
+    fail("at most half of the models are declined", "mostly-declined", summarize(report));
+  } else if (!report.passed() && failures == 0) {
+    fail("some answer is judged", "nothing-judged", summarize(report));
   }
   out << R"(<?xml version="1.0" encoding="UTF-8"?>)" << "\n<testsuites>\n";
   out << fmt::format(

@@ -48,12 +48,21 @@ ExamResult without_required_part(const Exam& exam, const char* cause, const std:
                       .cause = cause}}};
 }
 
+/// Throws InputError if the answer lacks the part.
+void require_part(const Answer& answer, AnswerParts part) {
+  if (part != AnswerParts::bounds) {
+    std::ignore = only_parts(answer, part);
+  } else if (!answer.error_bound && !answer.policy_loss_bound) {
+    throw InputError("the answer claims no bounds");
+  }
+}
+
 ExamResult judged(const Exam& exam, Answer answer) {
   const auto& [model, outcomes, question, parts] = exam.posed;
   const JudgeOptions options{.tolerance = exam.tolerance};
   ExamResult result{.values = values_in(answer)};
   try {
-    std::ignore = only_parts(answer, exam.required);
+    require_part(answer, exam.required);
   } catch (const InputError& error) {
     return without_required_part(exam, "missing", error.what());
   }
@@ -61,7 +70,7 @@ ExamResult judged(const Exam& exam, Answer answer) {
     answer = only_parts(std::move(answer), parts);
     result.verdict = judge(model, question, answer, options);
   } catch (const InputError& error) {
-    throw SolverError(FaultKind::bad_output, error.what(), gist_of(error.what()));
+    throw SolverError::bad_output(error.what());
   }
   for (const AnswerPart& part : answer_parts()) {
     const std::optional<Finding>& finding = *result.verdict.*part.finding;
@@ -98,9 +107,17 @@ std::string gist_of(std::string_view message) {
   return std::string(kept.substr(0, kept.find_last_not_of(" \t-+") + 1)) + "...";
 }
 
-const Extended& error_of(const Fault& fault) {
+SolverError SolverError::bad_output(const std::string& complaint) {
+  return {FaultKind::bad_output, complaint, gist_of(complaint)};
+}
+
+const Finding& finding_of(const Fault& fault) {
   const auto part = std::ranges::find(answer_parts(), fault.part, &AnswerPart::id);
-  return (*fault.verdict.*part->finding)->error;
+  return *(*fault.verdict.*part->finding);
+}
+
+Extended error_of(const Fault& fault) {
+  return fault.verdict ? finding_of(fault).error : Extended();
 }
 
 Exam exam_of(const AuditCase& audit_case, const AuditOptions& options) {
@@ -109,7 +126,7 @@ Exam exam_of(const AuditCase& audit_case, const AuditOptions& options) {
 
 ExamResult Examiner::examine(const Exam& exam, Patience patience) {
   const auto show_progress = [this] {
-    if (options_.on_progress) options_.on_progress(progress_);
+    if (options_.on_progress) callers_.run([this] { options_.on_progress(progress_); });
   };
   show_progress();
   const Seconds slowest = slowest_response_.value_or(Seconds(0));
@@ -121,7 +138,7 @@ ExamResult Examiner::examine(const Exam& exam, Patience patience) {
     slowest_response_ = std::max<Seconds>(slowest, std::chrono::steady_clock::now() - start);
   };
   try {
-    Answer answer = driver_.ask(exam.posed, timeout, show_progress);
+    Answer answer = callers_.run([&] { return driver_.ask(exam.posed, timeout, show_progress); });
     note_response();
     return judged(exam, std::move(answer));
   } catch (const Unsupported& reason) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "exactmdp/audit/audit.hpp"
+#include "exactmdp/audit/detail/callers_environment.hpp"
 
 namespace exactmdp {
 
@@ -30,8 +31,11 @@ struct ExamResult {
   std::vector<double> values;           ///< Those of the answer, judged or not. It may have none.
 };
 
-/// The error or the loss in the part that failed. The fault must have a verdict.
-const Extended& error_of(const Fault& fault);
+/// The judge's finding on the part that failed. The fault must have a verdict.
+const Finding& finding_of(const Fault& fault);
+
+/// Its error or loss, and 0 for a fault without a verdict.
+Extended error_of(const Fault& fault);
 
 /// How long to wait for an answer.
 enum class Patience {
@@ -39,13 +43,16 @@ enum class Patience {
   brief,  ///< Ten times as long as the slowest answer so far took, and at least a second.
 };
 
-/// Stands between the audit and its driver. Both arguments must outlive it.
+/// Stands between the audit and its driver. Its arguments must outlive it.
 class Examiner {
  public:
-  Examiner(Driver& driver, const AuditOptions& options) : driver_(driver), options_(options) {}
+  Examiner(Driver& driver, const AuditOptions& options, const CallersEnvironment& callers)
+      : driver_(driver), options_(options), callers_(callers) {}
 
   ExamResult examine(const Exam& exam, Patience patience);
-  void start_afresh() { driver_.start_afresh(); }
+  void start_afresh() {
+    callers_.run([this] { driver_.start_afresh(); });
+  }
 
   /// Whether the solver has ever answered or declined.
   [[nodiscard]] bool has_responded() const { return slowest_response_.has_value(); }
@@ -55,6 +62,7 @@ class Examiner {
  private:
   Driver& driver_;
   const AuditOptions& options_;
+  const CallersEnvironment& callers_;
   OracleProgress progress_;
   std::optional<Seconds> slowest_response_;
 };

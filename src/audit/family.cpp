@@ -10,6 +10,7 @@
 #include "exactmdp/graph/termination.hpp"
 #include "exactmdp/model/rounded_model.hpp"
 #include "exactmdp/oracle/solve.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -37,6 +38,7 @@ Rational unfairness(const AuditCase& audit_case, const AuditOptions& options) {
 /// A rare outcome or a near tie can make any iterative method for the average need millions of
 /// sweeps. Such a model would turn a correct solver into one that hangs.
 bool gains_are_found_soon(const Model& model, const Rational& tolerance) {
+  const DefaultFloatEnvironment environment;
   constexpr int most_sweeps = 2000;
   const std::vector<double> gains =
       solve(model, Question{.criterion = Criterion::average}).values.nearest_doubles();

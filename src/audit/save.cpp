@@ -1,18 +1,18 @@
 #include "audit/save.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <sstream>
 #include <system_error>
 
 #include <boost/crc.hpp>
+#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <fmt/format.h>
 
 #include "audit/examiner.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/remarks.hpp"
+#include "exactmdp/formats/detail/replace_file.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/number/print.hpp"
@@ -28,19 +28,27 @@ constexpr const char* part_key = "finding_part";
 constexpr const char* tolerance_key = "finding_tolerance";
 constexpr const char* only_key = "finding_only";
 constexpr const char* error_key = "finding_error";
-
-[[noreturn]] void refuse_path(const std::filesystem::path& path, const std::error_code& error) {
-  throw InputError(fmt::format("cannot write {}: {}", quote(path.string()), error.message()));
-}
+constexpr const char* models_posed_key = "finding_models_posed";
+constexpr const char* models_key = "finding_models";
+constexpr const char* largest_error_key = "finding_largest_error";
 
 void write_text_file(const std::filesystem::path& path, const std::string& text) {
   std::error_code error;
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  if (error) refuse_path(path, error);
-  std::ofstream file(path);
-  file << text;
-  file.close();
-  if (!file) refuse_path(path, {errno, std::system_category()});
+  if (error)
+    throw InputError(fmt::format("cannot write {}: {}", quote(path.string()), error.message()));
+  replace_file(path, [&](std::ostream& out) { out << text; });
+}
+
+AnswerParts parse_failed_part(const std::string& text) {
+  return text == name_of(AnswerParts::bounds) ? AnswerParts::bounds : parse_answer_parts(text);
+}
+
+std::uint32_t parse_model_count(const std::string& text) {
+  std::uint32_t count = 0;
+  if (boost::conversion::try_lexical_convert(text, count) && count <= 2 * max_audit_cases)
+    return count;
+  throw InputError(quote(text) + " is no number of models");
 }
 
 SavedCase read_saved_case(const std::filesystem::path& path) {
@@ -58,10 +66,13 @@ SavedCase read_saved_case(const std::filesystem::path& path) {
   read_file(saved.files.solution, [&](std::istream& in) {
     for (const auto& [key, text] : read_json_remarks(in)) {
       if (key == title_key) saved.title = text;
-      if (key == part_key) saved.failed_part = parse_answer_parts(text);
+      if (key == part_key) saved.failed_part = parse_failed_part(text);
       if (key == tolerance_key) saved.tolerance = parse_number(text);
-      if (key == error_key) saved.error = parse_number(text);
+      if (key == error_key) saved.error = parse_extended(text);
       if (key == only_key) saved.posed.parts = parse_answer_parts(text);
+      if (key == models_posed_key) saved.extent.models_posed = parse_model_count(text);
+      if (key == models_key) saved.extent.models = parse_model_count(text);
+      if (key == largest_error_key) saved.extent.largest_error = parse_extended(text);
     }
     if (saved.tolerance.value_or(0) < 0) throw InputError("the tolerance must not be negative");
   });
@@ -69,6 +80,10 @@ SavedCase read_saved_case(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::string error_text(const Extended& error) {
+  return error.is_finite() ? to_decimal(error.finite(), 6) : to_text(error);
+}
 
 std::array<TextFile, 2> files_of(const Counterexample& found) {
   const std::string model = to_json_line(found.posed);
@@ -88,9 +103,13 @@ std::array<TextFile, 2> files_of(const Counterexample& found) {
   }
   const std::string name = fmt::format("counterexample-{:08x}", checksum.checksum());
 
-  // The error is no part of the name, so saving a finding again brings its record up to date.
-  if (found.fault.verdict && error_of(found.fault).is_finite())
-    record.push_back({error_key, to_decimal(error_of(found.fault).finite(), 6)});
+  // The rest is no part of the name, so saving a finding again brings its record up to date.
+  record.push_back({models_key, std::to_string(found.extent.models)});
+  record.push_back({models_posed_key, std::to_string(found.extent.models_posed)});
+  if (found.fault.verdict) {
+    record.push_back({error_key, error_text(error_of(found.fault))});
+    record.push_back({largest_error_key, error_text(found.extent.largest_error)});
+  }
   std::ostringstream solution;
   write_json_solution(solution, found.posed.model, found.solution, record);
   return {{{name + ".json", model}, {name + solution_extension, std::move(solution).str()}}};
@@ -98,10 +117,12 @@ std::array<TextFile, 2> files_of(const Counterexample& found) {
 
 SavedFiles save(const Counterexample& found, const std::filesystem::path& folder) {
   const auto [model, solution] = files_of(found);
-  SavedFiles files{folder / model.name, folder / solution.name};
-  write_text_file(files.model, model.text);
-  write_text_file(files.solution, solution.text);
-  return files;
+  return {save(model, folder), save(solution, folder)};
+}
+
+std::filesystem::path save(const TextFile& file, const std::filesystem::path& folder) {
+  write_text_file(folder / file.name, file.text);
+  return folder / file.name;
 }
 
 std::vector<SavedCase> read_saved_cases(const std::filesystem::path& folder) {

@@ -17,9 +17,13 @@ struct SavedCase {
   SavedFiles files;
   std::optional<std::string> title;
   std::optional<Rational> tolerance;
-  std::optional<Rational> error;  ///< Of a wrong answer, if it was finite.
+  std::optional<Extended> error;  ///< Of a wrong answer, on this model.
   AnswerParts failed_part = AnswerParts::given;
+  Extent extent;  ///< It covers no model if the file has none.
 };
+
+/// An error as it is recorded.
+std::string error_text(const Extended& error);
 
 /// Every `.json` file in the folder that is no solution and is not hidden, by name.
 /// Throws InputError if the folder or one of the files cannot be read.

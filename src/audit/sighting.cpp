@@ -17,13 +17,12 @@ namespace {
 /// solver does not hide it.
 constexpr double clear_margin = 10;
 
-/// The error as a multiple of the tolerance, up to clear_margin.
+/// The error as a multiple of the tolerance or of the claimed bound, up to clear_margin.
 double margin_of(const Sighting& seen) {
-  const auto& [fault, exam, origin, files] = seen;
-  if (!fault.verdict || exam.tolerance == 0) return clear_margin;
-  const Extended& error = error_of(fault);
-  if (!error.is_finite()) return clear_margin;
-  return std::min(clear_margin, nearest<double>(error.finite() / exam.tolerance));
+  if (!seen.fault.verdict) return clear_margin;
+  const Finding& finding = finding_of(seen.fault);
+  if (finding.tolerance <= 0 || !finding.error.is_finite()) return clear_margin;
+  return std::min(clear_margin, nearest<double>(finding.error.finite() / finding.tolerance));
 }
 
 Counterexample counterexample_of(const Sighting& seen, const Sighting& first, bool fully_shrunk,
@@ -63,7 +62,7 @@ ShrunkCase shrink_sighting(const Sighting& first, Examiner& examiner, const Audi
     // Waiting out the whole timeout at each step would leave time for few of them. A step taken in
     // haste does no harm, since the result must fail again with the whole timeout.
     const std::optional<Sighting> seen = seen_again({first.fault, exam}, examiner, Patience::brief);
-    if (!seen) return false;
+    if (!seen || error_of(seen->fault) < first.least_error) return false;
     // A clear margin stays clear. A narrower one may lose half, or hardly any step would be taken.
     const double margin = margin_of(*seen);
     if (margin < (best_margin < clear_margin ? (1 + best_margin) / 2 : clear_margin)) return false;

@@ -15,6 +15,7 @@ struct Sighting {
   Exam exam;
   std::optional<AuditCase> origin;  ///< What can be shrunk, unless the model is a saved one.
   std::optional<SavedFiles> files;  ///< Of a saved one.
+  Extended least_error;             ///< Shrinking keeps the error at least this large.
 };
 
 /// Many solvers are not meant for discount 0, or for several recurrent classes. For such a model,

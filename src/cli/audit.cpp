@@ -159,7 +159,7 @@ std::function<Exit()> audit_command(Arguments& arguments) {
   arguments.flag("--fail-fast", given->flags.fail_fast, "Stop at the first new finding");
   arguments.option("--replay", "DIR", given->replay, "Pose only the models that are saved there");
   arguments.option("--known", "DIR", given->known,
-                   "Expect the findings that are saved there, and fail only on others");
+                   "Expect the findings that are saved there, and fail on others, or if they grow");
   arguments.option("--save", "DIR", given->save, "Where new findings go (default: exactmdp-audit)");
   arguments.option("--junit", "FILE", given->junit, "Also write JUnit XML");
   arguments.flag("--json", given->json, "Print one JSON document");

@@ -1,13 +1,16 @@
 #include "exactmdp/audit/audit.hpp"
 
+#include <cmath>
 #include <csignal>
 #include <set>
 #include <sstream>
 
 #include <sys/prctl.h>
 
+#include "exactmdp/audit/detail/process_end.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
@@ -19,7 +22,7 @@ namespace {
   const auto message = reply.attr("message").cast<std::string>();
   if (kind == "unsupported") throw Unsupported(message);
   if (kind == "timeout") throw SolverError(FaultKind::timeout, message);
-  if (kind == "bad-output") throw SolverError(FaultKind::bad_output, message, gist_of(message));
+  if (kind == "bad-output") throw SolverError::bad_output(message);
   throw SolverError(FaultKind::crash, message, reply.attr("cause").cast<std::string>());
 }
 
@@ -33,6 +36,14 @@ std::optional<std::vector<GivenValue>> unjudged_values(const PosedModel& posed,
   }
 }
 
+std::optional<Extended> claimed_bound(const py::object& reply, const char* key) {
+  const py::object bound = reply.attr(key);
+  if (bound.is_none()) return std::nullopt;
+  if (py::isinstance<py::float_>(bound) && bound.cast<double>() == HUGE_VAL)
+    return Extended::infinity();
+  return with_context([&] { return quote(key); }, [&] { return written_number(bound).value; });
+}
+
 /// Reaches a `Caller` of _audit_answers.py.
 class CallerDriver : public Driver {
  public:
@@ -44,6 +55,7 @@ class CallerDriver : public Driver {
     const py::object reply =
         call(caller_.attr("ask"),
              py::make_tuple(PosedModel(posed), name_of(posed.parts), timeout.count()));
+    const DefaultFloatEnvironment environment;
     if (py::hasattr(reply, "kind")) throw_no_answer(reply);
     const py::object values = reply.attr("values");
     const bool values_count = posed.parts != AnswerParts::policy;
@@ -51,9 +63,11 @@ class CallerDriver : public Driver {
       Answer answer = to_answer(posed, {values_count ? values : py::none(), reply.attr("policy"),
                                         reply.attr("policies"), reply.attr("q_values")});
       if (!values_count) answer.values = unjudged_values(posed, values);
+      answer.error_bound = claimed_bound(reply, "error_bound");
+      answer.policy_loss_bound = claimed_bound(reply, "policy_loss_bound");
       return answer;
     } catch (const InputError& error) {
-      throw SolverError(FaultKind::bad_output, error.what(), gist_of(error.what()));
+      throw SolverError::bad_output(error.what());
     }
   }
 
@@ -103,7 +117,8 @@ py::dict counterexample_to_python(const Counterexample& found) {
   return py::dict(
       "kind"_a = name_of(fault.kind), "part"_a = name_of(fault.part), "cause"_a = fault.cause,
       "title"_a = title_of(fault), "models"_a = found.models, "known"_a = found.known,
-      "case"_a = found.case_name, "description"_a = fault.description, "hint"_a = found.hint,
+      "unwatched_models"_a = found.unwatched_models, "case"_a = found.case_name,
+      "description"_a = fault.description, "hint"_a = found.hint,
       "model"_a = PosedModel(found.posed), "solution"_a = Solved{found.posed.model, found.solution},
       "verdict"_a = fault.verdict ? py::object(verdict_to_python(*fault.verdict, fault.description))
                                   : py::none(),
@@ -126,6 +141,7 @@ py::dict audit_for_python(const py::object& caller, const py::kwargs& given) {
     options.on_progress = oracle.on_progress;
     return run_audit(driver, options);
   });
+  const DefaultFloatEnvironment environment;
   py::list findings;
   py::dict gone;
   for (const Counterexample& found : report.findings)
@@ -166,6 +182,15 @@ PosedModel as_posed(const ModelFile& file) {
 void bind_audit(py::module_& module) {
   module.def("audit", audit_for_python);
   module.def("gist_of", [](const std::string& message) { return py::bytes(gist_of(message)); });
+  module.def("describe_end", [](int status) { return py::bytes(describe_end(status)); });
+  module.def("cause_of_end", [](int status) { return py::bytes(cause_of_end(status)); });
+  module.def("save_text", [](const std::string& name, const std::string& text,
+                             const std::string& folder) { save(TextFile{name, text}, folder); });
+  module.def("in_default_float_environment",
+             [](const py::object& function, const py::args& arguments) {
+               const DefaultFloatEnvironment environment;
+               return call(function, arguments);
+             });
   module.def("end_with_parent", [] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
   module.attr("max_audit_cases") = max_audit_cases;
   module.attr("max_audit_horizon") = max_audit_horizon;

@@ -7,8 +7,10 @@
 #include <fmt/ranges.h>
 
 #include "exactmdp/audit/cases.hpp"
+#include "exactmdp/audit/detail/callers_environment.hpp"
 #include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -95,11 +97,16 @@ std::optional<std::string> find_violation(Law law, const Backup& backup,
       options.min_discount == 1) {
     throw InputError("the laws are checked on discounted models without terminal states");
   }
+  const CallersEnvironment callers;
+  const DefaultFloatEnvironment environment;
+  const Backup callers_backup = [&](const Model& model, const Vector& v) {
+    return callers.run([&] { return backup(model, v); });
+  };
   const CaseSequence cases(options);
   for (std::uint32_t index = 0; index < cases.size(); ++index) {
     std::optional<std::string> latest;
     const auto violates = [&](const AuditCase& next) {
-      const auto found = violation_on(law, backup, to_model(next.draft),
+      const auto found = violation_on(law, callers_backup, to_model(next.draft),
                                       draw_vectors(law, next.draft, options.seed, index));
       if (found) latest = *found + "The model: " + to_json_line(pose({.draft = next.draft}));
       return found.has_value();

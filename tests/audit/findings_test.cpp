@@ -1,5 +1,6 @@
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include <gtest/gtest.h>
 #include <gmock/gmock.h>
@@ -7,6 +8,7 @@
 #include "exactmdp/audit/answers.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/oracle/solve.hpp"
+#include "exactmdp/testing/models.hpp"
 #include "tests/audit/zoo.hpp"
 #include "tests/support/errors.hpp"
 
@@ -119,6 +121,28 @@ TEST(Unsupported, ModelsAreCountedApartAndAreNoPassAlone) {
   EXPECT_THAT(describe(idle), HasSubstr("No answer was judged"));
 }
 
+TEST(Unsupported, ModelsFailTheAuditIfTheyAreMoreThanHalf) {
+  const auto declining = [](std::uint32_t count) {
+    const auto solver = [&](const Model& model) {
+      if (count == 0) return Flawed{}(model);
+      --count;
+      throw Unsupported("<not> this one");
+    };
+    return audit(solver, {.cases = 1});
+  };
+  const AuditReport half = declining(10);
+  ASSERT_EQ(half.models_posed, 20U);
+  EXPECT_TRUE(half.passed());
+  const AuditReport more = declining(11);
+  EXPECT_FALSE(more.passed());
+  EXPECT_THAT(more.findings, IsEmpty());
+  EXPECT_THAT(describe(more), HasSubstr("more than half"));
+  std::ostringstream xml;
+  write_junit_report(xml, more);
+  EXPECT_THAT(xml.str(), HasSubstr(R"(tests="21" failures="1" errors="0" skipped="11")"));
+  EXPECT_THAT(xml.str(), HasSubstr("Declined: &#60;not&#62; this one</skipped>"));
+}
+
 class SavedFindings : public ::testing::Test {
  protected:
   void TearDown() override { std::filesystem::remove_all(folder); }
@@ -177,11 +201,11 @@ TEST_F(SavedFindings, MayBeDeclinedInAReplayOnlyIfTheyWereNoWrongAnswers) {
     };
   };
   const auto no_future = declining([](const Model& model) { return model.discount() == 0; });
-  const auto one_state = declining([](const Model& model) { return model.state_count() > 1; });
+  const auto not_two = declining([](const Model& model) { return model.state_count() == 2; });
   EXPECT_TRUE(audit(no_future, {.replay = folder}).passed());
-  EXPECT_THAT(titles(audit(one_state, {.replay = folder})),
+  EXPECT_THAT(titles(audit(not_two, {.replay = folder})),
               ElementsAre("bad-output in the values (declined)"));
-  EXPECT_TRUE(audit(one_state, {.cases = 0, .known = folder}).passed());
+  EXPECT_TRUE(audit(not_two, {.cases = 0, .known = folder}).passed());
 }
 
 TEST_F(SavedFindings, FailAReplayEvenIfTheirSymptomIsKnown) {
@@ -193,15 +217,78 @@ TEST_F(SavedFindings, FailAReplayEvenIfTheirSymptomIsKnown) {
   EXPECT_TRUE(audit(faulty, {.replay = folder / "known", .known = folder / "known"}).passed());
 }
 
-TEST_F(SavedFindings, CoverNoErrorThatHasGrownMoreThanTenTimes) {
+TEST_F(SavedFindings, CoverNoErrorThatHasGrownTenfold) {
   const AuditOptions options{.cases = 0, .known = folder};
   keep(audit(Flawed{.offset = power(10, -3)}, {.tolerance = power(10, -9), .cases = 0}));
-  EXPECT_TRUE(audit(Flawed{.offset = power(10, -2)}, options).passed());
-  const Flawed worse{.offset = fraction(11, 1000)};
+  EXPECT_TRUE(audit(Flawed{.offset = fraction(99, 10'000)}, options).passed());
+  const Flawed worse{.offset = power(10, -2)};
   const AuditReport report = audit(worse, options);
   EXPECT_THAT(describe(report), HasSubstr("known error is 0.001"));
   keep(report);
   EXPECT_TRUE(audit(worse, options).passed());
+}
+
+TEST_F(SavedFindings, CoverNoErrorThatHasGrownTenfoldOnOtherModels) {
+  // The saved model has two states. Larger ones are off by `scale` times as much.
+  const auto off_by = [](const Rational& scale) {
+    return [=](const Model& model) {
+      return Flawed{.offset = (model.state_count() > 2 ? scale : 1) * fraction(1, 5)}(model);
+    };
+  };
+  const AuditOptions options{.cases = 0, .known = folder};
+  keep(audit(off_by(100), {.cases = 0}));
+  EXPECT_TRUE(audit(off_by(999), options).passed());
+  const AuditReport report = audit(off_by(1000), options);
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_THAT(describe(report), HasSubstr("largest known error is 20,"));
+  ASSERT_FALSE(report.passed());
+  EXPECT_EQ(report.counterexample->fault.verdict->values->error, Rational(200));
+  EXPECT_EQ(report.counterexample->posed.model.state_count(), 3U);
+  keep(report);
+  EXPECT_TRUE(audit(off_by(1000), options).passed());
+}
+
+/// Crashes on the first so many traps.
+Solver crashing_on(std::size_t count) {
+  std::vector<Model> traps = hostile_models({.cases = 0});
+  traps.erase(traps.begin() + static_cast<std::ptrdiff_t>(count), traps.end());
+  return [=](const Model& model) {
+    if (std::ranges::count(traps, model) > 0) throw InputError("broken");
+    return Flawed{}(model);
+  };
+}
+
+TEST_F(SavedFindings, AreNewAgainOnHalfAsManyModelsMore) {
+  const AuditOptions options{.cases = 0, .known = folder};
+  for (const auto& [recorded, spread] : {std::pair{1U, 2U}, {4U, 6U}, {5U, 8U}}) {
+    std::filesystem::remove_all(folder);
+    keep(audit(crashing_on(recorded), {.cases = 0}));
+    const AuditReport same = audit(crashing_on(spread - 1), options);
+    EXPECT_TRUE(same.passed()) << describe(same);
+    EXPECT_EQ(same.findings.at(0).unwatched_models, 0U);
+    const AuditReport report = audit(crashing_on(spread), options);
+    EXPECT_THAT(titles(report), ElementsAre("crash (broken)"));
+    EXPECT_THAT(describe(report),
+                HasSubstr("known on " + std::to_string(recorded) + " of 19 models"));
+    keep(report);
+    EXPECT_TRUE(audit(crashing_on(spread), options).passed());
+  }
+}
+
+TEST_F(SavedFindings, KeepTheirRecordThroughAReplay) {
+  save(audit(crashing_on(4), {.cases = 0}).findings.at(0), folder / "old");
+  keep(audit(crashing_on(4), {.replay = folder / "old"}));
+  EXPECT_TRUE(audit(crashing_on(5), {.cases = 0, .known = folder}).passed());
+  EXPECT_FALSE(audit(crashing_on(6), {.cases = 0, .known = folder}).passed());
+}
+
+TEST_F(SavedFindings, AreComparedOnTheModelsThatTheirRecordCovers) {
+  keep(audit(crashing_on(8), {.cases = 0, .fail_fast = true}));
+  const AuditReport report = audit(crashing_on(8), {.cases = 0, .known = folder});
+  EXPECT_TRUE(report.passed());
+  EXPECT_THAT(summarize(report), HasSubstr("no record for 18 models"));
+  keep(audit(crashing_on(8), {.cases = 0}));
+  EXPECT_FALSE(audit(crashing_on(12), {.cases = 30, .known = folder}).passed());
 }
 
 TEST_F(SavedFindings, AreNotGoneWhileACrashHidesThem) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -166,6 +167,38 @@ def test_declined_models_are_counted_apart():
     assert (every["verdict"], every["findings"]) == ("fail", [])
     assert every["models_unsupported"] == every["models_posed"]
     assert ElementTree.parse("audit.xml").find("testsuite").get("failures") == "1"
+
+
+def test_an_audit_fails_if_most_models_are_declined_and_junit_skips_each():
+    picky = solver('reply = model["discount"] > 0 and {"unsupported": "future"}')
+    report = report_of("--junit", "audit.xml", *picky)
+    assert (report["verdict"], report["models_passed"], report["findings"]) == ("fail", 1, [])
+    suite = ElementTree.parse("audit.xml").find("testsuite")
+    skipped = [element.text for element in suite.iter("skipped")]
+    assert skipped == ["Declined: future"] * report["models_unsupported"]
+    assert (suite.get("skipped"), suite.get("failures")) == (str(len(skipped)), "1")
+
+
+def flawed(most_states, offset):
+    script = Path(__file__).with_name("flawed_solver.py")
+    return "--cases", "0", "--", sys.executable, script, str(most_states), str(offset)
+
+
+def test_the_known_findings_of_an_earlier_release_serve_and_can_be_brought_up_to_date():
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/saved-by-0.2.0/audit", "known")
+    names = sorted(os.listdir("known"))
+    same = audit("--known", "known", *flawed(3, 0.2))
+    assert same.returncode == 0 and same.stdout.count("no record for 19 models") == 2
+    [grown] = [f for f in report_of("--known", "known", *flawed(3, 2))["findings"] if not f["known"]]
+    assert "known error is 0.2" in grown["hint"]
+    assert len(report_of("--replay", "known", *flawed(3, 0.2))["findings"]) == 2
+
+    report_of("--save", "known", *flawed(3, 0.2))
+    assert sorted(os.listdir("known")) == names
+    same = audit("--known", "known", *flawed(3, 0.2))
+    assert same.returncode == 0 and "no record" not in same.stdout
+    spread = report_of("--known", "known", *flawed(2, 0.2))["counterexample"]
+    assert spread["kind"] == "crash" and "known on 2 of 19 models" in spread["hint"]
 
 
 @pytest.mark.parametrize(("key", "value"), [("criterion", "average"), ("horizon", 3)])

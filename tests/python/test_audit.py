@@ -1,8 +1,10 @@
 import copy
+import ctypes
 import json
 import multiprocessing
 import os
 import pickle
+import platform
 import signal
 import subprocess
 import sys
@@ -111,6 +113,44 @@ def test_known_findings_pass_and_those_that_are_gone_are_named(tmp_path):
         assert_passes_audit(lambda model: 1 / 0, known=tmp_path)
 
 
+def test_a_known_finding_fails_once_it_spreads_and_warns_if_that_would_not_show(tmp_path):
+    def with_room_for(states):
+        return lambda model: correct(model) if model.state_count <= states else 1 / 0
+
+    audit(with_room_for(3), cases=0).save(tmp_path)
+    assert_passes_audit(with_room_for(3), cases=0, known=tmp_path)
+    with pytest.raises(AssertionError, match="has spread"):
+        assert_passes_audit(with_room_for(1), cases=0, known=tmp_path)
+    with pytest.warns(UserWarning, match="no record for 5 models"):
+        assert_passes_audit(with_room_for(3), cases=5, known=tmp_path)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it uses the constants of x86")
+@pytest.mark.parametrize("timeout", [None, 60])
+def test_the_solver_runs_in_the_callers_rounding_and_the_audit_does_not(timeout):
+    libm = ctypes.CDLL("libm.so.6")
+    nearest, downward, upward = 0, 0x400, 0x800
+
+    class Values(list):
+        def __iter__(self):
+            assert libm.fegetround() == nearest
+            return super().__iter__()
+
+    def meddling(model):
+        assert libm.fegetround() in ((upward, downward) if timeout else (upward,))
+        values = Values(solve(model).values)
+        libm.fesetround(downward)
+        return values, None
+
+    libm.fesetround(upward)
+    try:
+        report = audit(meddling, cases=0, timeout=timeout)
+        assert libm.fegetround() == upward
+    finally:
+        libm.fesetround(nearest)
+    assert report
+
+
 def audit_two_faults(seed):
     return audit(two_faults, seed=seed, cases=0, timeout=60)
 
@@ -141,13 +181,13 @@ def test_a_declined_model_is_neither_passed_nor_failed():
     assert not audit(picky, cases=0, max_discount=0)
 
 
-def test_a_pass_on_few_of_the_models_warns_and_a_reason_is_no_formula():
+def test_declining_most_models_fails_and_a_reason_is_no_formula():
     def pickier(model):
         if model.state_count > 1:
             raise Unsupported("from $x to $y")
         return correct(model)
 
-    with pytest.warns(UserWarning, match="declined most of the models"):
+    with pytest.raises(AssertionError, match="more than half"):
         assert_passes_audit(pickier, cases=20)
     page = ElementTree.fromstring(audit(pickier, cases=0)._repr_html_().replace("<br>", " "))
     assert "mathjax_ignore" in page.get("class") and "$x to $y" in "".join(page.itertext())

@@ -1,9 +1,13 @@
 #include "exactmdp/testing/matchers.hpp"
 
 #include <array>
+#include <cfenv>
 
 #include <gtest/gtest.h>
 #include <gmock/gmock.h>
+#ifdef __SSE2_MATH__
+#include <pmmintrin.h>
+#endif
 
 #include "exactmdp/dp/bellman.hpp"
 #include "exactmdp/dp/vectors.hpp"
@@ -106,6 +110,30 @@ TEST(Laws, RejectResultsThatAreNoVectorsOfNumbers) {
   EXPECT_THAT(refusal([] { find_violation(Law::shift, two_arrays, {.terminal_states = true}); }),
               HasSubstr("terminal"));
 }
+
+TEST(Laws, RunTheBackupInTheCallersFloatEnvironment) {
+  const auto meddling = [](const Model& model, const Doubles& v) {
+    EXPECT_EQ(std::fegetround(), FE_UPWARD);
+    std::fesetround(FE_TONEAREST);
+    return two_arrays(model, v);
+  };
+  std::fesetround(FE_UPWARD);
+  EXPECT_THAT(meddling, Obeys(Law::shift, {.cases = 0}));
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+}
+
+#ifdef __SSE2_MATH__
+TEST(Matchers, SeeASubnormalErrorUnderFlushToZero) {
+  const Model model = model_from("0>0", 0);
+  const Doubles values{1e-320};
+  const unsigned usual = _mm_getcsr();
+  _mm_setcsr(usual | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+  EXPECT_THAT(values, Not(AreOptimalValues(model, 0)));
+  EXPECT_THAT(values, AreOptimalValues(model, values[0]));
+  _mm_setcsr(usual);
+}
+#endif
 
 TEST(HostileModels, AreThoseOfTheAudit) {
   std::vector<Model> posed;

@@ -11,6 +11,7 @@
 #include "exactmdp/judge/answer.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 
@@ -26,6 +27,7 @@ Policy policy_of_positions(const Model& model, const std::vector<std::int64_t>& 
 /// A `float` or a `double` means its own shortest decimal.
 template <std::ranges::range Numbers>
 Answer values_answer(const Model& model, const Numbers& values) {
+  const DefaultFloatEnvironment environment;
   std::vector<GivenValue> given;
   for (const auto& value : values) {
     using Number = std::ranges::range_value_t<Numbers>;

@@ -43,6 +43,13 @@ struct SavedFiles {
   std::filesystem::path solution;  ///< The right answer, with a record of the finding.
 };
 
+/// How far a finding reaches among the traps, the random models and those of the search.
+struct Extent {
+  std::uint32_t models_posed = 0;  ///< How many of those were posed.
+  std::uint32_t models = 0;        ///< How many of them showed it.
+  Extended largest_error;  ///< Its largest error or loss on them. 0 if no answer was judged.
+};
+
 /// One finding of an audit, with a model that shows it.
 struct Counterexample {
   std::string case_name;     ///< Of the case that was shrunk.
@@ -58,6 +65,15 @@ struct Counterexample {
   std::string hint;          ///< On an option that leaves such models out, or why it is not known.
   std::optional<SavedFiles> files;  ///< Set if the model was read from there, or by the caller.
   std::string replay;  ///< Set by the caller: a shell command that shows the failure again.
+  Extent extent;       ///< For save() to record. A replay keeps what was recorded.
+  /// Of a known finding: how many models its record does not cover. There it may grow unnoticed.
+  std::uint32_t unwatched_models = 0;
+};
+
+/// A model that the solver declined.
+struct DeclinedCase {
+  std::string name;
+  std::string reason;  ///< Its gist.
 };
 
 /// A known finding that no model showed, though the solver answered or declined its saved one.
@@ -69,12 +85,14 @@ struct GoneFinding {
 /// The outcome of an audit.
 struct AuditReport {
   AuditOptions options;
-  std::vector<std::string> passed_cases;  ///< The names of the cases that passed, in order.
-  std::uint32_t models_posed = 0;         ///< Without those that were posed in shrinking.
-  std::uint32_t models_judged = 0;        ///< On how many an answer was judged, right or wrong.
-  std::uint32_t values_judged = 0;        ///< In how many of those the values were judged.
-  std::uint32_t policies_judged = 0;      ///< Likewise the policy.
-  std::uint32_t q_values_judged = 0;      ///< Likewise the Q-values.
+  std::vector<std::string> passed_cases;     ///< The names of the cases that passed, in order.
+  std::uint32_t models_posed = 0;            ///< Without those that were posed in shrinking.
+  std::uint32_t models_judged = 0;           ///< On how many an answer was judged, right or wrong.
+  std::uint32_t values_judged = 0;           ///< In how many of those the values were judged.
+  std::uint32_t policies_judged = 0;         ///< Likewise the policy.
+  std::uint32_t q_values_judged = 0;         ///< Likewise the Q-values.
+  std::uint32_t bounds_judged = 0;           ///< Likewise the claimed bounds.
+  std::vector<DeclinedCase> declined_cases;  ///< In order.
   /// How many models the solver declined, by the gist of its reason.
   std::map<std::string, std::uint32_t> unsupported;
   std::string unsupported_hint;  ///< A sentence on an option that leaves them all out, or nothing.
@@ -84,16 +102,22 @@ struct AuditReport {
   std::optional<Counterexample> counterexample;  ///< The first finding, if it is new.
   std::vector<GoneFinding> gone;                 ///< Empty if the audit stopped early.
 
-  /// Whether nothing new was found, and some answer was judged.
-  [[nodiscard]] bool passed() const { return !counterexample && models_judged > 0; }
-  [[nodiscard]] std::uint32_t models_unsupported() const;
+  /// Whether nothing new was found, some answer was judged, and at most half of the models were declined.
+  [[nodiscard]] bool passed() const {
+    return !counterexample && models_judged > 0 && !is_mostly_declined();
+  }
+  [[nodiscard]] bool is_mostly_declined() const { return 2 * models_unsupported() > models_posed; }
+  [[nodiscard]] std::uint32_t models_unsupported() const {
+    return static_cast<std::uint32_t>(declined_cases.size());
+  }
 };
 
 /// A solver in this process.
 using Solver = std::function<Answer(const Model&)>;
 
 /// Audits a function. A std::exception from it is a finding, unless it is Unsupported.
-/// Throws InputError on bad options.
+/// Each call of it starts in the caller's floating-point environment, and the audit's own work runs
+/// in the default one. Throws InputError on bad options.
 AuditReport audit(const Solver& solver, const AuditOptions& options = {});
 
 /// Audits a program, which reads one model per line and writes one answer per line. `command` is
@@ -109,6 +133,9 @@ class SolverError : public std::runtime_error {
   SolverError(FaultKind kind, const std::string& message, std::string cause = {})
       : std::runtime_error(message), kind_(kind), cause_(std::move(cause)) {}
 
+  /// For an answer that does not fit its model, with the gist of the complaint as the cause.
+  static SolverError bad_output(const std::string& complaint);
+
   [[nodiscard]] FaultKind kind() const { return kind_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }
 
@@ -121,7 +148,8 @@ class SolverError : public std::runtime_error {
 /// number, quote, bracket or line end. It suits a SolverError's cause.
 std::string gist_of(std::string_view message);
 
-/// What a solver throws to decline a model, with the reason. That is neither a pass nor a failure.
+/// What a solver throws to decline a model, with the reason. That is no finding, but an audit
+/// fails if more than half of its models are declined.
 class Unsupported : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -134,6 +162,7 @@ class Driver {
 
   /// The solver's answer. A SolverError is a finding, Unsupported declines the model, and any
   /// other exception ends the audit.
+  /// It is called in the floating-point environment of the audit's caller.
   /// A driver that waits calls `while_waiting` several times a second.
   virtual Answer ask(const PosedModel& posed, Seconds timeout,
                      const std::function<void()>& while_waiting) = 0;

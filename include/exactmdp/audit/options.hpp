@@ -69,7 +69,7 @@ struct AuditOptions {
   bool fail_fast = false;  ///< Stops at the first finding that is not known.
   /// A folder of saved models, which are posed instead of all others.
   std::optional<std::filesystem::path> replay;
-  /// A folder of saved findings, which are expected and do not fail the audit.
+  /// A folder of saved findings, which do not fail the audit unless they have grown.
   std::optional<std::filesystem::path> known;
 };
 

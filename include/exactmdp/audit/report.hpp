@@ -15,7 +15,7 @@ namespace exactmdp {
 /// `wrong-answer`, `crash`, `timeout` or `bad-output`.
 std::string_view name_of(FaultKind kind);
 
-/// `values`, `policy` or `q_values`, and nothing for AnswerParts::given.
+/// `values`, `policy`, `q_values` or `bounds`, and nothing for AnswerParts::given.
 std::string_view name_of(AnswerParts part);
 
 /// A fault's kind, part and cause, such as `wrong-answer in the values (constant-offset)`.
@@ -33,7 +33,8 @@ std::string describe(const AuditReport& report);
 /// Writes one JSON document.
 void write_json_report(std::ostream& out, const AuditReport& report);
 
-/// Writes JUnit XML, with a test case for each model that passed and for each finding.
+/// Writes JUnit XML, with a test case for each model that passed or was declined, and for each
+/// finding. Declined models and known findings are skipped.
 void write_junit_report(std::ostream& out, const AuditReport& report);
 
 /// Writes the same into a file, whose folder is made if need be. Throws InputError if it cannot.
@@ -51,5 +52,8 @@ std::array<TextFile, 2> files_of(const Counterexample& found);
 
 /// Writes those into a folder, which is made if need be. Throws InputError if it cannot.
 SavedFiles save(const Counterexample& found, const std::filesystem::path& folder);
+
+/// The same for one of them. If that fails, an earlier file of its name stays as it was.
+std::filesystem::path save(const TextFile& file, const std::filesystem::path& folder);
 
 }  // namespace exactmdp

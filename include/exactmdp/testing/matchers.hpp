@@ -7,6 +7,7 @@
 ///     EXPECT_THAT(my_backup, Obeys(Law::contraction));
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <iostream>
 #include <optional>
@@ -21,6 +22,7 @@
 #include "exactmdp/judge/judge.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/testing/laws.hpp"
 
 namespace exactmdp {
@@ -29,8 +31,8 @@ namespace exactmdp {
 struct Tolerance {
   Tolerance() = default;  ///< The judge's default.
   Tolerance(Rational exact) : value(std::move(exact)) {}
-  Tolerance(double rounded) : value(shortest_decimal(rounded).value) {}
-  Tolerance(std::same_as<float> auto rounded) : value(shortest_decimal(rounded).value) {}
+  Tolerance(double rounded) : value(decimal_of(rounded)) {}
+  Tolerance(std::same_as<float> auto rounded) : value(decimal_of(rounded)) {}
 
   /// The tolerance for a sentence.
   [[nodiscard]] std::string in_words() const {
@@ -38,6 +40,12 @@ struct Tolerance {
   }
 
   std::optional<Rational> value;
+
+ private:
+  static Rational decimal_of(std::floating_point auto rounded) {
+    const DefaultFloatEnvironment environment;
+    return shortest_decimal(rounded).value;
+  }
 };
 
 /// Matches whatever `objection` has nothing against. It returns an optional string.
@@ -68,6 +76,7 @@ class ObjectionMatcher {
 /// The judge's words on an answer that fails, or nothing.
 inline std::optional<std::string> objection_to(const Model& model, const Answer& answer,
                                                const Tolerance& tolerance) {
+  const DefaultFloatEnvironment environment;
   const JudgeOptions options{.tolerance = tolerance.value, .relative = false, .oracle = {}};
   const Verdict verdict = judge(model, answer, options);
   if (verdict.passed()) return std::nullopt;
@@ -91,12 +100,13 @@ inline auto IsEpsilonOptimal(const Model& model, const Tolerance& epsilon = {}) 
                           });
 }
 
-/// Matches a Solver that passes audit(). If it declined a model, or a known finding is gone, the
-/// summary goes to `std::clog`.
+/// Matches a Solver that passes audit(). If it declined a model, or a known finding is gone or
+/// lacks a record, the summary goes to `std::clog`.
 inline auto PassesAudit(const AuditOptions& options = {}) {
   return ObjectionMatcher("passes the audit", [=](const Solver& solver) {
     const AuditReport report = audit(solver, options);
-    const bool has_news = !report.gone.empty() || !report.unsupported.empty();
+    const bool has_news = !report.gone.empty() || !report.unsupported.empty() ||
+                          std::ranges::any_of(report.findings, &Counterexample::unwatched_models);
     if (report.passed() && has_news) std::clog << summarize(report);
     return report.passed() ? std::nullopt : std::optional(describe(report));
   });

@@ -47,7 +47,8 @@ def audit(
     """Tries a solver on traps and hostile models, and reports each fault with a shrunk example.
 
     The solver takes a `Model` and returns `(values, policy)`, either of which may be None, or a
-    dict of an answer's parts. An exception from it is a finding, unless it is `Unsupported`.
+    dict of an answer's parts. The bounds that it claims there, as `error_bound` and
+    `policy_loss_bound`, are judged too. An exception is a finding, unless it is `Unsupported`.
     With a `timeout` in seconds it runs in a forked process, so a hang or a segfault is one too.
     The tolerance is absolute: by default 1e-6, or that at which a saved model was found.
     The other options are those of `exactmdp audit`.

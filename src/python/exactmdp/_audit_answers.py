@@ -1,5 +1,6 @@
 """Calling a solver for an audit, and reading what it returns."""
 
+import math
 import traceback
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -18,7 +19,7 @@ Solver: TypeAlias = Callable[[Model], Any]
 
 
 class Unsupported(Exception):
-    """Raised by a solver, with the reason, to decline a model. An audit counts those apart."""
+    """Raised by a solver, with the reason, to decline a model. It may decline at most half."""
 
 
 class Parts(NamedTuple):
@@ -28,6 +29,8 @@ class Parts(NamedTuple):
     policy: Part | None = None
     policies: list[Part] | None = None
     q_values: Part | None = None
+    error_bound: Number | None = None
+    policy_loss_bound: Number | None = None
 
 
 class NoAnswer(NamedTuple):
@@ -82,6 +85,14 @@ def parts_of(model: Model, answer: Any, only: str) -> dict[str, Any]:
     )
 
 
+def claimed_bound(answer: Any, key: str) -> Any:
+    """What a dict or a `Solution` claims under the key, or None."""
+    if isinstance(answer, Solution):
+        return getattr(answer, key)
+    bound = answer.get(key) if isinstance(answer, Mapping) else None
+    return math.inf if bound == math.inf else bound  # The core knows no other type's infinity.
+
+
 def read_parts(model: Model, answer: Any, only: str) -> Parts:
     given = {key: part for key, part in parts_of(model, answer, only).items() if part is not None}
     parts = Parts()
@@ -97,6 +108,11 @@ def read_parts(model: Model, answer: Any, only: str) -> Parts:
         parts = parts._replace(policies=core_policies(model, None, given["policies"])[1])
     if "q_values" in given and only in ("", "q_values"):
         parts = parts._replace(q_values=core_q_values(model, given["q_values"]))
+    if not only:
+        parts = parts._replace(
+            error_bound=claimed_bound(answer, "error_bound"),
+            policy_loss_bound=claimed_bound(answer, "policy_loss_bound"),
+        )
     return parts
 
 
@@ -116,9 +132,10 @@ class Caller:
         except (Exception, SystemExit) as error:
             return crash_of(error)
         try:
-            return read_parts(model, answer, only)
+            parts: Parts = _core.in_default_float_environment(read_parts, model, answer, only)
         except (ValueError, TypeError) as error:
             return NoAnswer("bad-output", encoded(str(error)))
+        return parts
 
     def close(self) -> None:
         """Makes the solver forget the earlier models, where that can be done."""

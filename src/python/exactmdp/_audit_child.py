@@ -26,12 +26,8 @@ def flush_output() -> None:
 
 
 def crash_of_end(status: int) -> NoAnswer:
-    code = os.waitstatus_to_exitcode(status)
-    if code >= 0:
-        cause, end = f"status {code}", f"exited with status {code}"
-    else:
-        cause, end = f"signal {-code}", f"was killed by signal {-code} ({signal.strsignal(-code)})"
-    return NoAnswer("crash", encoded(f"the solver's process {end}"), encoded(cause))
+    message = b"the solver's process " + _core.describe_end(status)
+    return NoAnswer("crash", message, _core.cause_of_end(status))
 
 
 class ChildCaller(Caller):

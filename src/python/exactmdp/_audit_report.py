@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any, Literal
 
+from . import _core
 from ._display import without_formulas
 from ._files import PathLike
 from ._judge import Verdict, verdict_of
@@ -19,11 +20,12 @@ class Counterexample:
     """One finding of an audit. Call the solver with `model` to see it again."""
 
     kind: Literal["wrong-answer", "crash", "timeout", "bad-output"]
-    part: Literal["values", "policy", "q_values"] | None  # Wrong, or wanted and not given.
+    part: Literal["values", "policy", "q_values", "bounds"] | None  # Wrong, or missing.
     cause: str | None  # The judge's first cause, or the gist of a message.
     title: str  # Those three in words.
     models: int  # How many of the audit's models showed it.
     known: bool
+    unwatched_models: int  # If it is known: how many models its record does not cover.
     case: str  # The name of the model that was shrunk.
     description: str
     hint: str | None  # On a keyword that leaves such models out, or on why it is not known.
@@ -37,9 +39,8 @@ class Counterexample:
 
     def save(self, folder: PathLike) -> list[Path]:
         """Writes it for `replay=` and `known=`. Returns the model's file and the solution's."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
         for name, text in self._files.items():
-            Path(folder, name).write_text(text, encoding="utf-8")
+            _core.save_text(name, text, os.fsencode(folder))
         return [Path(folder, name) for name in self._files]
 
     def __repr__(self) -> str:

@@ -31,7 +31,7 @@ def assert_passes_audit(solver: Solver, **options: Any) -> None:
     """Raises AssertionError unless the solver passes `audit` with these options.
 
     It warns of each known finding that is gone, whose files can then be moved or deleted, and of
-    a pass for which the solver declined most of the models.
+    known findings whose records do not cover all the models.
     """
     __tracebackhide__ = True
     report = audit(solver, **options)
@@ -39,5 +39,5 @@ def assert_passes_audit(solver: Solver, **options: Any) -> None:
         warnings.warn(f"a known finding is gone: {title}, saved in {path}", stacklevel=2)
     if not report.passed:
         raise AssertionError(str(report))
-    if 2 * report.models_unsupported > report.models_posed:
-        warnings.warn(f"the solver declined most of the models:\n{report.summary}", stacklevel=2)
+    if any(found.unwatched_models for found in report.findings):
+        warnings.warn(f"save the known findings again:\n{report.summary}", stacklevel=2)
