@@ -23,7 +23,7 @@ Question question_of(const AuditOptions& options) {
 }
 
 void validate(const AuditOptions& options) {
-  const auto require = [](bool holds, const char* message) {
+  const auto require = [](bool holds, const std::string& message) {
     if (!holds) throw InputError(message);
   };
   require(tolerance_of(options) >= 0, "the tolerance must not be negative");
@@ -35,8 +35,9 @@ void validate(const AuditOptions& options) {
   const Rational& most = options.max_discount;
   const Rational usual_most = AuditOptions{}.max_discount;
   require(least >= 0, "the smallest discount must not be negative");
-  require(most < 1 || (most == 1 && (least == 1 || options.horizon)),
-          "the largest discount must be below 1; the option `undiscounted` adds discount 1");
+  require(
+      most < 1 || (most == 1 && (least == 1 || options.horizon)),
+      "the largest discount must be below 1; " + spelt_option("undiscounted") + " adds discount 1");
   require(least <= most || (least == 1 && most == usual_most),
           "the smallest discount must not exceed the largest");
   require(options.beyond_doubles || (to_exact_decimal(least) && to_exact_decimal(most)),
@@ -51,9 +52,9 @@ void validate(const AuditOptions& options) {
   require(!is_average || least == 1 || (least == 0 && most == usual_most),
           "the average reward has no discount to limit");
   require(options.undiscounted == Undiscounted::none || !(is_average || options.horizon),
-          "the option `undiscounted` is for the total reward without a horizon");
+          spelt_option("undiscounted") + " is for the total reward without a horizon");
   require(!options.unichain || (is_average && !options.terminal_states),
-          "the option `unichain` is for the average reward, without terminal states");
+          spelt_flag("unichain") + " is for the average reward, without terminal states");
 }
 
 }  // namespace exactmdp

@@ -7,6 +7,7 @@
 
 #include "audit/family.hpp"
 #include "exactmdp/audit/report.hpp"
+#include "exactmdp/errors.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/oracle/solve.hpp"
 
@@ -77,11 +78,12 @@ std::string hint_for(const PosedModel& posed) {
   // Only a saved model can be larger, and the test for one class takes cubic time.
   if (posed.model.state_count() > 100) return "";
   if (posed.question.criterion == Criterion::average && !has_common_recurrent_state(posed.model)) {
-    return "If the solver assumes one recurrent class, --unichain leaves out the models that may "
-           "have more.";
+    return "If the solver assumes one recurrent class, " + spelt_flag("unichain") +
+           " leaves out the models that may have more.";
   }
   if (posed.model.discount() == 0) {
-    return "If the solver rejects discount 0 on purpose, --min-discount 0.1 leaves it out.";
+    return "If the solver rejects discount 0 on purpose, " + spelt_option("min-discount", "0.1") +
+           " leaves it out.";
   }
   return "";
 }

@@ -1,6 +1,5 @@
 #include "exactmdp/audit/audit.hpp"
 
-#include <cmath>
 #include <csignal>
 #include <set>
 #include <sstream>
@@ -36,14 +35,6 @@ std::optional<std::vector<GivenValue>> unjudged_values(const PosedModel& posed,
   }
 }
 
-std::optional<Extended> claimed_bound(const py::object& reply, const char* key) {
-  const py::object bound = reply.attr(key);
-  if (bound.is_none()) return std::nullopt;
-  if (py::isinstance<py::float_>(bound) && bound.cast<double>() == HUGE_VAL)
-    return Extended::infinity();
-  return with_context([&] { return quote(key); }, [&] { return written_number(bound).value; });
-}
-
 /// Reaches a `Caller` of _audit_answers.py.
 class CallerDriver : public Driver {
  public:
@@ -55,16 +46,15 @@ class CallerDriver : public Driver {
     const py::object reply =
         call(caller_.attr("ask"),
              py::make_tuple(PosedModel(posed), name_of(posed.parts), timeout.count()));
-    const DefaultFloatEnvironment environment;
     if (py::hasattr(reply, "kind")) throw_no_answer(reply);
     const py::object values = reply.attr("values");
     const bool values_count = posed.parts != AnswerParts::policy;
     try {
-      Answer answer = to_answer(posed, {values_count ? values : py::none(), reply.attr("policy"),
-                                        reply.attr("policies"), reply.attr("q_values")});
+      Answer answer =
+          to_answer(posed, {values_count ? values : py::none(), reply.attr("policy"),
+                            reply.attr("policies"), reply.attr("q_values"),
+                            reply.attr("error_bound"), reply.attr("policy_loss_bound")});
       if (!values_count) answer.values = unjudged_values(posed, values);
-      answer.error_bound = claimed_bound(reply, "error_bound");
-      answer.policy_loss_bound = claimed_bound(reply, "policy_loss_bound");
       return answer;
     } catch (const InputError& error) {
       throw SolverError::bad_output(error.what());
@@ -148,13 +138,12 @@ py::dict audit_for_python(const py::object& caller, const py::kwargs& given) {
     findings.append(counterexample_to_python(found));
   for (const auto& [title, model] : report.gone) gone[py::bytes(model.string())] = title;
   using namespace py::literals;
-  return py::dict("passed"_a = report.passed(), "findings"_a = findings, "gone"_a = gone,
-                  "models_posed"_a = report.models_posed,
-                  "models_passed"_a = report.passed_cases.size(),
-                  "unsupported"_a = report.unsupported, "stopped_early"_a = report.stopped_early,
-                  "hint"_a = report.unsupported_hint, "summary"_a = summarize(report),
-                  "_json"_a = document_of(report, write_json_report),
-                  "_junit"_a = document_of(report, write_junit_report));
+  return py::dict(
+      "passed"_a = report.passed(), "findings"_a = findings, "gone"_a = gone,
+      "models_posed"_a = report.models_posed, "models_passed"_a = report.passed_cases.size(),
+      "unsupported"_a = report.unsupported, "stopped_early"_a = report.stopped_early,
+      "summary"_a = summarize(report), "_json"_a = document_of(report, write_json_report),
+      "_junit"_a = document_of(report, write_junit_report));
 }
 
 /// Whether adding the outcomes up loses nothing: none is repeated, and none has its own reward.
@@ -186,11 +175,6 @@ void bind_audit(py::module_& module) {
   module.def("cause_of_end", [](int status) { return py::bytes(cause_of_end(status)); });
   module.def("save_text", [](const std::string& name, const std::string& text,
                              const std::string& folder) { save(TextFile{name, text}, folder); });
-  module.def("in_default_float_environment",
-             [](const py::object& function, const py::args& arguments) {
-               const DefaultFloatEnvironment environment;
-               return call(function, arguments);
-             });
   module.def("end_with_parent", [] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
   module.attr("max_audit_cases") = max_audit_cases;
   module.attr("max_audit_horizon") = max_audit_horizon;

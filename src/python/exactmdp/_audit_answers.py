@@ -1,6 +1,5 @@
 """Calling a solver for an audit, and reading what it returns."""
 
-import math
 import traceback
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -16,6 +15,8 @@ from ._q_values import core_q_values
 from ._solution import Solution
 
 Solver: TypeAlias = Callable[[Model], Any]
+
+BOUNDS = "error_bound", "policy_loss_bound"
 
 
 class Unsupported(Exception):
@@ -66,13 +67,13 @@ def parts_of(model: Model, answer: Any, only: str) -> dict[str, Any]:
     is_average = model.criterion == "average"
     if isinstance(answer, Solution):
         played = "policies" if answer.policies else "policy"
-        return {key: getattr(answer, key) for key in ("values", played, "q_values")}
+        return {key: getattr(answer, key) for key in ("values", played, "q_values", *BOUNDS)}
     if isinstance(answer, Mapping) and is_average:
         answer = {
             "values" if key == "gain" else key: answer[key] for key in answer if key != "bias"
         }
     if isinstance(answer, Mapping) and any(_core.key_roles([str(key) for key in answer])):
-        return parts_by_key(answer)
+        return parts_by_key(answer) | {key: answer.get(key) for key in BOUNDS}
     if only == "q_values":
         return {"q_values": answer}
     # Two numbers are more likely the values of two states than an answer's two parts.
@@ -83,14 +84,6 @@ def parts_of(model: Model, answer: Any, only: str) -> dict[str, Any]:
         "the solver must return (values, policy), either of which may be None, or a dict with "
         f"those keys; it returned a {type(answer).__name__}"
     )
-
-
-def claimed_bound(answer: Any, key: str) -> Any:
-    """What a dict or a `Solution` claims under the key, or None."""
-    if isinstance(answer, Solution):
-        return getattr(answer, key)
-    bound = answer.get(key) if isinstance(answer, Mapping) else None
-    return math.inf if bound == math.inf else bound  # The core knows no other type's infinity.
 
 
 def read_parts(model: Model, answer: Any, only: str) -> Parts:
@@ -109,10 +102,7 @@ def read_parts(model: Model, answer: Any, only: str) -> Parts:
     if "q_values" in given and only in ("", "q_values"):
         parts = parts._replace(q_values=core_q_values(model, given["q_values"]))
     if not only:
-        parts = parts._replace(
-            error_bound=claimed_bound(answer, "error_bound"),
-            policy_loss_bound=claimed_bound(answer, "policy_loss_bound"),
-        )
+        parts = parts._replace(**{key: given[key] for key in BOUNDS if key in given})
     return parts
 
 
@@ -132,10 +122,10 @@ class Caller:
         except (Exception, SystemExit) as error:
             return crash_of(error)
         try:
-            parts: Parts = _core.in_default_float_environment(read_parts, model, answer, only)
+            with _core.DefaultFloatEnvironment():
+                return read_parts(model, answer, only)
         except (ValueError, TypeError) as error:
             return NoAnswer("bad-output", encoded(str(error)))
-        return parts
 
     def close(self) -> None:
         """Makes the solver forget the earlier models, where that can be done."""

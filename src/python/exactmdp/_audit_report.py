@@ -10,8 +10,8 @@ from . import _core
 from ._display import without_formulas
 from ._files import PathLike
 from ._judge import Verdict, verdict_of
-from ._messages import with_keywords
 from ._model import Model
+from ._public import public
 from ._solution import Solution
 
 
@@ -113,27 +113,18 @@ def html_row(number: int, found: Counterexample) -> str:
     return "<tr>" + "".join(f'<td style="text-align: left">{cell}</td>' for cell in cells) + "</tr>"
 
 
-def reworded(text: str, *own_words: str) -> str:
-    """Gives Python's keywords to our own words in a text, and leaves the solver's as they are."""
-    for words in own_words:
-        text = text.replace(words, with_keywords(words))
-    return text
-
-
 def counterexample_of(found: dict[str, Any]) -> Counterexample:
     model = found["model"] = Model(found["model"])
     found["solution"] = Solution(model, found["solution"])
-    own_words = found["hint"], found["description"] if found["verdict"] else ""
-    for key in "_text", "description", "hint":
-        found[key] = reworded(found[key], *own_words)
     found["verdict"] = found["verdict"] and verdict_of(model, *found["verdict"])
     for key in "part", "cause", "hint":
         found[key] = found[key] or None
     return Counterexample(**found)
 
 
+@public
 def report_of(members: dict[str, Any]) -> AuditReport:
     members["findings"] = [counterexample_of(found) for found in members["findings"]]
     members["gone"] = {Path(os.fsdecode(path)): title for path, title in members["gone"].items()}
-    members["summary"] = reworded(members["summary"], members.pop("hint")).rstrip()
+    members["summary"] = members["summary"].rstrip()
     return AuditReport(**members)
