@@ -13,7 +13,8 @@ set(lightly_optimised $<$<CXX_COMPILER_ID:GNU>:${EXACTMDP_LIGHT_OPTIMISATION}>)
 # in the order of their layers, so that none sees a later one.
 add_library(exactmdp_solver STATIC)
 add_library(exactmdp::solver ALIAS exactmdp_solver)
-exactmdp_add_unit(exactmdp_solver formats)
+exactmdp_add_unit(exactmdp_solver formats formats/archive formats/json formats/csv formats/gym
+                  formats/drn formats/prism formats/umb formats/cassandra formats/answers)
 exactmdp_add_unit(exactmdp_solver oracle oracle/bounded)
 exactmdp_add_unit(exactmdp_solver support number model graph question)
 exactmdp_add_unit(exactmdp_solver certificate dp problems)

@@ -22,7 +22,7 @@
 #include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/support/detail/wording.hpp"
-#include "formats/archive.hpp"
+#include "formats/archive/archive.hpp"
 #include "formats/foreign_files.hpp"
 #include "formats/reading.hpp"
 

@@ -1,4 +1,4 @@
-#include "formats/archive.hpp"
+#include "formats/archive/archive.hpp"
 
 #include <sstream>
 

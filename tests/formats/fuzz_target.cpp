@@ -16,7 +16,7 @@
 #include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "formats/archive.hpp"
+#include "formats/archive/archive.hpp"
 #include "tests/support/notation.hpp"
 
 namespace exactmdp::test {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "exactmdp/errors.hpp"
-#include "formats/json_tree.hpp"
+#include "formats/json/tree.hpp"
 
 namespace exactmdp::test {
 namespace {

@@ -1,0 +1,192 @@
+#include "formats/archive/archive.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <filesystem>
+#include <istream>
+#include <memory>
+#include <new>
+#include <ostream>
+#include <streambuf>
+#include <vector>
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/format.h>
+
+#include "formats/archive/gzip.hpp"
+#include "formats/reading.hpp"
+
+namespace exactmdp {
+namespace {
+
+constexpr std::size_t archive_block_size = 1 << 16;
+
+/// Owns one of libarchive's handles, and turns its failures into exceptions.
+class ArchiveHandle {
+ public:
+  explicit ArchiveHandle(archive* handle) : handle_(handle, archive_free) {
+    if (handle == nullptr) throw std::bad_alloc();
+  }
+
+  [[nodiscard]] archive* get() const { return handle_.get(); }
+
+  /// Runs the body of a callback. No exception may pass through C, so it is kept for check().
+  la_ssize_t guard(const auto& body) noexcept {
+    try {
+      return static_cast<la_ssize_t>(body());
+    } catch (...) {
+      failure_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  }
+
+  /// Throws if the status is negative or a callback has failed.
+  void check(la_ssize_t status) const {
+    if (failure_) std::rethrow_exception(failure_);
+    if (status >= 0) return;
+    const char* cause = archive_error_string(get());
+    throw InputError(fmt::format("the archive is damaged or cut short{}",
+                                 cause == nullptr ? "" : ": " + quote(cause)));
+  }
+
+ private:
+  std::exception_ptr failure_;
+  std::unique_ptr<archive, int (*)(archive*)> handle_;
+};
+
+/// The bytes of one member after the other.
+class Unpacker : public std::streambuf {
+ public:
+  Unpacker(std::istream& in, std::uint64_t limit) : source_(in), limit_(limit) {
+    archive_read_support_filter_xz(archive_.get());
+    archive_read_support_format_tar(archive_.get());
+    archive_read_support_format_raw(archive_.get());
+    archive_read_support_format_empty(archive_.get());
+    archive_.check(archive_read_open(archive_.get(), this, nullptr, supply, nullptr));
+  }
+
+  /// Moves to the next member, and returns nullptr after the last.
+  archive_entry* next_member() {
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(archive_.get(), &entry);
+    // A warning is about metadata, such as a name that the locale cannot spell.
+    archive_.check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
+    if (status == ARCHIVE_EOF) return nullptr;
+    require_within_limit(std::max<la_int64_t>(archive_entry_size(entry), 0));
+    at_end_ = false;
+    return entry;
+  }
+
+  /// Reads what is left of the member, so that it is checked and counts towards the limit.
+  void finish_member() {
+    while (underflow() != traits_type::eof()) {
+    }
+  }
+
+  /// Reads on past the end of a tar archive, since gzip's checksum comes last.
+  void finish() {
+    if (!source_.is_gzip()) return;
+    std::uint64_t unused = 0;
+    for (std::string_view block; !(block = source_.next()).empty();)
+      require_within_limit(unused += block.size());
+  }
+
+ private:
+  static la_ssize_t supply(archive* /*handle*/, void* unpacker, const void** bytes) {
+    auto& self = *static_cast<Unpacker*>(unpacker);
+    return self.archive_.guard([&] {
+      const std::string_view block = self.source_.next();
+      *bytes = block.data();
+      return block.size();
+    });
+  }
+
+  int_type underflow() override {
+    if (at_end_) return traits_type::eof();
+    const la_ssize_t size = archive_read_data(archive_.get(), unpacked_.data(), unpacked_.size());
+    archive_.check(size);
+    delivered_ += size;
+    require_within_limit(0);
+    setg(unpacked_.data(), unpacked_.data(), unpacked_.data() + size);
+    at_end_ = size == 0;
+    return at_end_ ? traits_type::eof() : traits_type::to_int_type(unpacked_[0]);
+  }
+
+  void require_within_limit(std::uint64_t bytes_to_come) const {
+    const bool is_plain = !source_.is_gzip() &&
+                          archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW &&
+                          archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_NONE;
+    // The filter's count includes tar's headers, and ours the holes of sparse members.
+    const auto so_far =
+        std::max<std::uint64_t>(delivered_, archive_filter_bytes(archive_.get(), 0));
+    if (is_plain || so_far + bytes_to_come <= limit_) return;
+    throw LimitError(fmt::format("the file unpacks to more than the limit of {} bytes", limit_));
+  }
+
+  GzipReader source_;
+  std::uint64_t limit_;
+  std::uint64_t delivered_ = 0;
+  bool at_end_ = false;
+  std::vector<char> unpacked_ = std::vector<char>(archive_block_size);
+  ArchiveHandle archive_{archive_read_new()};
+};
+
+class TarWriter {
+ public:
+  explicit TarWriter(std::ostream& out) : out_(out) {
+    archive_.check(archive_write_set_format_ustar(archive_.get()));
+    archive_.check(archive_write_open(archive_.get(), this, nullptr, accept, nullptr));
+  }
+
+  void add(const ArchiveMember& member) {
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    if (!entry) throw std::bad_alloc();
+    archive_entry_set_pathname(entry.get(), member.name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(member.bytes.size()));
+    archive_.check(archive_write_header(archive_.get(), entry.get()));
+    archive_.check(archive_write_data(archive_.get(), member.bytes.data(), member.bytes.size()));
+  }
+
+  void close() { archive_.check(archive_write_close(archive_.get())); }
+
+ private:
+  static la_ssize_t accept(archive* /*handle*/, void* writer, const void* bytes, std::size_t size) {
+    auto& self = *static_cast<TarWriter*>(writer);
+    return self.archive_.guard([&] {
+      self.out_.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+      return size;
+    });
+  }
+
+  std::ostream& out_;
+  ArchiveHandle archive_{archive_write_new()};
+};
+
+}  // namespace
+
+void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t limit) {
+  Unpacker unpacker(in, limit);
+  while (archive_entry* entry = unpacker.next_member()) {
+    const char* stored_name = archive_entry_pathname(entry);
+    const std::filesystem::path name = stored_name == nullptr ? "" : stored_name;
+    // The tar of macOS adds a file of attributes, "._name", for each real one.
+    if (archive_entry_filetype(entry) == AE_IFREG && !name.filename().string().starts_with("._")) {
+      std::istream contents(&unpacker);
+      contents.exceptions(std::ios::badbit);  // Passes the unpacker's own exception on.
+      read(name.lexically_normal().generic_string(), contents);
+    }
+    unpacker.finish_member();
+  }
+  unpacker.finish();
+}
+
+void write_tar(std::ostream& out, std::span<const ArchiveMember> members) {
+  TarWriter writer(out);
+  for (const ArchiveMember& member : members) writer.add(member);
+  writer.close();
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,16 @@
+#include "exactmdp/formats/detail/remarks.hpp"
+
+#include "formats/json/tree.hpp"
+
+namespace exactmdp {
+
+std::map<std::string, std::string> read_json_remarks(std::istream& in) {
+  const JsonValue root = read_json(in);
+  std::map<std::string, std::string> remarks;
+  for (const JsonValue& member : root.items) {
+    if (member.kind == JsonValue::Kind::string) remarks.emplace(member.key, member.text);
+  }
+  return remarks;
+}
+
+}  // namespace exactmdp

@@ -1,0 +1,195 @@
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "exactmdp/formats/detail/umb.hpp"
+#include "formats/archive/archive.hpp"
+#include "formats/deadlocks.hpp"
+#include "formats/model_source.hpp"
+#include "formats/positional_rows.hpp"
+#include "formats/reading.hpp"
+#include "formats/text_lines.hpp"
+#include "formats/umb/arrays.hpp"
+#include "formats/umb/index.hpp"
+
+namespace exactmdp::umb {
+namespace {
+
+Members unpack_members(std::istream& in) {
+  Members members;
+  std::vector<char> buffer(1 << 16);
+  for_each_member(in, [&](const std::string& name, std::istream& contents) {
+    if (name.starts_with("valuations/")) return;
+    if (members.contains(name)) throw InputError(quote(name) + " is in the archive twice");
+    std::string& bytes = members[name];
+    while (contents) bytes += read_some(contents, buffer);
+  });
+  return members;
+}
+
+Index index_of(const Members& members) {
+  const auto member = members.find("index.json");
+  if (member == members.end())
+    throw InputError("this is not UMB, which is a tar archive with an index.json");
+  std::istringstream text(member->second);
+  return with_context([] { return "index.json"; }, [&] { return read_index(text); });
+}
+
+/// The names of the choices' actions, by number. Empty if the file has none.
+std::vector<std::string_view> action_names(const Members& members, const Index& index) {
+  const std::string mapping = "actions/choices/string-mapping.bin";
+  const auto strings = members.find("actions/choices/strings.bin");
+  if ((strings != members.end()) != members.contains(mapping))
+    throw InputError("the actions' names need both strings.bin and string-mapping.bin");
+  if (strings == members.end()) return {};
+  const std::string_view joined = strings->second;
+  const Offsets starts(members, mapping, index.choice_actions, joined.size());
+  std::vector<std::string_view> names;
+  for (std::uint64_t i = 0; i < index.choice_actions; ++i) {
+    names.push_back(joined.substr(starts[i], starts[i + 1] - starts[i]));
+    if (!is_utf8(names.back()))
+      throw InputError(fmt::format("the name of action {} is not UTF-8 text", i));
+  }
+  return names;
+}
+
+Labels labels_of(const Members& members, const Index& index) {
+  Labels labels;
+  for (const Annotation& label : index.labels) {
+    if (!label.applies_to.contains("states")) continue;
+    if (labels.contains(label.name))
+      throw InputError("several labels are named " + quote(label.name));
+    labels[label.name] = states_in(members, label.folder + "/states/values.bin", index.states);
+  }
+  const std::vector<State> initial = states_in(members, "state-is-initial.bin", index.states);
+  require_claimed("#initial-states", index.initial_states, initial.size());
+  if (!initial.empty()) labels["init"] = initial;
+  return labels;
+}
+
+/// r(s, c) = the state's + the choice's + the sum over branches of probability * the branch's.
+struct Rewards {
+  Numbers of_states;
+  Numbers of_choices;
+  Numbers of_branches;
+};
+
+Rewards rewards_of(const Members& members, const Index& index, const Annotation& reward) {
+  if (reward.is_distribution) {
+    throw InputError(fmt::format("the reward {} is a distribution of values, which is not read",
+                                 quote(reward.name)));
+  }
+  std::set<std::string> unread = reward.applies_to;
+  const auto values = [&](const std::string& entity, std::uint64_t count) {
+    if (unread.erase(entity) == 0) return Numbers();
+    return Numbers(members, fmt::format("{}/{}/values.bin", reward.folder, entity), count,
+                   reward.type, 0);
+  };
+  Rewards rewards{.of_states = values("states", index.states),
+                  .of_choices = values("choices", index.choices),
+                  .of_branches = values("branches", index.branches)};
+  if (unread.empty()) return rewards;
+  throw InputError(fmt::format("the reward {} applies to {}, which is not read", quote(reward.name),
+                               quote(*unread.begin())));
+}
+
+class Reader {
+ public:
+  Reader(std::istream& in, const ReadOptions& options)
+      : members_(unpack_members(in)),
+        index_(index_of(members_)),
+        probabilities_(members_, "branch-to-probability.bin", index_.branches,
+                       index_.probability_type, 1),
+        targets_(members_, "branch-to-target.bin", index_.branches, 8),
+        first_branch_(members_, "choice-to-branches.bin", index_.choices, index_.branches),
+        first_choice_(members_, "state-to-choices.bin", index_.states, index_.choices),
+        actions_(members_, "actions/choices/values.bin", index_.choices, 4),
+        action_names_(action_names(members_, index_)),
+        rows_(source_.builder),
+        deadlocks_(options) {
+    // With the targets present, real bytes bear out every count: a missing array of offsets
+    // makes its count equal to the next.
+    if (targets_.is_missing() && index_.branches > 0)
+      throw InputError("branch-to-target.bin is missing");
+    if (index_.states == 0) throw InputError("the model has no states");
+    source_.labels = labels_of(members_, index_);
+    source_.reward_names.clear();
+    for (const Annotation& reward : index_.rewards) source_.reward_names.push_back(reward.name);
+    if (const auto chosen = choose_reward(source_.reward_names, options))
+      rewards_ = rewards_of(members_, index_, index_.rewards[*chosen]);
+  }
+
+  ModelSource read() && {
+    for (std::uint64_t state = 0; state < index_.states; ++state) {
+      const NumberId reward = reward_at(rewards_.of_states, state);
+      with_context([state] { return fmt::format("state {}", state); },
+                   [&] {
+                     for (auto choice = first_choice_[state]; choice < first_choice_[state + 1];
+                          ++choice)
+                       read_choice(choice, reward);
+                   });
+      deadlocks_.repair(rows_, reward, 0);
+      rows_.end_state(0);
+    }
+    deadlocks_.report(source_);
+    return std::move(source_);
+  }
+
+ private:
+  NumberId reward_at(Numbers& rewards, std::uint64_t position) {
+    return rewards.look_up(position, [this](const WrittenNumber& x) {
+      return source_.builder.intern_reward(x.value);
+    });
+  }
+
+  NumberId probability_at(std::uint64_t branch) {
+    return probabilities_.look_up(branch, [this](WrittenNumber x) {
+      return source_.builder.intern_probability(std::move(x));
+    });
+  }
+
+  void read_choice(std::uint64_t choice, NumberId state_reward) {
+    if (index_.is_chain && rows_.choices() > 0)
+      throw InputError("a DTMC has one choice in each state");
+    const NumberId reward = reward_at(rewards_.of_choices, choice);
+    rows_.start_choice(name_of(choice), source_.builder.intern_sum(state_reward, reward));
+    for (auto branch = first_branch_[choice]; branch < first_branch_[choice + 1]; ++branch) {
+      const std::uint64_t next = targets_[branch];
+      require_index(next, "a successor", index_.states);
+      rows_.add(next, probability_at(branch), 0, reward_at(rewards_.of_branches, branch));
+    }
+  }
+
+  [[nodiscard]] std::string_view name_of(std::uint64_t choice) const {
+    if (action_names_.empty()) return {};
+    require_index(actions_[choice], "an action", action_names_.size());
+    return action_names_[actions_[choice]];
+  }
+
+  Members members_;
+  Index index_;
+  Numbers probabilities_;
+  Integers targets_;
+  Offsets first_branch_;
+  Offsets first_choice_;
+  Integers actions_;
+  std::vector<std::string_view> action_names_;
+  Rewards rewards_;
+  ModelSource source_;
+  PositionalRows rows_;
+  Deadlocks deadlocks_;
+};
+
+}  // namespace
+}  // namespace exactmdp::umb
+
+namespace exactmdp {
+
+ModelFile read_umb_model(std::istream& in, const ReadOptions& options) {
+  ModelSource source = umb::Reader(in, options).read();  // Frees the archive before the building.
+  return finish_model(std::move(source), options);
+}
+
+}  // namespace exactmdp
