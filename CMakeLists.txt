@@ -31,14 +31,14 @@ find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(exactmdp_numbers REQUIRED IMPORTED_TARGET GLOBAL mpfr gmp)
-# On Debian 12, these come with no CMake file.
+# On Debian 12, these come with no CMake target.
 find_library(EXACTMDP_FLINT flint REQUIRED)
 find_path(EXACTMDP_FLINT_HEADERS flint/flint.h REQUIRED)
 find_library(EXACTMDP_CSV csv REQUIRED)
 find_path(EXACTMDP_CSV_HEADERS csv.h REQUIRED)
+find_path(EXACTMDP_RAPIDJSON_HEADERS rapidjson/reader.h REQUIRED)
 find_library(EXACTMDP_UTF8PROC utf8proc REQUIRED)
 find_path(EXACTMDP_UTF8PROC_HEADERS utf8proc.h REQUIRED)
 

@@ -14,22 +14,26 @@ set(lightly_optimised $<$<CXX_COMPILER_ID:GNU>:${EXACTMDP_LIGHT_OPTIMISATION}>)
 add_library(exactmdp_solver STATIC)
 add_library(exactmdp::solver ALIAS exactmdp_solver)
 exactmdp_add_unit(exactmdp_solver formats formats/archive formats/json formats/csv formats/gym
-                  formats/drn formats/prism formats/umb formats/cassandra formats/answers)
+                  formats/drn formats/prism formats/umb formats/cassandra formats/answers
+                  EXCEPT formats/json/parser.cpp)
 exactmdp_add_unit(exactmdp_solver oracle oracle/bounded)
 exactmdp_add_unit(exactmdp_solver support number model graph question)
 exactmdp_add_unit(exactmdp_solver certificate dp problems)
 exactmdp_add_unit(exactmdp_solver judge)
+target_sources(exactmdp_solver PRIVATE formats/json/parser.cpp) # It says why it stands alone.
+set_source_files_properties(formats/json/parser.cpp PROPERTIES COMPILE_OPTIONS -fwrapv
+                            SKIP_PRECOMPILE_HEADERS ON)
 exactmdp_configure_product(exactmdp_solver)
 target_precompile_headers(exactmdp_solver PRIVATE ${EXACTMDP_HEAVY_HEADERS})
 target_compile_features(exactmdp_solver PUBLIC cxx_std_20)
 target_include_directories(exactmdp_solver PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(exactmdp_solver SYSTEM PRIVATE
-  ${EXACTMDP_FLINT_HEADERS} ${EXACTMDP_CSV_HEADERS} ${EXACTMDP_UTF8PROC_HEADERS})
+  ${EXACTMDP_FLINT_HEADERS} ${EXACTMDP_CSV_HEADERS} ${EXACTMDP_RAPIDJSON_HEADERS}
+  ${EXACTMDP_UTF8PROC_HEADERS})
 target_link_libraries(exactmdp_solver
   PUBLIC Boost::headers PkgConfig::exactmdp_numbers fmt::fmt
   PRIVATE ${EXACTMDP_FLINT} ${EXACTMDP_CSV} ${EXACTMDP_UTF8PROC} LibArchive::LibArchive
-          ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 add_library(exactmdp INTERFACE)
 add_library(exactmdp::exactmdp ALIAS exactmdp)

@@ -4,7 +4,7 @@ exactmdp_configure(test_support)
 # Test code spends its time inside GMP.
 target_compile_options(test_support PUBLIC ${EXACTMDP_LIGHT_OPTIMISATION})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_support PUBLIC exactmdp GTest::gmock nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC exactmdp GTest::gmock)
 target_precompile_headers(test_support PRIVATE ${EXACTMDP_HEAVY_HEADERS} <gmock/gmock.h>
                           <rapidcheck.h>)
 

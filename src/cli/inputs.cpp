@@ -48,6 +48,8 @@ void ModelArguments::declare(Arguments& arguments) {
                      "Start episodes here, and not where the file says; repeatable");
   arguments.repeated("--column", "ROLE=HEADING", columns,
                      "Choose a table's column, such as state=From; repeatable");
+  arguments.repeated("--ignore-column", "HEADING", plain.ignored_columns,
+                     "Drop a column, even one that would change the model; repeatable");
   arguments.option("--reward-file", "FILE", reward_file, "Take a table's rewards from this one");
   arguments.flag("--strict", plain.strict, "Refuse rounded probabilities that do not sum to 1");
   arguments.flag("--normalize", plain.normalize, "Divide each row of probabilities by its sum");

@@ -59,8 +59,7 @@ std::string conclusion_on(const Solution& solution) {
     return solution.policies.empty() ? "The solution is exact, and the checker has accepted it."
                                      : "The solution is exact.";
   }
-  const bool has_infinity = solution.values.has_infinity(1) || solution.values.has_infinity(-1);
-  if (solution.intervals && has_infinity) {
+  if (solution.values.has_infinity(1) || solution.values.has_infinity(-1)) {
     return fmt::format(
         "Each finite value is within {} of the optimal one, and there the policy loses at most {}. "
         "It attains the infinite ones.",
@@ -107,13 +106,13 @@ void Report::print(const Solution& solution) const {
     remarks +=
         "Each Q-value is within " + to_plain_text(solution.q_error_bound) + " of the true one.\n";
   }
-  if (solution.policies.size() > 1)
-    remarks += "These are the first step's actions; --json gives those of every step.\n";
+  if (solution.policies.size() > 1 && !output_.csv)
+    remarks += "These are the first step's actions; --json or --csv gives those of every step.\n";
   if (output_.csv) {
     if (solution.accuracy != Accuracy::exact) std::cerr << conclusion_on(solution) << '\n';
     std::cerr << remarks;
     if (solution.q_values) return write_csv_q_values(std::cout, file_.model, *solution.q_values);
-    return write_csv_answer(std::cout, file_.model, solution.values, solution.policy);
+    return write_csv_answer(std::cout, file_.model, solution);
   }
   std::cout << heading_ << '\n';
   print_table(file_, solution);

@@ -25,19 +25,14 @@ struct Checked {
   std::string claim;
 };
 
-/// A solution for other states or actions is a false claim about this model, so it is rejected.
+/// A solution for other states, actions or questions is a false claim about this model, so it is rejected.
 Checked verify_file(const ModelFile& file, std::istream& in) {
   try {
-    const Solution solution = read_json_solution(in, file.model);
+    const Solution solution = read_json_solution(in, file.model, file.question, file.reward_name);
     if (solution.accuracy == Accuracy::unknown) {
       throw InputError("this solution states no bounds; `judge` measures it");
     }
-    return {verify(file.model, file.question, solution),
-            solution.accuracy == Accuracy::exact
-                ? "the values are optimal, and the policy attains them"
-                : "each value is within " + to_plain_text(solution.error_bound) +
-                      " of the optimal one, and the policy loses at most " +
-                      to_plain_text(solution.policy_loss_bound)};
+    return {verify(file.model, file.question, solution), describe_accepted(solution)};
   } catch (const MisfitError& error) {
     return {{Rejection{.cause = error.what()}}};
   }

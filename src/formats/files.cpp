@@ -81,8 +81,9 @@ void refuse_unknown_format(const fs::path& path) {
   read_stored_bytes(path, [&](std::istream&) {
     const std::string_view advice = advice_on_extension(inner_extension(path));
     if (!advice.empty()) throw InputError(std::string(advice));
-    throw InputError(fmt::format("the extension does not tell the format: give --format {}",
-                                 fmt::join(model_format_names(), "|")));
+    throw InputError(
+        fmt::format("the extension does not tell the format: give {}",
+                    spelt_option("format", fmt::to_string(fmt::join(model_format_names(), "|")))));
   });
 }
 
@@ -139,7 +140,8 @@ void read_file(const fs::path& path, const std::function<void(std::istream&)>& r
   read_stored_bytes(path, [&](std::istream& stored) {
     bool was_read = false;
     for_each_member(stored, [&](const std::string& name, std::istream& contents) {
-      if (name == "index.json") throw InputError("this seems to be UMB: give --format umb");
+      if (name == "index.json")
+        throw InputError("this seems to be UMB: give " + spelt_option("format", "umb"));
       if (std::exchange(was_read, true))
         throw InputError("the archive holds more than one file: unpack it first");
       read(contents);
@@ -156,7 +158,10 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
   if (chosen == nullptr) refuse_unknown_format(path);
   const bool is_table = chosen->name == "csv" || chosen->name == "tsv";
   if (!is_table && (options.reward_file || !options.columns.empty()))
-    throw InputError("--column and --reward-file are for models in CSV or TSV");
+    throw InputError(spelt_option(options.reward_file ? "reward-file" : "column") +
+                     " is for models in CSV or TSV");
+  if (!is_table && chosen->name != "json" && !options.ignored_columns.empty())
+    throw InputError(spelt_option("ignore-column") + " is for models in CSV, TSV or JSON");
   try {
     return chosen->read(path, options);
   } catch (const InputError& error) {

@@ -25,19 +25,19 @@ std::optional<std::string> integer_saved_as_float(std::string_view name) {
   return denominator(exact) == 1 ? std::optional(exact.str()) : std::nullopt;
 }
 
-void ColumnNames::observe(const std::string& name) {
+void ColumnNames::observe(std::string_view name) {
   if (name == latest_) return;
   latest_ = name;
-  if (!kept_.empty() && kept_.contains(name)) return;
+  if (!kept_.empty() && kept_.contains(*latest_)) return;
   const std::optional<std::string> integer = integer_saved_as_float(name);
-  if (integer) kept_.insert(name);
+  if (integer) kept_.emplace(name);
   // A name such as `1,0` is as likely to be a pair of coordinates.
   holds_integers_ = holds_integers_ && integer && name.find(',') == std::string::npos &&
                     integers_.insert(*integer).second;
 }
 
-std::string ColumnNames::meant(const std::string& name) const {
-  if (!holds_integers_ && kept_.contains(name)) return normal_form(name);
+std::string ColumnNames::meant(std::string_view name) const {
+  if (!holds_integers_ && kept_.contains(std::string(name))) return normal_form(name);
   return integer_saved_as_float(name).value_or(normal_form(name));
 }
 

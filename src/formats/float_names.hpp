@@ -17,12 +17,12 @@ std::optional<std::string> integer_saved_as_float(std::string_view name);
 /// are those integers. Otherwise each stays as it is written, as `1.0` does beside `0.5`.
 class ColumnNames {
  public:
-  void observe(const std::string& name);
+  void observe(std::string_view name);
   /// A name from elsewhere that stays as it is written, unless the column's names do not.
   void keep(const std::string& name) { kept_.insert(name); }
 
   /// What a name stands for, here or in a column that refers to this one. It is in normal form.
-  [[nodiscard]] std::string meant(const std::string& name) const;
+  [[nodiscard]] std::string meant(std::string_view name) const;
 
  private:
   std::unordered_set<std::string> kept_;

@@ -19,6 +19,7 @@ const Role next_role{"next",
                      {"next", "nextstate", "idstateto", "tostate", "stateto", "to", "s'", "s\u2019",
                       "sprime", "snext"}};
 const Role probability_role{"probability", {"probability", "prob", "p"}};
+const Role step_role{"step", {"step", "timestep", "stage", "t"}};
 const Role reward_role{"reward", {"reward", "r"}};
 
 /// A part of an answer. Its name is its first key.
@@ -35,6 +36,20 @@ const std::vector<PartNames> part_names{
     {.keys = {"q_values", "qvalues", "q", "qtable"}, .headings = {"qvalue"}},
 };
 
+/// The words of a heading in lower case. A capital after a small letter starts one too.
+std::vector<std::string> words_of(std::string_view heading) {
+  std::vector<std::string> words(1);
+  bool after_small = false;
+  for (const char c : heading) {
+    const bool is_small = c >= 'a' && c <= 'z';
+    const bool is_capital = c >= 'A' && c <= 'Z';
+    if (!is_small && (after_small || !is_capital)) words.emplace_back();
+    if (is_small || is_capital) words.back() += is_small ? c : static_cast<char>(c - 'A' + 'a');
+    after_small = is_small;
+  }
+  return words;
+}
+
 }  // namespace
 
 std::string folded(std::string_view heading) {
@@ -44,6 +59,33 @@ std::string folded(std::string_view heading) {
     result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }
   return result;
+}
+
+bool is_among(std::string_view heading, std::span<const std::string> headings) {
+  return std::ranges::count(headings, folded(heading), folded) > 0;
+}
+
+std::optional<std::string_view> unread_part_named(std::string_view heading) {
+  static const Roles parts{
+      {"a rate", {"rate", "exitrate", "intensity", "hazard", "lambda"}},
+      {"a player", {"player", "playerid", "agent", "owner", "controller", "turn"}},
+      {"a stage",
+       {"stage", "step", "timestep", "epoch", "period", "cycle", "t", "year", "month", "week",
+        "day"}},
+      {"a duration",
+       {"duration", "time", "sojourn", "sojourntime", "holdingtime", "dwell", "delay", "dt",
+        "tau"}},
+      {"a bound of an interval",
+       {"lower", "upper", "low", "high", "lo", "hi", "lb", "ub", "min", "max", "pmin", "pmax",
+        "plow", "phigh", "bound", "lowerbound", "upperbound"}}};
+  const std::vector<std::string> words = words_of(heading);
+  for (const Role& part : parts) {
+    for (const std::string& word : part.headings) {
+      if (is_among(word, words) || (word.size() > 2 && is_among(word + 's', words)))
+        return part.name;
+    }
+  }
+  return std::nullopt;
 }
 
 const Roles& transition_roles() {
@@ -62,7 +104,7 @@ const Roles& answer_key_roles() {
 
 const Roles& answer_column_roles() {
   static const Roles roles = [] {
-    Roles columns{state_role, probability_role};
+    Roles columns{state_role, probability_role, step_role};
     for (const auto& [keys, headings] : part_names) {
       Role& role = columns.emplace_back(Role{keys.front(), headings});
       role.headings.insert(role.headings.end(), keys.begin(), keys.end());
@@ -73,17 +115,18 @@ const Roles& answer_column_roles() {
 }
 
 Roles with_chosen_headings(Roles roles, const std::map<std::string, std::string>& chosen) {
+  const std::string option = spelt_option("column");
   std::set<std::string> taken;
   for (const auto& [name, written] : chosen) {
     const auto role = std::ranges::find(roles, name, &Role::name);
     if (role == roles.end()) {
-      throw InputError(fmt::format("--column names the role {}, and the roles are {}", quote(name),
-                                   list_roles(roles)));
+      throw InputError(fmt::format("{} names the role {}, and the roles are {}", option,
+                                   quote(name), list_roles(roles)));
     }
     const std::string heading = folded(written);
-    if (heading.empty()) throw InputError("--column gives no heading for " + name);
+    if (heading.empty()) throw InputError(option + " gives no heading for " + name);
     if (!taken.insert(heading).second)
-      throw InputError("--column gives two roles the heading " + quote(written));
+      throw InputError(option + " gives two roles the heading " + quote(written));
     for (Role& other : roles) std::erase(other.headings, heading);
     role->headings.insert(role->headings.begin(), heading);
   }

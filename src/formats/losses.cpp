@@ -13,14 +13,19 @@ namespace exactmdp {
 
 void note_lost_question(const ModelFile& file, std::string_view format,
                         std::vector<std::string>& notes) {
-  if (file.has_discount) {
-    notes.push_back(fmt::format("{} cannot hold the discount: read it with --discount {}", format,
-                                to_plain_text(file.model.discount())));
-  }
-  if (file.model.objective() == Objective::min) {
-    notes.push_back(
-        fmt::format("{} cannot hold the objective: read it with --objective min", format));
-  }
+  const auto note = [&](std::string_view option, std::string_view value) {
+    notes.push_back(fmt::format("{} cannot hold the {}: read it with {}", format, option,
+                                spelt_option(option, value)));
+  };
+  if (file.has_discount) note("discount", to_plain_text(file.model.discount()));
+  if (file.model.objective() == Objective::min) note("objective", "min");
+  if (file.question.horizon) note("horizon", std::to_string(*file.question.horizon));
+  if (file.question.criterion == Criterion::average) note("criterion", "average");
+}
+
+void note_renamed_reward(const ModelFile& file, std::string_view name,
+                         std::vector<std::string>& notes) {
+  if (name != file.reward_name) notes.push_back("the reward is now called " + quote(name));
 }
 
 void note_lost_names(const Model& model, std::string_view format,
@@ -61,9 +66,14 @@ Labels labels_with_start_and_ends(const ModelFile& file) {
 
 void note_unweighted_starts(const Model& model, std::string_view format,
                             std::vector<std::string>& notes) {
-  const std::vector<Successor>& starts = model.starts();
-  if (starts.empty())
+  if (model.starts().empty())
     notes.push_back(fmt::format("{} needs a start, so the first state is marked as one", format));
+  note_lost_weights(model, format, notes);
+}
+
+void note_lost_weights(const Model& model, std::string_view format,
+                       std::vector<std::string>& notes) {
+  const std::vector<Successor>& starts = model.starts();
   if (std::ranges::adjacent_find(starts, std::not_equal_to(), &Successor::probability) !=
       starts.end()) {
     notes.push_back(fmt::format("{} cannot hold the probabilities of the starts", format));

@@ -10,9 +10,13 @@
 
 namespace exactmdp {
 
-/// Adds a note with the options that give the discount and the objective back, if any are needed.
+/// Adds notes with the options that give back the discount, the objective and the question.
 void note_lost_question(const ModelFile& file, std::string_view format,
                         std::vector<std::string>& notes);
+
+/// Adds a note if the reward is written under another name than its own.
+void note_renamed_reward(const ModelFile& file, std::string_view name,
+                         std::vector<std::string>& notes);
 
 /// Adds notes for a format that numbers its states and has no terminal ones.
 void note_lost_names(const Model& model, std::string_view format,
@@ -24,6 +28,10 @@ Labels labels_with_start_and_ends(const ModelFile& file);
 /// For a format whose starts are a set of states, which must not be empty.
 void note_unweighted_starts(const Model& model, std::string_view format,
                             std::vector<std::string>& notes);
+
+/// Adds a note if the starts are not equally likely.
+void note_lost_weights(const Model& model, std::string_view format,
+                       std::vector<std::string>& notes);
 
 /// Adds a note on the labels, if there are any.
 void note_lost_labels(const ModelFile& file, std::string_view format,

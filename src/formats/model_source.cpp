@@ -25,11 +25,13 @@ Labels in_normal_form(const Labels& written) {
 }
 
 Rational choose_discount(ModelSource& source, const ReadOptions& options) {
-  if (options.target || options.criterion == Criterion::average) {
-    const std::string asks = std::string(options.target ? "--target" : "--criterion average") +
-                             " asks an undiscounted question";
+  // A model that is read for no one question keeps its discount beside the file's criterion.
+  if (options.target || (options.criterion == Criterion::average && options.needs_discount)) {
+    const std::string asks =
+        (options.target ? spelt_option("target") : spelt_option("criterion", "average")) +
+        " asks an undiscounted question";
     if (options.discount.value_or(1) != 1)
-      throw InputError(asks + ", so it takes no --discount below 1");
+      throw InputError(asks + ", so it takes no " + spelt_option("discount") + " below 1");
     if (source.discount.value_or(1) != 1)
       source.notes.push_back(asks + ": the discount is not used");
     return 1;
@@ -37,8 +39,9 @@ Rational choose_discount(ModelSource& source, const ReadOptions& options) {
   if (options.discount) return *options.discount;
   if (source.discount || !options.needs_discount || options.horizon)
     return source.discount.value_or(1);
-  throw InputError(fmt::format("the file has no discount: give one, such as --discount 0.99{}",
-                               source.labels ? ", or ask about a label with --target" : ""));
+  throw InputError(fmt::format(
+      "the file has no discount: give one, such as {}{}", spelt_option("discount", "0.99"),
+      source.labels ? ", or ask about a label with " + spelt_option("target") : ""));
 }
 
 Model with_labels_and_starts(Model model, const ModelSource& source, const ReadOptions& options) {
@@ -69,7 +72,8 @@ Question question_of(const Model& model, const ReadOptions& options) {
                        options.reward ? Measure::reward : Measure::probability};
     if (!options.avoid.empty()) question.target->avoid = states_labelled(model, options.avoid);
   } else if (!options.avoid.empty()) {
-    throw InputError("--avoid says where a --target is missed, and there is none");
+    throw InputError(fmt::format("{} says where a {} is missed, and there is none",
+                                 spelt_option("avoid"), spelt_option("target")));
   }
   return question;
 }
@@ -104,7 +108,8 @@ std::optional<std::size_t> choose_reward(std::span<const std::string> names,
     if (options.target || names.empty()) return std::nullopt;
     if (names.size() == 1) return 0;
     if (!options.needs_reward) return std::nullopt;
-    throw InputError("choose a reward with --reward; the rewards are " + quote_all(names));
+    throw InputError(fmt::format("choose a reward with {}; the rewards are {}",
+                                 spelt_option("reward"), quote_all(names)));
   }
   const std::string wanted = normal_form(*options.reward);
   const auto matches = std::ranges::count(names, wanted, normal_form);

@@ -16,10 +16,10 @@ namespace exactmdp {
 namespace {
 
 auto action_name_in(const Model& model) {
-  return [&model](Choice choice) -> const std::string& { return model.action_name(choice); };
+  return [&model](Choice choice) -> std::string_view { return model.action_name(choice); };
 }
 
-std::string respelt(const std::string& name) {
+std::string respelt(std::string_view name) {
   return integer_saved_as_float(name).value_or(normal_form(name));
 }
 
@@ -35,30 +35,31 @@ NameIndex::NameIndex(const Model& model) : model_(model), by_name_(model.choice_
   }
 }
 
-std::optional<State> NameIndex::find_state(const std::string& name) const {
-  if (const auto place = states_.find(name); place != states_.end()) return place->second;
-  const auto position = as_count(name);
-  if (position && *position < model_.visible_state_count() &&
-      model_.state_name(static_cast<State>(*position)) == name) {
-    return static_cast<State>(*position);
+std::optional<State> NameIndex::find_state(std::string_view name) const {
+  if (!states_.empty()) {
+    const auto place = states_.find(name);
+    return place == states_.end() ? std::nullopt : std::optional(place->second);
   }
-  return std::nullopt;
+  const auto position = as_count(name);
+  if (!position || *position >= model_.visible_state_count() || (name[0] == '0' && name.size() > 1))
+    return std::nullopt;
+  return static_cast<State>(*position);
 }
 
-std::optional<Choice> NameIndex::find_choice(State state, const std::string& action) const {
+std::optional<Choice> NameIndex::find_choice(State state, std::string_view action) const {
   const auto choices = model_.choices(state);
   const auto sorted = std::span(by_name_).subspan(choices.front(), choices.size());
   const auto found = std::ranges::equal_range(sorted, action, {}, action_name_in(model_));
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-State NameIndex::state(const std::string& name) const {
+State NameIndex::state(std::string_view name) const {
   if (const auto found = find_state(name)) return *found;
   if (const auto found = find_state(respelt(name))) return *found;
   throw MisfitError("the model has no state " + quote(name));
 }
 
-Choice NameIndex::choice(State state, const std::string& action) const {
+Choice NameIndex::choice(State state, std::string_view action) const {
   if (const auto found = find_choice(state, action)) return *found;
   if (const auto found = find_choice(state, respelt(action))) return *found;
   std::vector<std::string> known;

@@ -28,6 +28,7 @@ void sort_and_merge(std::vector<State>& states) {
 }
 
 void PositionalRows::start_choice(std::string_view name, NumberId reward) {
+  if (!choices_.empty() && choices_.back().branch_count == 0) throw InputError(lack_of_successor());
   choices_.push_back({reward});
   names_.push_back(name.empty() ? std::to_string(names_.size()) : normal_form(name));
 }
@@ -37,17 +38,17 @@ void PositionalRows::add_loop(NumberId reward, Place line) {
   add(state_, builder_.intern_probability({.value = 1}), line);
 }
 
+std::string PositionalRows::lack_of_successor() const {
+  return describe_choice(std::to_string(state_), names_.back()) + ": there is no successor";
+}
+
 void PositionalRows::end_state(Place line) {
-  const std::string name = std::to_string(state_);
-  for (std::size_t choice = 0; choice < names_.size(); ++choice) {
-    if (choices_[choice].branch_count > 0) continue;
-    const std::string cause = fmt::format("state {}, action {}: there is no successor", quote(name),
-                                          quote(names_[choice]));
-    if (line == 0) throw InputError(cause);
-    refuse_line(line, cause);
+  if (!choices_.empty() && choices_.back().branch_count == 0) {
+    if (line == 0) throw InputError(lack_of_successor());
+    refuse_line(line, lack_of_successor());
   }
   make_names_distinct();
-  builder_.declare_state(name, line);
+  builder_.declare_state(std::to_string(state_), line);
   const NameId state = builder_.intern_numbered_state(state_++, line);
   auto branch = branches_.begin();
   for (std::size_t choice = 0; choice < names_.size(); ++choice) {

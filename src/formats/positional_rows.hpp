@@ -53,6 +53,7 @@ class PositionalRows {
     std::size_t branch_count = 0;
   };
 
+  [[nodiscard]] std::string lack_of_successor() const;
   void make_names_distinct();
 
   ModelBuilder& builder_;

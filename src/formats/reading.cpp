@@ -1,6 +1,6 @@
 #include "formats/reading.hpp"
 
-#include <algorithm>
+#include <cstring>
 #include <istream>
 
 #include <boost/locale/utf.hpp>
@@ -8,14 +8,22 @@
 
 namespace exactmdp {
 
-bool is_utf8(std::string_view text) {
+bool is_unicode(std::string_view text) {
   namespace utf = boost::locale::utf;
-  const auto is_ascii_text = [](unsigned char byte) { return byte > 0 && byte < 128; };
-  for (auto next = std::ranges::find_if_not(text, is_ascii_text); next != text.end();) {
+  // Eight bytes of ASCII are passed at once.
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    if ((word & 0x8080'8080'8080'8080) != 0) break;
+  }
+  for (const auto* next = text.begin(); next != text.end();) {
     const utf::code_point symbol = utf::utf_traits<char>::decode(next, text.end());
-    if (symbol == 0 || symbol == utf::illegal || symbol == utf::incomplete) return false;
+    if (symbol == utf::illegal || symbol == utf::incomplete) return false;
   }
   return true;
+}
+
+bool is_utf8(std::string_view text) {
+  return text.find('\0') == std::string_view::npos && is_unicode(text);
 }
 
 std::string_view read_some(std::istream& in, std::span<char> buffer) {

@@ -24,7 +24,16 @@ inline constexpr std::string_view not_utf8_advice =
 /// The bytes with which some programs open a UTF-8 file.
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-/// Whether the bytes are UTF-8 text, which holds no zero byte.
+/// The most bytes in a line, in a row of a table, or from one JSON value to the next.
+inline constexpr std::size_t max_line_length = std::size_t{32} << 20;
+
+/// The most JSON values, or rows of an answer, beyond those that the model has use for.
+inline constexpr std::size_t max_extra_entries = 1'000'000;
+
+/// Whether the bytes are well-formed UTF-8.
+bool is_unicode(std::string_view text);
+
+/// Whether they are also text, which holds no zero byte.
 bool is_utf8(std::string_view text);
 
 /// Fills the buffer as far as the stream goes, and returns the filled part.
@@ -77,7 +86,7 @@ class TextCache {
   std::vector<std::uint32_t> ids_;
 };
 
-/// Parses numbers into a builder's pools.
+/// The one way from the text of a model's number to its builder.
 class NumberReader {
  public:
   explicit NumberReader(ModelBuilder& builder) : builder_(builder) {}

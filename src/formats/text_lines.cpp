@@ -1,7 +1,5 @@
 #include "formats/text_lines.hpp"
 
-#include <istream>
-
 #include <fmt/format.h>
 
 #include "formats/reading.hpp"
@@ -15,9 +13,25 @@ bool is_white_space(char c) {
 
 }  // namespace
 
+bool TextLines::read_line() {
+  buffer_.clear();
+  for (;; rest_ = {}) {
+    if (rest_.empty()) rest_ = read_some(in_, block_);
+    if (rest_.empty()) return !buffer_.empty();
+    const std::size_t end = rest_.find('\n');
+    buffer_ += rest_.substr(0, end);
+    if (buffer_.size() > max_line_length) {
+      refuse_line(number_ + 1,
+                  fmt::format("the line is longer than the limit of {} bytes", max_line_length));
+    }
+    if (end == std::string_view::npos) continue;
+    rest_.remove_prefix(end + 1);
+    return true;
+  }
+}
+
 bool TextLines::next_any() {
-  if (!std::getline(in_, buffer_)) {
-    if (in_.bad()) throw InputError("the file cannot be read");
+  if (!read_line()) {
     text_ = {};
     return false;
   }

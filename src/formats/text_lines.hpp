@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "exactmdp/model/builder.hpp"
 
@@ -29,8 +30,12 @@ class TextLines {
   [[nodiscard]] bool is_comment() const { return text_.starts_with(comment_); }
 
  private:
+  bool read_line();
+
   std::istream& in_;
   std::string_view comment_;
+  std::vector<char> block_ = std::vector<char>(1 << 16);
+  std::string_view rest_;  // Of the block.
   std::string buffer_;
   std::string_view text_;
   Place number_ = 0;

@@ -1,5 +1,6 @@
 """convert: what it keeps, what it says, and what a failure leaves."""
 
+import json
 import resource
 import signal
 import subprocess
@@ -44,6 +45,27 @@ class Convert(ProgramTest):
         self.assertNotIn("discount", run.stdout)
         self.assertIn('labels "island", "wreck"', run.stderr)
         self.assertIn('left out: "fuel"', run.stderr)
+
+    def test_json_keeps_the_question_and_the_others_name_it(self):
+        for question, option in [
+            ({"horizon": 3}, "--horizon 3"),
+            ({"criterion": "average"}, "--criterion average"),
+        ]:
+            model = self.file("m.json", model_of(("a", "x", "a", 1, 1), **question))
+            written = json.loads(self.call("convert", model, "-").stdout)
+            self.assertLessEqual((question | {"discount": "1/2"}).items(), written.items())
+            for name in ("m.csv", "m.drn", "m.umb"):
+                self.assertIn(option, self.call("convert", model, self.folder / name).stderr)
+
+    def test_further_losses_are_named(self):
+        rows = ("a", "x", "b", 1, -1), ("b", "x", "b", 1, 0)
+        model = self.file("m.json", model_of(*rows, initial={"a": 0.25, "b": 0.75}))
+        for arguments, phrase in [
+            ([model, self.folder / "m.umb"], "PRISM takes them for 0"),
+            ([model, self.folder / "m.csv"], "the probabilities of the starts"),
+            ([FERRY, "-", "--reward=time"], 'now called "reward"'),
+        ]:
+            self.assertIn(phrase, self.call("convert", *arguments).stderr)
 
     def test_a_failure_leaves_the_old_file(self):
         def small_files():

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from program import BRIDGE, EXAMPLES, MACHINE, MACHINE_VALUES, ProgramTest, model_of
+from program import BRIDGE, EXAMPLES, FERRY, MACHINE, MACHINE_VALUES, ProgramTest, model_of
 
 CLEAN = (EXAMPLES / "machine.csv").read_text()
 OPTIONS = ("--discount", "0.9", "--terminal", "sold")
@@ -12,6 +12,10 @@ HEADER = "state,action,next,probability,reward"
 
 def each_line(change):
     return "".join(change(n, line) + "\n" for n, line in enumerate(CLEAN.splitlines()))
+
+
+def with_column(heading, cell):
+    return each_line(lambda n, line: f"{line},{cell(n) if n else heading}")
 
 
 class CsvModel(ProgramTest):
@@ -142,6 +146,55 @@ class CsvModel(ProgramTest):
             self.assert_refused(["solve", path, *OPTIONS], "not UTF-8")
 
 
+class OtherColumns(ProgramTest):
+    def test_one_that_names_a_part_of_the_model_is_refused_unless_it_is_constant(self):
+        for heading, part in [
+            ("duration", "a duration"),
+            ("Sojourn time (h)", "a duration"),
+            ("exitRate", "a rate"),
+            ("PLAYER_ID", "a player"),
+            ("time_step", "a stage"),
+            ("Cycles", "a stage"),
+            ("p_min", "a bound"),
+            ("prob.upper", "a bound"),
+        ]:
+            with self.subTest(heading):
+                varied = self.file("m.csv", with_column(heading, lambda n: n))
+                self.assert_refused(["solve", varied, *OPTIONS], "line 3", heading, part)
+                got = self.values(varied, *OPTIONS, "--ignore-column", heading.upper())
+                self.assertEqual(got, MACHINE_VALUES)
+                constant = self.file("m.csv", with_column(heading, lambda _: 1))
+                self.assertEqual(self.values(constant, *OPTIONS), MACHINE_VALUES)
+
+    def test_remarks_are_not_mistaken_for_such_parts(self):
+        for heading in ("strategy", "timestamp", "separate", "admin", "source"):
+            table = self.file("m.csv", with_column(heading, lambda n: n))
+            self.assertEqual(self.values(table, *OPTIONS), MACHINE_VALUES)
+
+    def test_one_that_tells_models_apart_is_refused(self):
+        text = HEADER + ",note,Szenario\na,x,,{0},2,n,dry\na,x,,{0},4,n,wet\n"
+        for options in ([], ["--normalize"]):
+            arguments = ["solve", self.file("m.csv", text.format(1)), "--discount=0", *options]
+            self.assert_refused(arguments, 'line 3: the column "Szenario" tells apart')
+        self.assertEqual(self.values(*arguments[1:], "--ignore-column=szenario"), {"a": "3"})
+        halves = self.file("m.csv", text.format("1/2"))
+        self.assertEqual(self.values(halves, "--discount=0"), {"a": "3"})
+
+    def test_the_reward_file_is_held_to_the_same_rule(self):
+        model = self.file("m.csv", "s,a,to,p\na,x,b,1\nb,x,,1\n")
+        rewards = self.file("r.csv", "s,r,duration\na,1,1\nb,2,5\n")
+        arguments = [model, "--discount=1", "--reward-file", rewards]
+        self.assert_refused(["solve", *arguments], "r.csv", "a duration")
+        self.assertEqual(self.values(*arguments, "--ignore-column=duration")["a"], "3")
+
+    def test_only_a_column_that_is_there_can_be_ignored(self):
+        table = self.file("m.csv", with_column("done", lambda n: n % 2))
+        self.assertEqual(self.values(table, *OPTIONS, "--ignore-column=done"), MACHINE_VALUES)
+        ignoring = ["--ignore-column=done", "--ignore-column=gone"]
+        self.assert_refused(["solve", table, *OPTIONS, *ignoring], '"gone", but the headings')
+        self.assert_refused(["solve", FERRY, "--ignore-column=done"], "is for models in CSV")
+
+
 class RewardFile(ProgramTest):
     TRANSITIONS = "State,Action,To,P\na,x,b,0.25\na,x,end,0.75\na,y,,1\nb,x,end,1\n"
 
@@ -214,6 +267,21 @@ class CsvAnswer(ProgramTest):
         text = "state,action,probability\nbridge,back,50%\nshore,walk,1\nbridge,cross,0.5\n"
         got = self.document("evaluate", BRIDGE, self.file("p.csv", text), "--discount", "1/2")
         self.assertEqual(got["values"]["shore"], "12/67")
+
+    def test_a_horizon_has_a_policy_for_each_step(self):
+        moves = ("a", "grab", "a", 1, 1), ("a", "invest", "b", 1, 0), ("b", "reap", "b", 1, 9)
+        model = self.file("m.json", model_of(*moves))
+        header, *rows = self.call("solve", model, "--horizon=6", "--csv").stdout.splitlines()
+        self.assertEqual(header, "state,value,decimal,action,step")
+        from_one = [row[:-1] + str(int(row[-1]) + 1) for row in rows]
+        backwards = [row[:-1] + str(5 - int(row[-1])) for row in rows]
+        for lines, status in [(rows, 0), (rows[::-1], 0), (from_one, 0), (backwards, 1), (rows[:8], 2)]:
+            answer = self.file("a.csv", "\n".join([header, *lines]))
+            self.call("judge", model, answer, "--horizon=6", "--only=policy", status=status)
+
+    def test_an_action_may_have_an_empty_name(self):
+        model = self.file("m.json", model_of(("a", "x", None, 1, 1), ("a", "", None, 1, 3)))
+        self.call("judge", model, self.file("a.csv", self.call("solve", model, "--csv").stdout))
 
     def test_an_empty_value_is_nan(self):
         answer = self.file("a.csv", "state,value\nshore,\nbridge,1\nhome,0\n")

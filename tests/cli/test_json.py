@@ -59,6 +59,13 @@ class JsonModel(ProgramTest):
             ('"next": "new"', '"next": 1.5', "a string or an integer"),
             ('"next": "new"', '"next": None', "line 4: this is not valid JSON"),
             ("10}", '10, "reward": 3}', 'line 4: the key "reward" is given twice'),
+            ('"new", "action"', '1hello123, "action"', "line 4: this is not valid JSON"),
+            ('"run"', "NaN", "line 4: the action must be a string or an integer, not NaN"),
+            ("10}", "Inf}", "line 4: this is not valid JSON"),
+            ("10}", "01}", "line 4: this is not valid JSON"),
+            ("10}", "1e99999999999999}", "has an exponent beyond"),
+            ('"run"', '"run', "line 4: this is not valid JSON"),
+            ('"run"', '"\\udc00"', "line 4: the file is not UTF-8"),
             ('"max"', "\u201cmax\u201d", "curly quote"),
             ('"reward"', '"rewards"', 'line 4: unknown key "rewards"'),
             ('"objective"', '"horizon": 0, "objective"', "line 1: the horizon"),
@@ -74,6 +81,12 @@ class JsonModel(ProgramTest):
             ('"max"', "[" * 100_000, "deeper than the limit of 64"),
         ]
         self.assert_edits_refused("m.json", MACHINE.read_text(), edits)
+
+    def test_a_key_of_the_transitions_can_be_ignored(self):
+        path = self.file("m.json", MACHINE.read_text().replace("10}", '10, "Duration": [2]}'))
+        self.assert_refused(["solve", path], '"Duration"', "--ignore-column")
+        self.assertEqual(self.values(path, "--ignore-column", "duration"), MACHINE_VALUES)
+        self.assert_refused(["solve", MACHINE, "--ignore-column", "duration"], "no transition has")
 
     def test_other_encodings_are_named(self):
         text = MACHINE.read_text().replace("worn", "usé")

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import tarfile
+import zlib
 
 from program import EXAMPLES, FERRY, FIXTURES, MACHINE, MACHINE_VALUES, ProgramTest, tar_of
 
@@ -59,6 +60,8 @@ class PackedFiles(ProgramTest):
             (gzip.compress(text)[:-20], "damaged or cut short"),
             (lzma.compress(text)[:-20], "damaged or cut short"),
             (tar_of({"m": text})[:600], "damaged or cut short"),
+            (tar_of({"m": text.ljust(1024)})[:1536], "damaged or cut short"),
+            (gzip.compress(lzma.compress(text)), "compressed twice"),
             (tar_of({"m": text, "n": text}), "more than one file"),
             (tar_of({"index.json": b"{}"}), "--format umb"),
         ]:
@@ -72,6 +75,15 @@ class PackedFiles(ProgramTest):
             self.assertEqual(self.values(self.file("m.json.gz", packed + bytes(9))), MACHINE_VALUES)
             for damaged in (packed.replace(b"30}]}", b"31}]}"), packed[:-1], packed + b"more"):
                 self.assert_refused(["solve", self.file("m.json.gz", damaged)], "damaged")
+
+    def test_the_checksum_of_xz_is_tested_after_the_end_of_a_tar(self):
+        for padding in (0, 2**16 - 10240, 2**17 - 10240, 200_000):
+            data = tar_of({"m": MACHINE.read_bytes()}) + bytes(padding)
+            packed = lzma.compress(data, check=lzma.CHECK_CRC32)
+            self.assertEqual(self.values(self.file("m.json.tar.xz", packed)), MACHINE_VALUES)
+            checksum = zlib.crc32(data).to_bytes(4, "little")
+            for damaged in (packed.replace(checksum, bytes(4)), packed[:-1]):
+                self.assert_refused(["solve", self.file("m.json.tar.xz", damaged)], "damaged")
 
     def test_a_claim_past_the_limit_is_refused_at_once(self):
         header = tarfile.TarInfo("m")

@@ -11,6 +11,7 @@ from program import BRIDGE, FERRY, ProgramTest, model_of, tar_of
 
 DOUBLE = {"type": "double"}
 GAIN = "annotations/rewards/g/"
+GOAL = "annotations/aps/a/states/values.bin"
 
 
 def pack(code, *values):
@@ -56,7 +57,7 @@ ARRAYS = {
     "actions/choices/values.bin": pack("I", 1, 0, 0),
     "actions/choices/string-mapping.bin": pack("Q", 0, 0, 2),
     "actions/choices/strings.bin": b"go",
-    "annotations/aps/a/states/values.bin": pack("Q", 2),
+    GOAL: pack("Q", 2),
     GAIN + "states/values.bin": pack("d", 1, 0, 0),
     GAIN + "choices/values.bin": pack("d", 0.1, -9, 0),
     GAIN + "branches/values.bin": pack("d", 10, 0, 100, 0, 0),
@@ -103,11 +104,13 @@ class Reading(ProgramTest):
             model = self.file("m.umb", archive({GAIN + "states/values.bin": data}, reward=reward))
             self.assertEqual(self.values(model, "--discount", "0")["0"], value)
 
-    def test_a_chain_needs_only_its_targets(self):
+    def test_a_chain_needs_only_its_targets_and_what_it_declares(self):
         arrays = dict.fromkeys(ARRAYS) | {"branch-to-target.bin": pack("Q", 1, 2, 2)}
         arrays[GAIN + "states/values.bin"] = pack("d", 0, 0, 4)
+        arrays[GOAL] = ARRAYS[GOAL]
         system = {"#players": 0, "#branches": 3, "#choice-actions": 0, "#initial-states": 0}
-        got = self.values(self.file("m.umb", archive(arrays, system)), "--discount", "1/2")
+        model = self.file("m.umb", archive(arrays, system, {"applies-to": ["states"]}))
+        got = self.values(model, "--discount", "1/2")
         self.assertEqual(got, {"0": "2", "1": "4", "2": "8"})
 
     def assert_archive_refused(self, data, phrase):
@@ -130,6 +133,21 @@ class Reading(ProgramTest):
         self.assert_archive_refused(archive(reward={"probability-type": DOUBLE}), "distribution")
         self.assert_archive_refused(archive(reward={"applies-to": ["players"]}), '"players"')
         self.assert_archive_refused(archive(version=2), "version 2")
+
+    def test_no_declared_member_may_be_missing_or_a_link(self):
+        # The sample has as many choices as states, so it could do without their offsets.
+        for name in ARRAYS.keys() - {"state-to-choices.bin"}:
+            self.assert_refused(["solve", self.file("m.umb", archive({name: None})), "--discount=0"])
+        for kind in (tarfile.SYMTYPE, tarfile.LNKTYPE):
+            link = tarfile.TarInfo(GAIN + "choices/values.bin")
+            link.type, link.linkname = kind, GAIN + "states/values.bin"
+            self.assert_archive_refused(link.tobuf() + archive({link.name: None}), "is a link")
+
+    def test_a_cut_at_any_block_is_refused(self):
+        whole = archive({"index.json": None})
+        index = tar_of({"index.json": json.dumps(INDEX).encode()})[:1024]
+        for blocks in range(2 * len(ARRAYS) + 1):
+            self.assert_archive_refused(index + whole[: 512 * blocks], "cut short")
 
     def test_arrays_must_bear_the_index_out(self):
         for name, data, phrase in [
@@ -187,7 +205,7 @@ class Writing(ProgramTest):
             _, members, notes = self.unpacked(model)
             written = members["annotations/rewards/reward/choices/values.bin"]
             self.assertEqual(written, rationals(bits, (-1, bottom)))
-            self.assertEqual("PRISM" in notes, bits > 128)
+            self.assertEqual("bits" in notes, bits > 128)
 
     def test_names_and_ends(self):
         self.assertIn("UMB cannot hold the states' names", self.unpacked(BRIDGE)[2])

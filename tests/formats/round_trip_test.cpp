@@ -127,7 +127,7 @@ TEST(RoundTrip, ASolutionComesBackAsASolutionAndAsAnAnswer) {
     RC_ASSERT(read_json_solution(json, model) == solution);
 
     std::stringstream csv;
-    write_csv_answer(csv, model, solution.values, solution.policy);
+    write_csv_answer(csv, model, solution);
     const Answer answer = read_csv_answer(csv, model);
     RC_ASSERT(answer.policy.value() == as_stochastic(model, solution.policy));
     for (const State state : model.visible_states()) {

@@ -32,6 +32,7 @@ struct AnswerOptions {
 /// A policy's entry is an action's name or an object of action probabilities. Actions and Q-values
 /// are ignored at the question's final_states().
 /// A value may be `NaN`, `null`, `Infinity` or `-Infinity`. A solution is an answer too.
+/// `error_bound` beside values, and `policy_loss_bound` beside a policy, are claims to be judged.
 Answer read_json_answer(std::istream& in, const Model& model, const AnswerOptions& options = {});
 
 }  // namespace exactmdp

@@ -8,6 +8,7 @@
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/model_file.hpp"
+#include "exactmdp/question/solution.hpp"
 
 namespace exactmdp {
 
@@ -23,12 +24,13 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
 
 /// Reads the columns state, and value, action or both. With a probability column, a state has one
 /// row for each of its actions. With a column of Q-values it has too, and there is no policy.
+/// Under a horizon, a column `step` gives each step its own policy.
 Answer read_csv_answer(std::istream& in, const Model& model, const AnswerOptions& options = {});
 
 /// Writes the columns state, value (whole), decimal (rounded) and, unless the policy is empty,
-/// action. It is an answer for read_csv_answer().
-void write_csv_answer(std::ostream& out, const Model& model, const std::vector<Extended>& values,
-                      const Policy& policy);
+/// action. Under a horizon each step has its rows, which a column `step` numbers from 0, and only
+/// the first has values. It is an answer for read_csv_answer().
+void write_csv_answer(std::ostream& out, const Model& model, const Solution& solution);
 
 /// Writes the columns state, action and q_value, which are an answer too.
 void write_csv_q_values(std::ostream& out, const Model& model,

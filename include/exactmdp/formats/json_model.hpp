@@ -23,7 +23,8 @@ ModelFile read_json_model(std::istream& in, const ReadOptions& options = {});
 /// Each outcome of an action carries the action's expected reward.
 void write_json_model(std::ostream& out, const Model& model);
 
-/// The same for a model from a file, leaving the discount out if it had none.
+/// The same for a model from a file, with its horizon and criterion, and with no discount if it
+/// had none.
 /// Returns a note on each thing that the format cannot hold.
 std::vector<std::string> write_json_model(std::ostream& out, const ModelFile& file);
 

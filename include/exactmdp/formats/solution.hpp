@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -36,5 +38,9 @@ void write_json_solution(JsonWriter& json, const Model& model, const Solution& s
 /// Reads what write_json_solution() writes. Throws MisfitError if its states, its actions or its
 /// count of adjusted rows are not the model's, and InputError if it is no solution at all.
 Solution read_json_solution(std::istream& in, const Model& model);
+/// The same for one that is to be verified. Also throws MisfitError if the file records another
+/// question, or another reward than the one whose name is given.
+Solution read_json_solution(std::istream& in, const Model& model, const Question& question,
+                            std::optional<std::string_view> reward_name = std::nullopt);
 
 }  // namespace exactmdp

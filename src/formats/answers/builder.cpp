@@ -1,5 +1,3 @@
-#include "exactmdp/formats/detail/answer_builder.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -7,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
+#include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 #include "formats/reading.hpp"
@@ -41,7 +40,7 @@ void AnswerBuilder::expect_policy() {
 }
 
 void AnswerBuilder::expect_step() {
-  if (!horizon_) throw MisfitError("a policy for each step needs a --horizon");
+  if (!horizon_) throw MisfitError("a policy for each step needs a " + spelt_option("horizon"));
   expect_policy();
   reading_ = Reading::step;
 }
@@ -91,8 +90,9 @@ void AnswerBuilder::set_value(State state, GivenValue value) {
 void AnswerBuilder::set_all_values(const GivenValue& value) {
   if (!is_average_) {
     throw MisfitError(
-        "one number stands for all values only under --criterion average; to judge the value of "
-        "one state, give it by that state's name, with --states start");
+        fmt::format("one number stands for all values only under {}; to judge the value of one "
+                    "state, give it by that state's name, with {}",
+                    spelt_option("criterion", "average"), spelt_option("states", "start")));
   }
   for (const State state : names_.model().visible_states()) set_value(state, value);
 }

@@ -5,7 +5,10 @@
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "formats/answers/json_answer.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
+#include "formats/answers/json_tables.hpp"
+#include "formats/answers/recorded_question.hpp"
+#include "formats/answers/sizes.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -24,6 +27,7 @@ std::vector<Item> read_by_state(const JsonValue& table, const NameIndex& names, 
   const Model& model = names.model();
   std::vector<Item> items;
   std::vector<bool> given(model.state_count());
+  items.reserve(model.state_count());
   for (const State state : model.states()) items.push_back(usual(state));
   for_each_state_entry(table, names, [&](State state, const JsonValue& value) {
     items[state] = entry(state, value);
@@ -111,6 +115,12 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
     solution = read_exact(*exact, solution.policy, names);
     solution.exact_values = std::move(solution.values).unpacked();
   }
+  if (const JsonValue* greedy = root.find("greedy_actions")) {
+    const std::vector<std::vector<Choice>> claimed = read_greedy(*greedy, names);
+    if (solution.exact_values && claimed != solution.greedy)
+      throw MisfitError("the greedy actions are not those of the certificate");
+    solution.greedy = claimed;
+  }
   if (const JsonValue* durations = part("durations")) {
     solution.durations = read_numbers(*durations, names, parse_extended);
   }
@@ -169,10 +179,9 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
       throw MisfitError("the bias is not that of the certificate");
     }
   }
-  if (const JsonValue* policies = root.find("policies")) {
-    if (policies->kind != JsonValue::Kind::array) policies->refuse("policies", "an array");
-    for (const JsonValue& step : policies->items)
-      solution.policies.push_back(read_policy(step, names));
+  if (const JsonValue* policies = root.find("policies");
+      policies && policies->kind != JsonValue::Kind::array) {
+    policies->refuse("policies", "an array");
   }
   if (const JsonValue* horizon = root.find("horizon");
       horizon && horizon->text != std::to_string(solution.policies.size())) {
@@ -193,23 +202,44 @@ void require_same_adjustments(const JsonValue& root, const Model& model) {
                                 quote(rows->text), model.adjustments().rows));
 }
 
-}  // namespace
-
-Solution read_json_solution(std::istream& in, const Model& model) {
-  const JsonValue root = read_json(in);
+Solution read_solution(std::istream& in, const Model& model,
+                       const std::function<void(const JsonValue&)>& check_record) {
+  const DefaultFloatEnvironment environment;
+  const NameIndex names(model);
+  std::vector<Policy> policies;
+  const auto read_step = [&](const JsonValue&, const JsonValue& step) {
+    policies.push_back(read_policy(step, names));
+  };
+  const JsonDocument document(
+      in,
+      {.read_item = read_step, .only_of = "policies", .expected_values = most_entries(model, 0)});
+  const JsonValue& root = document.root();
   if (root.kind != JsonValue::Kind::object) root.refuse("a solution", "an object");
   require_version_1(root);
   const JsonValue& exact = solution_member(root, "exact");
   if (exact.kind != JsonValue::Kind::boolean) exact.refuse(R"("exact")", "true or false");
-
-  const NameIndex names(model);
+  check_record(root);
 
   Policy policy = read_policy(solution_member(root, "policy"), names);
   require_same_adjustments(root, model);
   Solution solution = exact.text == "false" ? read_bounded(root, std::move(policy), names)
                                             : read_exact(root, std::move(policy), names);
+  solution.policies = std::move(policies);
   read_further_members(root, names, solution);
   return solution;
+}
+
+}  // namespace
+
+Solution read_json_solution(std::istream& in, const Model& model) {
+  return read_solution(in, model, [](const JsonValue&) {});
+}
+
+Solution read_json_solution(std::istream& in, const Model& model, const Question& question,
+                            std::optional<std::string_view> reward_name) {
+  return read_solution(in, model, [&](const JsonValue& root) {
+    require_recorded_question(root, model, question, reward_name);
+  });
 }
 
 }  // namespace exactmdp

@@ -7,6 +7,7 @@
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
@@ -211,6 +212,7 @@ std::string to_plain_text(const Extended& x) {
 }
 
 std::string to_plain_text(const PackedValues& numbers, std::size_t index) {
+  const DefaultFloatEnvironment environment;
   if (numbers.doubles() != nullptr && numbers.infinity_at(index) == 0)
     return to_shortest_decimal((*numbers.doubles())[index]);
   const Decimals* decimals = numbers.decimals();
@@ -221,6 +223,7 @@ std::string to_plain_text(const PackedValues& numbers, std::size_t index) {
 
 void write_json_solution(JsonWriter& json, const Model& model, const Solution& solution,
                          const std::vector<Remark>& remarks) {
+  const DefaultFloatEnvironment environment;
   json.object(item_per_line, [&] { SolutionWriter(json, model, solution).write(remarks); });
 }
 

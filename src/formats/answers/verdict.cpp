@@ -1,5 +1,8 @@
 #include "exactmdp/formats/verdict.hpp"
 
+#include <fmt/format.h>
+
+#include "exactmdp/formats/solution.hpp"
 #include "exactmdp/judge/parts.hpp"
 #include "exactmdp/number/print.hpp"
 
@@ -67,6 +70,29 @@ void write_json_verdict(JsonWriter& json, const Model& model, const Verification
     json.key("state").token(state ? json_string(model.state_name(*state)) : "null");
     json.key("cause").value(cause);
   });
+}
+
+std::string describe_accepted(const Solution& solution) {
+  const bool has_steps = solution.policies.size() > 1;
+  if (solution.accuracy == Accuracy::exact) {
+    return fmt::format("the values are optimal, and the {} them{}",
+                       has_steps ? "policies attain" : "policy attains",
+                       solution.q_values ? "; the Q-values are exact" : "");
+  }
+  const bool has_infinity = solution.values.has_infinity(1) || solution.values.has_infinity(-1);
+  std::string sentence = fmt::format(
+      "each {}value is within {} of the optimal one, and {}the {} at most {}",
+      has_infinity ? "finite " : "", to_plain_text(solution.error_bound),
+      has_infinity ? "in those states " : "", has_steps ? "policies lose" : "policy loses",
+      to_plain_text(solution.policy_loss_bound));
+  if (has_infinity)
+    sentence +=
+        "; the infinite values are right and the policy attains them, with no bound on its loss "
+        "there";
+  if (solution.q_values)
+    sentence +=
+        "; each Q-value is within " + to_plain_text(solution.q_error_bound) + " of the true one";
+  return sentence;
 }
 
 }  // namespace exactmdp

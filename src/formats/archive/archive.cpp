@@ -8,6 +8,7 @@
 #include <new>
 #include <ostream>
 #include <streambuf>
+#include <utility>
 #include <vector>
 
 #include <archive.h>
@@ -55,26 +56,88 @@ class ArchiveHandle {
   std::unique_ptr<archive, int (*)(archive*)> handle_;
 };
 
-/// The bytes of one member after the other.
-class Unpacker : public std::streambuf {
+/// One of libarchive's readers, over blocks of which the last is empty. Unless it is given a
+/// format that fits, it takes all the bytes for one member.
+class BlockReader : public ArchiveHandle {
  public:
-  Unpacker(std::istream& in, std::uint64_t limit) : source_(in), limit_(limit) {
-    archive_read_support_filter_xz(archive_.get());
-    archive_read_support_format_tar(archive_.get());
-    archive_read_support_format_raw(archive_.get());
-    archive_read_support_format_empty(archive_.get());
-    archive_.check(archive_read_open(archive_.get(), this, nullptr, supply, nullptr));
+  BlockReader(std::function<std::string_view()> next_block, int (*add_support)(archive*))
+      : ArchiveHandle(archive_read_new()), next_block_(std::move(next_block)) {
+    add_support(get());
+    archive_read_support_format_raw(get());
+    archive_read_support_format_empty(get());
+    check(archive_read_open(get(), this, nullptr, supply, nullptr));
   }
 
   /// Moves to the next member, and returns nullptr after the last.
   archive_entry* next_member() {
     archive_entry* entry = nullptr;
-    const int status = archive_read_next_header(archive_.get(), &entry);
+    const int status = archive_read_next_header(get(), &entry);
     // A warning is about metadata, such as a name that the locale cannot spell.
-    archive_.check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
-    if (status == ARCHIVE_EOF) return nullptr;
-    require_within_limit(std::max<la_int64_t>(archive_entry_size(entry), 0));
+    check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
+    return status == ARCHIVE_EOF ? nullptr : entry;
+  }
+
+ private:
+  static la_ssize_t supply(archive* /*handle*/, void* reader, const void** bytes) {
+    auto& self = *static_cast<BlockReader*>(reader);
+    return self.guard([&] {
+      const std::string_view block = self.next_block_();
+      *bytes = block.data();
+      return block.size();
+    });
+  }
+
+  std::function<std::string_view()> next_block_;
+};
+
+/// Undoes gzip or xz. It is apart from the reader of tar, which would stop before their checksums.
+class Decompressor {
+ public:
+  explicit Decompressor(std::istream& in) : gzip_(in), at_end_(xz_.next_member() == nullptr) {
+    if (layers() > 1) throw InputError("the file is compressed twice: unpack it once");
+  }
+
+  [[nodiscard]] bool is_compressed() const { return layers() > 0; }
+
+  /// The next block, which is empty at the end.
+  std::string_view next() {
+    const void* bytes = nullptr;
+    std::size_t size = 0;
+    la_int64_t offset = 0;
+    while (!at_end_ && size == 0) {
+      const int status = archive_read_data_block(xz_.get(), &bytes, &size, &offset);
+      xz_.check(status);
+      at_end_ = status == ARCHIVE_EOF;
+    }
+    return {static_cast<const char*>(bytes), size};
+  }
+
+ private:
+  /// libarchive counts the plain bytes as a filter too.
+  [[nodiscard]] int layers() const {
+    return static_cast<int>(gzip_.is_gzip()) + archive_filter_count(xz_.get()) - 1;
+  }
+
+  GzipReader gzip_;
+  BlockReader xz_{[this] { return gzip_.next(); }, archive_read_support_filter_xz};
+  bool at_end_;
+};
+
+/// The bytes of one member after the other.
+class Unpacker : public std::streambuf {
+ public:
+  Unpacker(std::istream& in, std::uint64_t limit) : source_(in), limit_(limit) {}
+
+  /// Moves to the next member, and returns nullptr after the last.
+  archive_entry* next_member() {
+    archive_entry* entry = archive_.next_member();
     at_end_ = false;
+    if (entry != nullptr) {
+      require_within_limit(std::max<la_int64_t>(archive_entry_size(entry), 0));
+    } else if (is_tar() && bytes_passed() == archive_read_header_position(archive_.get())) {
+      // libarchive takes the end of the input for the block of zeros that must end the archive.
+      throw InputError("the archive is damaged or cut short: its end is missing");
+    }
     return entry;
   }
 
@@ -84,23 +147,19 @@ class Unpacker : public std::streambuf {
     }
   }
 
-  /// Reads on past the end of a tar archive, since gzip's checksum comes last.
+  /// Reads on past the end of a tar archive, since a checksum comes last.
   void finish() {
-    if (!source_.is_gzip()) return;
+    if (!source_.is_compressed()) return;
     std::uint64_t unused = 0;
     for (std::string_view block; !(block = source_.next()).empty();)
       require_within_limit(unused += block.size());
   }
 
  private:
-  static la_ssize_t supply(archive* /*handle*/, void* unpacker, const void** bytes) {
-    auto& self = *static_cast<Unpacker*>(unpacker);
-    return self.archive_.guard([&] {
-      const std::string_view block = self.source_.next();
-      *bytes = block.data();
-      return block.size();
-    });
+  [[nodiscard]] bool is_tar() const {
+    return (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
   }
+  [[nodiscard]] la_int64_t bytes_passed() const { return archive_filter_bytes(archive_.get(), 0); }
 
   int_type underflow() override {
     if (at_end_) return traits_type::eof();
@@ -114,22 +173,18 @@ class Unpacker : public std::streambuf {
   }
 
   void require_within_limit(std::uint64_t bytes_to_come) const {
-    const bool is_plain = !source_.is_gzip() &&
-                          archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW &&
-                          archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_NONE;
-    // The filter's count includes tar's headers, and ours the holes of sparse members.
-    const auto so_far =
-        std::max<std::uint64_t>(delivered_, archive_filter_bytes(archive_.get(), 0));
-    if (is_plain || so_far + bytes_to_come <= limit_) return;
+    // The bytes passed include tar's headers, and those delivered the holes of sparse members.
+    const auto so_far = std::max<std::uint64_t>(delivered_, bytes_passed());
+    if (so_far + bytes_to_come <= limit_ || (!source_.is_compressed() && !is_tar())) return;
     throw LimitError(fmt::format("the file unpacks to more than the limit of {} bytes", limit_));
   }
 
-  GzipReader source_;
+  Decompressor source_;
   std::uint64_t limit_;
   std::uint64_t delivered_ = 0;
   bool at_end_ = false;
   std::vector<char> unpacked_ = std::vector<char>(archive_block_size);
-  ArchiveHandle archive_{archive_read_new()};
+  BlockReader archive_{[this] { return source_.next(); }, archive_read_support_format_tar};
 };
 
 class TarWriter {
@@ -172,6 +227,10 @@ void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t l
   while (archive_entry* entry = unpacker.next_member()) {
     const char* stored_name = archive_entry_pathname(entry);
     const std::filesystem::path name = stored_name == nullptr ? "" : stored_name;
+    if (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr) {
+      throw InputError(
+          fmt::format("{} is a link, and not a file: pack the file itself", quote(name.string())));
+    }
     // The tar of macOS adds a file of attributes, "._name", for each real one.
     if (archive_entry_filetype(entry) == AE_IFREG && !name.filename().string().starts_with("._")) {
       std::istream contents(&unpacker);

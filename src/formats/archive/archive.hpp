@@ -17,7 +17,7 @@ using MemberReader = std::function<void(const std::string& name, std::istream& c
 
 /// Undoes gzip and xz, and calls `read` on each regular file if the result is a tar archive.
 /// Anything else counts as one file. Memory is taken for the bytes that arrive, not for a claimed
-/// size. Throws InputError on damage, and LimitError once more than `limit` bytes are unpacked.
+/// size. Throws InputError on damage or a link, and LimitError once more than `limit` bytes are unpacked.
 void for_each_member(std::istream& in, const MemberReader& read,
                      std::uint64_t limit = max_unpacked_size);
 

@@ -144,7 +144,11 @@ class Parser {
     tokens_.expect_colon();
     if (!is_list && tokens_.accept("uniform")) return;
     std::vector<std::string> words;
-    while (!tokens_.at_keyword()) words.push_back(tokens_.take_with_sign());
+    while (!tokens_.at_keyword()) {
+      if (words.size() == 2 * std::size_t{file_.states.size} + 100)
+        throw InputError("the start has far more entries than there are states");
+      words.push_back(tokens_.take_with_sign());
+    }
     if (words.empty()) throw InputError("the start is empty");
 
     const bool is_index = words.size() == 1 && (file_.states.size > 1 || words[0] == "0");

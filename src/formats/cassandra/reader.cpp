@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/cassandra.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/cassandra/parser.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"
@@ -49,7 +50,8 @@ class Expansion {
     if (has_row || drop_zero_rows_ || terminal_.contains(file_.states.name(state))) return;
     throw InputError(describe_pair(action, state) +
                      ": T gives it no successor; such a row of zeros often means that the action "
-                     "is not available, and --drop-zero-rows reads it so");
+                     "is not available, and " +
+                     spelt_flag("drop-zero-rows") + " reads it so");
   }
 
   void require_affordable() const {
@@ -158,6 +160,7 @@ class Expansion {
 namespace exactmdp {
 
 ModelFile read_cassandra_model(std::istream& in, const ReadOptions& options) {
+  const DefaultFloatEnvironment environment;
   const cassandra::Document document(in);
   ModelFile file = finish_model(cassandra::Expansion(document, options).run(), options);
   file.is_underlying_mdp = document.observations.size > 0;

@@ -33,7 +33,9 @@ std::string with_plain_symbols(std::string_view cell) {
 /// The length of a leading integer such as `-1,234,567` whose groups `separator` divides, or 0.
 std::size_t grouped_length(std::string_view text, char separator) {
   const auto digits_at = [&](std::size_t start) {
-    return std::min(text.size(), text.find_first_not_of("0123456789", start)) - start;
+    std::size_t end = start;
+    while (end < text.size() && text[end] >= '0' && text[end] <= '9') ++end;
+    return end - start;
   };
   const std::size_t start = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
   const std::size_t first = digits_at(start);
@@ -59,8 +61,10 @@ std::optional<char> evident_mark(std::string_view text, Grouping grouping) {
 
 void CsvNumbers::observe(std::string_view cell, Grouping grouping) {
   // Most cells could show only a mark that is known already.
-  const auto is_new = [this](char c) { return (c == '.' && !saw_decimal_point_) || c == ','; };
-  if (std::ranges::none_of(cell, is_new) && std::ranges::count(cell, '.') <= 1) return;
+  const std::size_t point = cell.find('.');
+  const bool shows_nothing_new =
+      point == cell.npos || (saw_decimal_point_ && cell.find('.', point + 1) == cell.npos);
+  if (shows_nothing_new && cell.find(',') == cell.npos) return;
   const std::optional<char> mark = evident_mark(with_plain_symbols(cell), grouping);
   saw_decimal_point_ = saw_decimal_point_ || mark == '.';
   saw_decimal_comma_ = saw_decimal_comma_ || mark == ',';
@@ -79,8 +83,11 @@ char CsvNumbers::settled_mark(const std::string& text) const {
                   quote(text)));
 }
 
-std::string CsvNumbers::plain(std::string_view cell, Grouping grouping) const {
-  std::string text = with_plain_symbols(cell);
+std::string_view CsvNumbers::plain(std::string_view cell, Grouping grouping) {
+  // Spaces, commas, apostrophes and percent signs all come before the minus in ASCII.
+  const auto is_plain = [](char c) { return c >= '-' && c <= 'z'; };
+  if (std::ranges::all_of(cell, is_plain) && grouped_length(cell, '.') == 0) return cell;
+  std::string& text = rewritten_ = with_plain_symbols(cell);
   const bool is_percentage = text.ends_with('%') && text.find_first_of("eE/") == std::string::npos;
   const std::optional<char> evident = evident_mark(text, grouping);
   const char mark = evident ? *evident : settled_mark(text);
@@ -90,7 +97,8 @@ std::string CsvNumbers::plain(std::string_view cell, Grouping grouping) const {
     text.erase(std::remove(text.begin(), end, separator), end);
   }
   if (mark == ',' && std::ranges::count(text, ',') == 1) std::ranges::replace(text, ',', '.');
-  return is_percentage ? text + "e-2" : text;
+  if (is_percentage) text += "e-2";
+  return text;
 }
 
 }  // namespace exactmdp

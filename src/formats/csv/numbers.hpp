@@ -19,12 +19,14 @@ class CsvNumbers {
 
   /// The cell as parse_written_number() takes it, if it is a number at all. Throws InputError on
   /// one such as `1,234` if the table does not settle what its mark means.
-  [[nodiscard]] std::string plain(std::string_view cell, Grouping grouping) const;
+  /// The result lasts until the next call.
+  [[nodiscard]] std::string_view plain(std::string_view cell, Grouping grouping);
 
  private:
   [[nodiscard]] char settled_mark(const std::string& text) const;
 
   char delimiter_;
+  std::string rewritten_;
   bool saw_decimal_point_ = false;
   bool saw_decimal_comma_ = false;
 };

@@ -5,8 +5,10 @@
 
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/files.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv/numbers.hpp"
+#include "formats/csv/other_columns.hpp"
 #include "formats/csv/rewards.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
@@ -23,51 +25,16 @@ Roles model_roles(const ReadOptions& options) {
   return roles;
 }
 
-/// Other columns may hold remarks, but these would change the model if they were read.
-void check_other_columns(const CsvTable& table, std::string_view owner,
-                         std::vector<std::string>& notes) {
-  const std::vector<std::string> others = table.other_headings();
-  for (const std::string& written : others) {
-    const std::string heading = folded(written);
-    if (heading == "done" || heading == "terminated" || heading == "terminal") {
-      refuse_line(table.header_line(), "the column " + quote(written) +
-                                           " is not read: leave next empty where the episode ends");
-    }
-    if (heading == "discount" || heading == "gamma" || heading == "objective") {
-      refuse_line(table.header_line(),
-                  "the column " + quote(written) +
-                      " is not read: remove it, and give --discount or --objective");
-    }
-  }
-  if (!others.empty())
-    notes.push_back(fmt::format("these columns{} are ignored: {}", owner, quote_all(others)));
-}
-
-void require_one_model(const CsvTable& table) {
-  const std::optional<std::size_t> column = table.column("idoutcome");
-  if (!column) return;
-  std::optional<std::string> first;
-  table.for_each_row([&](const CsvRow& row, Place) {
-    table.require_whole(row);
-    if (!first) first = row[*column];
-    if (row[*column] == *first) return;
-    throw InputError(
-        fmt::format("idoutcome is {} here and {} above, so the table holds several models: keep "
-                    "the rows of one",
-                    quote(row[*column]), quote(*first)));
-  });
-}
-
 class CsvModelReader {
  public:
-  CsvModelReader(std::istream& in, const ReadOptions& options)
-      : options_(options), table_(in, roles_) {}
+  /// The names in the options become those of the model, and its chosen headings are crossed off.
+  CsvModelReader(std::istream& in, ReadOptions& options)
+      : options_(options), table_(in, roles_, options.ignored_columns) {}
 
-  ModelFile read() && {
+  ModelSource read() && {
     require_one_source_of_rewards();
-    check_other_columns(table_, "", source_.notes);
-    require_one_model(table_);
     table_.for_each_row([this](const CsvRow& row, Place) { observe(row); });
+    check_other_headings(table_, "", source_.notes);
     settle_names_in_options();
     cross_off_chosen_headings(table_);
     if (options_.reward_file)
@@ -75,33 +42,40 @@ class CsvModelReader {
     if (!options_.columns.empty()) {
       const auto& [role, heading] = *options_.columns.begin();
       refuse_line(table_.header_line(),
-                  fmt::format("--column names {} for {}, but the headings are {}", quote(heading),
-                              role, quote_all(table_.headings())));
+                  fmt::format("{} names {} for {}, but the headings are {}", spelt_option("column"),
+                              quote(heading), role, quote_all(table_.headings())));
+    }
+    if (!unseen_ignored_.empty()) {
+      refuse_line(table_.header_line(),
+                  fmt::format("{} names {}, but the headings are {}", spelt_option("ignore-column"),
+                              quote(unseen_ignored_.front()), quote_all(table_.headings())));
     }
 
     table_.for_each_row([this](const CsvRow& row, Place line) { add_outcome(row, line); });
     if (!has_rows_) throw InputError("there are no rows under the header");
+    require_no_splitting_column(table_, marks_);
     if (rewards_) {
       with_context([&] { return printable(options_.reward_file->string()); },
                    [&] { rewards_->require_all_used(options_.terminal); });
       rewards_->note_missing_rows(source_.notes);
     }
-    return finish_model(std::move(source_), options_);
+    return std::move(source_);
   }
 
  private:
   void require_one_source_of_rewards() const {
     if (reward_ && options_.reward_file) {
       refuse_line(table_.header_line(),
-                  fmt::format("the column {} holds rewards, and so does --reward-file: keep one",
-                              quote(table_.headings()[*reward_])));
+                  fmt::format("the column {} holds rewards, and so does {}: keep one",
+                              quote(table_.headings()[*reward_]), spelt_option("reward-file")));
     }
     const bool asks_for_probability = options_.target && !options_.reward;
     if (reward_ || options_.reward_file || asks_for_probability) return;
     refuse_line(table_.header_line(),
                 fmt::format(R"(the header has no column "reward"; the headings are {}: say which )"
-                            "it is with --column reward=HEADING, or give --reward-file",
-                            quote_all(table_.headings())));
+                            "it is with {}, or give {}",
+                            quote_all(table_.headings()), spelt_option("column", "reward=HEADING"),
+                            spelt_option("reward-file")));
   }
 
   /// What a name or a number means can depend on any other row.
@@ -128,54 +102,51 @@ class CsvModelReader {
       const std::optional<std::size_t> column = table.column(chosen.first);
       return column && folded(table.headings()[*column]) == folded(chosen.second);
     });
+    std::erase_if(unseen_ignored_,
+                  [&](const auto& each) { return is_among(each, table.headings()); });
   }
 
   void read_rewards(std::istream& in) {
-    const CsvTable table(in, roles_);
+    CsvTable table(in, roles_, options_.ignored_columns);
     rewards_.emplace(table, states_, actions_);
-    check_other_columns(table, " of the reward file", source_.notes);
-    require_one_model(table);
+    check_other_headings(table, " of the reward file", source_.notes);
     cross_off_chosen_headings(table);
   }
 
-  WrittenNumber number(const char* role, const std::string& cell, Grouping grouping) const {
-    if (cell.empty()) throw InputError(fmt::format("{} is empty", role));
-    return with_context([&] { return role; },
-                        [&] { return parse_written_number(marks_.plain(cell, grouping)); });
-  }
-
-  [[nodiscard]] std::string state_in(const std::string& cell) const {
+  [[nodiscard]] std::string state_in(std::string_view cell) const {
     return name_in_csv_cell(states_.meant(cell));
   }
 
-  [[nodiscard]] std::string action_in(const std::string& cell) const {
+  [[nodiscard]] std::string action_in(std::string_view cell) const {
     return name_in_csv_cell(actions_.meant(cell));
   }
 
-  NameId intern_state(const std::string& cell, Place line) {
+  NameId intern_state(std::string_view cell, Place line) {
     // Digits mean themselves.
     if (as_count(cell)) return source_.builder.intern_state(cell, line);
     return state_ids_.look_up(cell,
                               [&] { return source_.builder.intern_state(state_in(cell), line); });
   }
 
+  NumberId number(const char* role, std::string_view cell, const auto& read) {
+    if (cell.empty()) throw InputError(fmt::format("{} is empty", role));
+    return with_context([&] { return role; }, [&] { return read(cell); });
+  }
+
   void read_numbers(const CsvRow& row, InternedOutcome& outcome) {
-    ModelBuilder& builder = source_.builder;
-    const std::string& probability = row[probability_];
-    outcome.probability = probability_ids_.look_up(probability, [&] {
-      return builder.intern_probability(
-          number("the probability", probability, Grouping::impossible));
+    outcome.probability = number("the probability", row[probability_], [&](std::string_view cell) {
+      return numbers_.probability(marks_.plain(cell, Grouping::impossible));
     });
     if (!reward_) return;
-    outcome.reward = reward_ids_.look_up(row[*reward_], [&] {
-      return builder.intern_reward(number("the reward", row[*reward_], Grouping::possible).value);
+    outcome.reward = number("the reward", row[*reward_], [&](std::string_view cell) {
+      return numbers_.reward(marks_.plain(cell, Grouping::possible));
     });
   }
 
   void add_outcome(const CsvRow& row, Place line) {
-    const std::string& state = row[state_];
-    const std::string& action = row[action_];
-    const std::string& next = row[next_];
+    const std::string_view state = row[state_];
+    const std::string_view action = row[action_];
+    const std::string_view next = row[next_];
     if (state.empty()) throw InputError("the state is empty");
     if (action.empty()) throw InputError("the action is empty");
     ModelBuilder& builder = source_.builder;
@@ -192,7 +163,8 @@ class CsvModelReader {
     has_rows_ = true;
   }
 
-  ReadOptions options_;
+  ReadOptions& options_;
+  std::vector<std::string> unseen_ignored_ = options_.ignored_columns;
   Roles roles_ = model_roles(options_);
   CsvTable table_;
   std::size_t state_ = table_.required_column("state");
@@ -204,18 +176,20 @@ class CsvModelReader {
   ColumnNames states_;
   ColumnNames actions_;
   CsvNumbers marks_{table_.delimiter()};
-  TextCache state_ids_;  // These four are by cell.
+  TextCache state_ids_;  // These two are by cell.
   TextCache action_ids_;
-  TextCache probability_ids_;
-  TextCache reward_ids_;
   ModelSource source_;
+  NumberReader numbers_{source_.builder};
   bool has_rows_ = false;
 };
 
 }  // namespace
 
 ModelFile read_csv_model(std::istream& in, const ReadOptions& options) {
-  return CsvModelReader(in, options).read();
+  const DefaultFloatEnvironment environment;
+  ReadOptions settled = options;
+  ModelSource source = CsvModelReader(in, settled).read();  // Frees the cells before the building.
+  return finish_model(std::move(source), settled);
 }
 
 }  // namespace exactmdp

@@ -10,8 +10,7 @@
 
 namespace exactmdp {
 
-RewardTable::RewardTable(const CsvTable& table, const ColumnNames& states,
-                         const ColumnNames& actions)
+RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions)
     : by_action_(table.column("action").has_value()), by_next_(table.column("next").has_value()) {
   const std::size_t state = table.required_column("state");
   const std::size_t reward = table.required_column("reward");

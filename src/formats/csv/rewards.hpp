@@ -17,7 +17,7 @@ namespace exactmdp {
 class RewardTable {
  public:
   /// Throws InputError if a column is missing, or if two rows are for the same thing.
-  RewardTable(const CsvTable& table, const ColumnNames& states, const ColumnNames& actions);
+  RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions);
 
   /// A state, an action and a successor, which is empty where the episode ends.
   using Key = std::array<std::string, 3>;

@@ -1,14 +1,13 @@
 #include "formats/csv/table.hpp"
 
 #include <algorithm>
-#include <array>
-#include <new>
 #include <numeric>
 #include <utility>
 
 #include <csv.h>
 #include <fmt/format.h>
 
+#include "exactmdp/support/detail/parallel.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 #include "formats/float_names.hpp"
 #include "formats/reading.hpp"
@@ -16,130 +15,41 @@
 namespace exactmdp {
 namespace {
 
-/// libcsv's parser, fed one line at a time so that at most one row ends in each call.
-class RowParser {
- public:
-  explicit RowParser(char delimiter)
-      : delimiter_(delimiter), allows_bare_quotes_(delimiter == '\t') {
-    csv_init(&parser_, strict);
-    csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-    csv_set_blk_size(&parser_, 1 << 16);  // It grows a cell's buffer in steps of this size.
-  }
-  ~RowParser() { csv_free(&parser_); }
-  RowParser(const RowParser&) = delete;
-  RowParser& operator=(const RowParser&) = delete;
-
-  /// Both say whether the quotes were well formed.
-  bool feed(std::string_view line) {
-    if (!in_row_ && line.find('"') == std::string_view::npos) {
-      split(line);
-      return true;
-    }
-    in_row_ = true;
-    line.remove_prefix(parse(line));
-    // TSV is often written with no quoting, so there a quote inside an unquoted cell is text.
-    while (allows_bare_quotes_ && line.starts_with('"') && parser_.quoted == 0) {
-      csv_set_opts(&parser_, 0);
-      line.remove_prefix(parse(line.substr(0, 1)));
-      csv_set_opts(&parser_, strict);
-      line.remove_prefix(parse(line));
-    }
-    return line.empty();
-  }
-  bool finish() {
-    const int status = csv_fini(&parser_, end_cell, end_row, this);
-    require_memory();
-    return status == 0;
-  }
-
-  /// The row that has just ended, or nullptr. It lasts until more is fed.
-  const CsvRow* take_row() {
-    if (!std::exchange(row_ended_, false)) return nullptr;
-    in_row_ = false;
-    cells_.resize(std::exchange(cell_count_, 0));
-    return &cells_;
-  }
-
- private:
-  static constexpr unsigned char strict = CSV_STRICT | CSV_STRICT_FINI;
-
-  void add_cell(std::string_view text) {
-    if (cell_count_ == cells_.size()) cells_.emplace_back();
-    std::string& cell = cells_[cell_count_++];
-    cell.clear();
-    for (const char c : text) cell.push_back(c);
-  }
-
-  /// Reads a line without quotes as libcsv would, but several times as fast.
-  void split(std::string_view line) {
-    const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
-    while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
-    for (auto first = line.begin();; ++first) {
-      const auto end = std::ranges::find(first, line.end(), delimiter_);
-      std::string_view cell(std::ranges::find_if_not(first, end, is_space), end);
-      while (!cell.empty() && is_space(cell.back())) cell.remove_suffix(1);
-      add_cell(cell);
-      if (end == line.end()) break;
-      first = end;
-    }
-    row_ended_ = true;
-  }
-
-  /// Returns the number of bytes before the first quote that is out of place.
-  std::size_t parse(std::string_view text) {
-    const std::size_t taken =
-        csv_parse(&parser_, text.data(), text.size(), end_cell, end_row, this);
-    require_memory();
-    return taken;
-  }
-
-  void require_memory() {
-    if (out_of_memory_ || csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
-  }
-
-  // No exception may pass through the C library.
-  static void end_cell(void* text, std::size_t size, void* self) {
-    RowParser& parser = *static_cast<RowParser*>(self);
-    try {
-      parser.add_cell({static_cast<const char*>(text), size});
-    } catch (const std::bad_alloc&) {
-      parser.out_of_memory_ = true;
-    }
-  }
-  static void end_row(int /*terminator*/, void* self) {
-    static_cast<RowParser*>(self)->row_ended_ = true;
-  }
-
-  char delimiter_;
-  bool allows_bare_quotes_;
-  csv_parser parser_{};
-  CsvRow cells_;  // Kept between rows to save allocations.
-  std::size_t cell_count_ = 0;
-  bool in_row_ = false;  // Whether libcsv holds part of a row.
-  bool row_ended_ = false;
-  bool out_of_memory_ = false;
-};
-
-/// Takes a line off a text, with its LF, CRLF or CR.
-std::string_view take_csv_line(std::string_view& text) {
-  const std::size_t end =
-      std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin();
-  const std::string_view line =
-      text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-  text.remove_prefix(line.size());
-  return line;
+/// The cells of a line on its own, or none if it is not well formed.
+std::vector<std::string> cells_of_line(std::string_view line, char delimiter) {
+  const CsvBlock block = split_cells(line, delimiter);
+  std::vector<std::string> cells;
+  for (std::size_t i = 0; !block.row_ends.empty() && i < block.row(0).size(); ++i)
+    cells.emplace_back(block.row(0)[i]);
+  return cells;
 }
 
-/// The cells of a line on its own, or none if its quotes are not well formed.
-CsvRow cells_of_line(std::string_view line, char delimiter) {
-  RowParser parser(delimiter);
-  if (!parser.feed(line) || !parser.finish()) return {};
-  const CsvRow* cells = parser.take_row();
-  return cells != nullptr ? *cells : CsvRow{};
+/// The length of a text up to the end of the line in which a position lies.
+std::size_t through_line_at(std::string_view text, std::size_t position) {
+  std::string_view rest = text.substr(std::min(position, text.size()));
+  take_csv_line(rest);
+  return text.size() - rest.size();
+}
+
+/// Splits whole lines on all threads.
+std::vector<CsvBlock> split_in_parallel(std::string_view lines, char delimiter) {
+  constexpr std::size_t share = 1 << 18;
+  std::vector<std::string_view> parts;
+  for (std::string_view rest = lines; !rest.empty(); rest.remove_prefix(parts.back().size()))
+    parts.push_back(rest.substr(0, through_line_at(rest, share)));
+  std::vector<CsvBlock> blocks(parts.size());
+  in_parallel(parts.size(), [&](std::size_t i) { blocks[i] = split_cells(parts[i], delimiter); });
+  // If a part ends within a quoted cell, the later ones were split wrongly.
+  for (std::size_t i = 0; i + 1 < blocks.size(); ++i) {
+    if (blocks[i].unfinished.empty()) continue;
+    blocks.resize(i + 2);
+    blocks.back() = split_cells({blocks[i].unfinished.begin(), lines.end()}, delimiter);
+  }
+  return blocks;
 }
 
 /// How much a line looks like a header. A single letter counts half, since it is often a name.
-std::size_t header_score(const CsvRow& cells, const Roles& roles) {
+std::size_t header_score(const std::vector<std::string>& cells, const Roles& roles) {
   std::vector<std::size_t> scores(roles.size());
   for (const std::string& cell : cells) {
     if (const Role* role = role_headed(roles, cell))
@@ -164,58 +74,68 @@ bool is_guarded_float(std::string_view text) {
 
 }  // namespace
 
-CsvTable::CsvTable(std::istream& in, const Roles& roles) {
-  std::array<char, 1 << 14> buffer{};
-  for (std::string_view part; !(part = read_some(in, buffer)).empty();) {
-    if (part.find('\0') != std::string_view::npos) throw InputError(std::string(not_utf8_advice));
-    text_ += part;
-  }
+CsvTable::CsvTable(std::istream& in, const Roles& roles, std::span<const std::string> ignored)
+    : in_(in) {
+  read_text();
+  if (text_.find('\0') != std::string::npos) throw InputError(std::string(not_utf8_advice));
   find_header(roles);
-  if (width() == 0) throw InputError("there is no header");
-  if (!std::ranges::all_of(header_, is_utf8)) refuse_line(header_line_, not_utf8_advice);
-  roles_ = at_line(header_line_, [&] { return assign_roles(roles, header_, "columns"); });
+  std::vector<std::string> heeded = header_;
+  for (std::size_t i = 0; i < header_.size(); ++i) {
+    if (!header_[i].empty()) width_ = i + 1;
+    if (is_among(header_[i], ignored)) heeded[i].clear();
+  }
+  roles_ = at_line(header_line_, [&] { return assign_roles(roles, heeded, "columns"); });
+  for (std::size_t i = 0; i < width_; ++i) {
+    if (!roles_[i].empty()) needed_ = i + 1;
+    if (roles_[i].empty() && !heeded[i].empty() && !is_unheaded(i)) others_.push_back(i);
+  }
 }
 
+/// Reads at least as much as is left over, so that a long row is split only a few times.
+void CsvTable::read_text() {
+  const std::size_t left = text_.size();
+  constexpr std::size_t step = 1 << 16;
+  const std::size_t wanted = left + std::max<std::size_t>(left, 4 << 20);
+  for (std::size_t size = left; !at_end_ && size < wanted; size = text_.size()) {
+    text_.resize(size + step);
+    text_.resize(size + read_some(in_, std::span(text_).subspan(size)).size());
+    at_end_ = text_.size() < size + step;
+  }
+}
+
+/// Also drops the text above the header.
 void CsvTable::find_header(const Roles& roles) {
   std::string_view rest = text_;
   if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
+  std::size_t header_start = 0;
+  std::optional<Place> unreadable;
   std::size_t best = 0;
   for (Place number = 1; !rest.empty() && number <= max_title_lines + 1 && best < 2 * roles.size();
        ++number) {
     const std::size_t start = text_.size() - rest.size();
     const std::string_view line = take_csv_line(rest);
     for (const char delimiter : {',', ';', '\t', '|'}) {
-      CsvRow cells = cells_of_line(line, delimiter);
+      std::vector<std::string> cells = cells_of_line(line, delimiter);
       const std::size_t score = header_score(cells, roles);
       const bool is_better = score > best || (best == 0 && cells.size() > header_.size());
       if (!is_better) continue;
       best = score;
-      header_start_ = start;
+      header_start = start;
       header_line_ = number;
       delimiter_ = delimiter;
       header_ = std::move(cells);
     }
+    if (!unreadable && !is_utf8(line)) unreadable = number;
   }
+  if (best == 0 && unreadable) refuse_line(*unreadable, not_utf8_advice);
+  if (header_.empty()) throw InputError("there is no header");
+  text_.erase(0, header_start);
 }
 
 bool CsvTable::is_unheaded(std::size_t column) const {
   const std::string heading = folded(header_[column]);
   return roles_[column].empty() &&
          (heading.empty() || heading == "index" || heading == "unnamed:0");
-}
-
-std::vector<std::string> CsvTable::other_headings() const {
-  std::vector<std::string> others;
-  for (std::size_t i = 0; i < header_.size(); ++i) {
-    if (roles_[i].empty() && !is_unheaded(i)) others.push_back(header_[i]);
-  }
-  return others;
-}
-
-std::size_t CsvTable::width() const {
-  std::size_t count = header_.size();
-  while (count > 0 && header_[count - 1].empty()) --count;
-  return count;
 }
 
 std::optional<std::size_t> CsvTable::column(std::string_view role) const {
@@ -226,20 +146,18 @@ std::optional<std::size_t> CsvTable::column(std::string_view role) const {
 
 std::size_t CsvTable::required_column(std::string_view role) const {
   if (const auto position = column(role)) return *position;
-  const bool is_header = !std::ranges::all_of(roles_, &std::string::empty);
-  refuse_line(header_line_,
-              fmt::format("{} column {}; the headings are {}: say which it is with --column "
-                          "{}=HEADING",
-                          is_header ? "the header has no" : "there is no header with a",
-                          quote(role), quote_all(header_), role));
+  const bool has_roles = !std::ranges::all_of(roles_, &std::string::empty);
+  refuse_line(
+      header_line_,
+      fmt::format("{} column {}; the headings are {}: say which it is with {}",
+                  has_roles ? "the header has no" : "there is no header with a", quote(role),
+                  quote_all(header_), spelt_option("column", std::string(role) + "=HEADING")));
 }
 
 void CsvTable::require_whole(const CsvRow& row) const {
-  std::size_t needed = roles_.size();
-  while (needed > 0 && roles_[needed - 1].empty()) --needed;
-  if (row.size() < needed) {
+  if (row.size() < needed_) {
     throw InputError(
-        fmt::format("the row has {} of the {} cells that it needs", row.size(), needed));
+        fmt::format("the row has {} of the {} cells that it needs", row.size(), needed_));
   }
   // Where the last cell may be empty, an unquoted delimiter shows only in the row's length.
   if (row.size() <= header_.size()) return;
@@ -251,34 +169,60 @@ void CsvTable::require_whole(const CsvRow& row) const {
                   row.size(), header_.size(), quote(std::string(1, delimiter_))));
 }
 
-void CsvTable::for_each_row(const std::function<void(const CsvRow&, Place)>& read) const {
-  const std::size_t headed = width();
-  RowParser parser(delimiter_);
-  Place first_line = 0;  // Of the open row.
-  const auto pass_on_row = [&] {
-    const CsvRow* row = parser.take_row();
-    if (row == nullptr) return;
-    const Place line = std::exchange(first_line, 0);
-    if (*row == header_ || std::ranges::all_of(*row, &std::string::empty)) return;
-    for (std::size_t i = headed; i < row->size(); ++i) {
-      if ((*row)[i].empty()) continue;
-      refuse_line(line, fmt::format("cell {} has no heading; a cell that holds {} needs quotes",
-                                    i + 1, quote(std::string(1, delimiter_))));
-    }
-    at_line(line, [&] { read(*row, line); });
-  };
-  std::string_view rest = std::string_view(text_).substr(header_start_);
-  for (Place line = header_line_; !rest.empty(); ++line) {
-    const std::string_view text = take_csv_line(rest);
-    if (!is_utf8(text)) refuse_line(line, not_utf8_advice);
-    if (first_line == 0 && text.find_first_not_of(" \t\r\n") != std::string_view::npos)
-      first_line = line;
-    if (!parser.feed(text))
-      refuse_line(line, "a quote is out of place; inside a quoted cell, write it twice");
-    pass_on_row();
+/// Adds the blocks of some more of the file, and says whether there was any.
+bool CsvTable::read_blocks() {
+  if (at_end_ && text_.empty()) return false;
+  if (!blocks_.empty()) read_text();
+  const std::string_view text = text_;
+  // The last byte may be half of a CRLF.
+  const std::size_t last = at_end_ ? text.size() : text.find_last_of("\r\n", text.size() - 2);
+  std::size_t done = last == std::string::npos ? 0 : through_line_at(text, last);
+  std::vector<CsvBlock> blocks = split_in_parallel(text.substr(0, done), delimiter_);
+  if (blocks.empty()) blocks.emplace_back();
+  CsvBlock& latest = blocks.back();
+  done -= latest.unfinished.size();
+  if (!latest.fault && at_end_ && done < text.size())
+    latest.fault = {latest.line_count, "a quote is never closed"};
+  if (!latest.fault && text.size() - done > max_line_length) {
+    latest.fault = {latest.line_count,
+                    fmt::format("the row is longer than the limit of {} bytes, or a quote is "
+                                "never closed",
+                                max_line_length)};
   }
-  if (!parser.finish()) refuse_line(first_line, "a quote is never closed");
-  pass_on_row();
+  for (CsvBlock& block : blocks) {
+    if (block.row_ends.empty()) std::string().swap(block.text);
+    blocks_.push_back(std::move(block));
+  }
+  text_.erase(0, done);
+  return true;
+}
+
+bool CsvTable::is_header(const CsvRow& row) const {
+  if (row.size() != header_.size()) return false;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (row[i] != header_[i]) return false;
+  }
+  return true;
+}
+
+void CsvTable::for_each_row(const std::function<void(const CsvRow&, Place)>& read) {
+  Place first_line = header_line_;
+  for (std::size_t position = 0; position < blocks_.size() || read_blocks(); ++position) {
+    const CsvBlock& block = blocks_[position];
+    for (std::size_t index = 0; index < block.row_ends.size(); ++index) {
+      const CsvRow row = block.row(index);
+      const Place line = first_line + block.row_ends[index].line;
+      if (is_header(row)) continue;
+      for (std::size_t i = width_; i < row.size(); ++i) {
+        if (row[i].empty()) continue;
+        refuse_line(line, fmt::format("cell {} has no heading; a cell that holds {} needs quotes",
+                                      i + 1, quote(std::string(1, delimiter_))));
+      }
+      at_line(line, [&] { read(row, line); });
+    }
+    if (block.fault) refuse_line(first_line + block.fault->line, block.fault->cause);
+    first_line += block.line_count;
+  }
 }
 
 std::string csv_cell_of_name(const std::string& name, bool looks_like_integer) {
@@ -291,10 +235,10 @@ std::string csv_cell_of_name(const std::string& name, bool looks_like_integer) {
   return cell;
 }
 
-std::string name_in_csv_cell(const std::string& cell) {
+std::string name_in_csv_cell(std::string_view cell) {
   const bool is_guarded =
       cell.starts_with('\'') && (looks_like_formula(cell) || is_guarded_float(cell));
-  return is_guarded ? cell.substr(1) : cell;
+  return std::string(cell.substr(is_guarded ? 1 : 0));
 }
 
 }  // namespace exactmdp

@@ -1,44 +1,45 @@
 /// \file
-/// A table under a header, through libcsv.
+/// A table under a header.
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <iosfwd>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "exactmdp/formats/detail/headings.hpp"
-#include "exactmdp/model/builder.hpp"
+#include "formats/csv/cells.hpp"
 
 namespace exactmdp {
 
 /// How many lines may stand above the header.
 inline constexpr Place max_title_lines = 100;
 
-/// A row, without the spaces around its unquoted cells.
-using CsvRow = std::vector<std::string>;
-
-/// Holds the text of a table, since the meaning of a number can depend on later rows.
+/// Keeps the cells that it has read, since the meaning of a number can depend on later rows.
+/// The stream must last until for_each_row() has first returned.
 class CsvTable {
  public:
   /// The header is the line near the top that, split at commas, semicolons, tabs or bars, best fits
   /// the roles. If no line has any of their headings, it is the first of the widest.
-  CsvTable(std::istream& in, const Roles& roles);
+  /// A column whose heading is among the `ignored` has no role, and is none of the other columns.
+  CsvTable(std::istream& in, const Roles& roles, std::span<const std::string> ignored = {});
 
   [[nodiscard]] char delimiter() const { return delimiter_; }
   [[nodiscard]] Place header_line() const { return header_line_; }
   /// The headings as they are written.
-  [[nodiscard]] const CsvRow& headings() const { return header_; }
+  [[nodiscard]] const std::vector<std::string>& headings() const { return header_; }
   /// Whether a column has no heading, or one that pandas gives to an index.
   [[nodiscard]] bool is_unheaded(std::size_t column) const;
-  /// The headings of the other columns that have no role.
-  [[nodiscard]] std::vector<std::string> other_headings() const;
+  /// The other columns that have no role.
+  [[nodiscard]] const std::vector<std::size_t>& other_columns() const { return others_; }
   /// The number of columns up to the last heading. An index may stand before the headed columns,
   /// but nothing may stand after them.
-  [[nodiscard]] std::size_t width() const;
+  [[nodiscard]] std::size_t width() const { return width_; }
 
   [[nodiscard]] std::optional<std::size_t> column(std::string_view role) const;
   /// Throws InputError, with the headings and how to choose among them, if there is no such column.
@@ -47,18 +48,26 @@ class CsvTable {
   void require_whole(const CsvRow& row) const;
 
   /// Calls `read` on each row that is neither empty nor the header again. A row may be shorter
-  /// than the header. An InputError gets the row's line.
-  void for_each_row(const std::function<void(const CsvRow&, Place)>& read) const;
+  /// than the header, and lasts as long as the table. An InputError gets the row's line.
+  void for_each_row(const std::function<void(const CsvRow&, Place)>& read);
 
  private:
+  void read_text();
   void find_header(const Roles& roles);
+  bool read_blocks();
+  [[nodiscard]] bool is_header(const CsvRow& row) const;
 
-  std::string text_;
-  std::size_t header_start_ = 0;
+  std::istream& in_;
+  std::string text_;  // What has been read and is in no block yet.
+  bool at_end_ = false;
+  std::deque<CsvBlock> blocks_;  // From the header on.
   Place header_line_ = 0;
   char delimiter_ = ',';
-  CsvRow header_;
+  std::vector<std::string> header_;
   std::vector<std::string> roles_;  // By column.
+  std::vector<std::size_t> others_;
+  std::size_t width_ = 0;
+  std::size_t needed_ = 0;  // The number of columns up to the last that has a role.
 };
 
 /// A name as a cell, with an apostrophe before it if a spreadsheet would take it for a formula, or
@@ -66,6 +75,6 @@ class CsvTable {
 std::string csv_cell_of_name(const std::string& name, bool looks_like_integer = false);
 
 /// The name in a cell, without such an apostrophe.
-std::string name_in_csv_cell(const std::string& cell);
+std::string name_in_csv_cell(std::string_view cell);
 
 }  // namespace exactmdp

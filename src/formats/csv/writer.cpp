@@ -5,6 +5,7 @@
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
@@ -30,8 +31,8 @@ void note_terminal_states(const Model& model, std::vector<std::string>& notes) {
       (mentioned[state] ? kept : lost).push_back(model.state_name(state));
   }
   if (!kept.empty()) {
-    notes.push_back("CSV cannot mark terminal states: read it with --terminal for each of " +
-                    quote_all(kept));
+    notes.push_back("CSV cannot mark terminal states: read it with " + spelt_option("terminal") +
+                    " for each of " + quote_all(kept));
   }
   if (!lost.empty()) {
     notes.push_back("CSV cannot hold terminal states that nothing leads to: " + quote_all(lost));
@@ -66,6 +67,7 @@ std::string nonempty_name_cell(const std::string& name, const ColumnNames& colum
 }  // namespace
 
 std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& file, char delimiter) {
+  const DefaultFloatEnvironment environment;
   const Model& model = file.model;
   const auto [state_names, action_names] = names_as_read(model);
   std::vector<std::string> states;
@@ -92,7 +94,9 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
   note_terminal_states(model, notes);
   note_lost_labels(file, "CSV", notes);
   if (!file.model.starts().empty())
-    notes.emplace_back("CSV cannot hold the starts: read it with --start");
+    notes.push_back("CSV cannot hold the starts: read it with " + spelt_option("start"));
+  note_lost_weights(model, "CSV", notes);
+  note_renamed_reward(file, "reward", notes);
   return notes;
 }
 

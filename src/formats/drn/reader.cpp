@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/drn.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/model_source.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
@@ -15,13 +16,15 @@
 namespace exactmdp {
 namespace {
 
+constexpr std::size_t max_reward_line_length = 1 << 20;
+
 /// What comes before `@model`.
 struct DrnHeader {
   std::string type;
   std::string reward_line;  ///< With its blanks.
   std::optional<std::uint64_t> states;
   std::optional<std::uint64_t> choices;
-  std::map<std::string, WrittenNumber, std::less<>> placeholders;
+  std::map<std::string, std::string, std::less<>> placeholders;
 };
 
 /// Reads one line of a section: the rest of its first line, or a later one.
@@ -36,6 +39,10 @@ void read_section_line(DrnHeader& header, std::string_view section, std::string_
   } else if (section == "@parameters") {
     throw InputError("the model is parametric; only models with numbers are read");
   } else if (section == "@reward_models") {
+    if (text.size() > max_reward_line_length) {
+      throw InputError(fmt::format("the rewards' names are longer than the limit of {} bytes",
+                                   max_reward_line_length));
+    }
     header.reward_line = text;
   } else if (section == "@nr_states") {
     header.states = parse_count(text, "the number of states");
@@ -43,8 +50,9 @@ void read_section_line(DrnHeader& header, std::string_view section, std::string_
     header.choices = parse_count(text, "the number of choices");
   } else if (section == "@placeholders" && text.find(':') != std::string_view::npos) {
     const std::size_t colon = text.find(':');
-    header.placeholders[std::string(trimmed(text.substr(0, colon)))] =
-        parse_written_number(text.substr(colon + 1));
+    const std::string_view number = trimmed(text.substr(colon + 1));
+    parse_number(number);  // A fault is reported where it stands.
+    header.placeholders[std::string(trimmed(text.substr(0, colon)))] = number;
   } else {
     throw InputError(quote(text) +
                      " belongs to no section of a DRN header, such as @type or @nr_states");
@@ -142,29 +150,15 @@ class DrnReader {
     if (state_line_ != 0) rows_.end_state(state_line_);
   }
 
-  /// What a text such as `$0` stands for, or nullptr if it is no placeholder.
-  [[nodiscard]] const WrittenNumber* placeholder(std::string_view text) const {
+  /// What a text such as `$0` stands for. A number stands for itself.
+  [[nodiscard]] std::string_view resolved(std::string_view text) const {
     if (text.starts_with('['))
       throw InputError("this is an interval model; only models with numbers are read");
-    if (!text.starts_with('$')) return nullptr;
+    if (!text.starts_with('$')) return text;
     const auto place = header_.placeholders.find(text);
     if (place == header_.placeholders.end())
       throw InputError("there is no placeholder " + quote(text));
-    return &place->second;
-  }
-
-  NumberId read_probability(std::string_view text) {
-    return probabilities_.look_up(text, [&] {
-      const WrittenNumber* known = placeholder(text);
-      return source_.builder.intern_probability(known ? *known : parse_written_number(text));
-    });
-  }
-
-  NumberId read_reward(std::string_view text) {
-    return rewards_.look_up(text, [&] {
-      const WrittenNumber* known = placeholder(text);
-      return source_.builder.intern_reward(known ? known->value : parse_number(text));
-    });
+    return place->second;
   }
 
   /// Takes `[r1, r2, ...]` off the text if it starts so, and gives the chosen reward.
@@ -184,7 +178,7 @@ class DrnReader {
     }
     if (!chosen_reward_ || *chosen_reward_ >= count) return no_reward;
     for (std::size_t i = 0; i < *chosen_reward_; ++i) list.remove_prefix(list.find(',') + 1);
-    return read_reward(trimmed(list.substr(0, list.find(','))));
+    return numbers_.reward(resolved(trimmed(list.substr(0, list.find(',')))));
   }
 
   static std::string_view take_label(std::string_view& text) {
@@ -233,7 +227,7 @@ class DrnReader {
     }
     if (rows_.choices() == 0 && header_.type == "DTMC") read_action("");
     if (rows_.choices() == 0) throw InputError("a successor comes before any action");
-    const NumberId probability = read_probability(trimmed(text.substr(colon + 1)));
+    const NumberId probability = numbers_.probability(resolved(trimmed(text.substr(colon + 1))));
     rows_.add(parse_index(trimmed(text.substr(0, colon)), "the successor", *header_.states),
               probability, lines_.number());
   }
@@ -242,8 +236,7 @@ class DrnReader {
   DrnHeader header_;
   ModelSource source_;
   PositionalRows rows_;
-  TextCache probabilities_;
-  TextCache rewards_;
+  NumberReader numbers_{source_.builder};
   std::optional<std::size_t> chosen_reward_;
   Place state_line_ = 0;
   std::uint64_t choices_ = 0;
@@ -253,6 +246,7 @@ class DrnReader {
 }  // namespace
 
 ModelFile read_drn_model(std::istream& in, const ReadOptions& options) {
+  const DefaultFloatEnvironment environment;
   return finish_model(DrnReader(in, options).read(), options);
 }
 

@@ -6,6 +6,7 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/drn.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/losses.hpp"
 
 namespace exactmdp {
@@ -39,6 +40,7 @@ std::vector<std::string> drn_labels(const ModelFile& file, std::vector<std::stri
 }  // namespace
 
 std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& file) {
+  const DefaultFloatEnvironment environment;
   const Model& model = file.model;
   std::vector<std::string> notes;
   note_lost_question(file, "DRN", notes);
@@ -46,7 +48,7 @@ std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& fil
   note_unweighted_starts(file.model, "DRN", notes);
   const std::vector<std::string> labels = drn_labels(file, notes);
   const std::string reward_name = is_drn_word(file.reward_name) ? file.reward_name : "reward";
-  if (reward_name != file.reward_name) notes.emplace_back(R"(the reward is now called "reward")");
+  note_renamed_reward(file, reward_name, notes);
   std::vector<std::string> numbers;
   for (const Rational& number : model.table().numbers) numbers.push_back(to_fraction(number));
 

@@ -6,6 +6,7 @@
 
 #include "exactmdp/formats/detail/gym.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/json/tree.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"
@@ -41,17 +42,18 @@ void declare_gym_states(const JsonValue& root, ModelBuilder& builder) {
   states.reserve(root.items.size());
   for (const JsonValue& state : root.items) states.push_back(&state);
   std::ranges::stable_sort(states, {}, [](const JsonValue* state) { return as_count(state->key); });
-  for (const JsonValue* state : states) builder.declare_state(state->key, state->line);
+  for (const JsonValue* state : states) builder.declare_state(std::string(state->key), state->line);
 }
 
 }  // namespace
 
 ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
+  const DefaultFloatEnvironment environment;
   ModelSource source;
   NumberReader numbers(source.builder);
   std::unordered_set<std::string> described_states;
   const auto read_action = [&](const JsonValue& state, const JsonValue& action) {
-    described_states.insert(state.key);
+    described_states.emplace(state.key);
     InternedOutcome outcome{.action = source.builder.intern_action(action.key),
                             .place = action.line};
     with_context(
@@ -69,15 +71,17 @@ ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
           }
         });
   };
-  const JsonValue root = read_json(in, read_action);
+  const JsonDocument document(in, {.read_item = read_action});
+  const JsonValue& root = document.root();
   if (!root.is_container()) root.refuse("a Gymnasium table", "an object");
   std::unordered_set<std::string> terminal;
   for (const std::string& state : options.terminal) terminal.insert(normal_form(state));
   for (const JsonValue& state : root.items) {
-    if (described_states.contains(state.key) || terminal.contains(normal_form(state.key))) continue;
-    refuse_line(state.line,
-                fmt::format("state {} has no action; if it is terminal, say so with --terminal",
-                            quote(state.key)));
+    if (described_states.contains(std::string(state.key)) ||
+        terminal.contains(normal_form(state.key)))
+      continue;
+    refuse_line(state.line, fmt::format("state {} has no action; if it is terminal, say so with {}",
+                                        quote(state.key), spelt_option("terminal")));
   }
   // No outcome need mention a state without rows, since those that end there drop their successor.
   if (described_states.size() < root.items.size()) declare_gym_states(root, source.builder);

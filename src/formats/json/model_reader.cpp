@@ -1,4 +1,5 @@
 #include <array>
+#include <map>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/json/tree.hpp"
 #include "formats/model_source.hpp"
 #include "formats/reading.hpp"
@@ -23,12 +25,18 @@ class JsonModelReader {
         keeps_outcomes_(options_.keep_outcomes && !options_.drop_zero_rows) {}
 
   ModelFile read(std::istream& in) && {
-    const JsonValue root = read_json(
-        in, [this](const JsonValue& list, const JsonValue& item) { read_list_item(list, item); });
+    const JsonDocument document(
+        in, {.read_item = [this](auto& list, auto& item) { read_list_item(list, item); }});
+    const JsonValue& root = document.root();
     if (root.kind != Kind::object) root.refuse("a model", R"(an object with "transitions")");
     require_version_1(root);
     for (const JsonValue& member : root.items) at_line(member.line, [&] { read_member(member); });
     if (root.find("transitions") == nullptr) throw InputError(R"(the model has no "transitions")");
+    for (const std::string& key : options_.ignored_columns) {
+      if (!ignored_keys_.contains(folded(key)))
+        throw InputError(fmt::format("{} names {}, which no transition has",
+                                     spelt_option("ignore-column"), quote(key)));
+    }
     if (!options_.criterion && !options_.horizon && !options_.target) {
       options_.criterion = asked_.criterion;
       options_.horizon = asked_.horizon;
@@ -41,10 +49,7 @@ class JsonModelReader {
 
  private:
   using Kind = JsonValue::Kind;
-  struct KeyAndRole {
-    std::string key;
-    std::size_t role;
-  };
+  using KeyAndRole = std::pair<const std::string, std::optional<std::size_t>>;
   struct KeptOutcome {
     std::string state;
     std::string action;
@@ -65,25 +70,41 @@ class JsonModelReader {
     return outcomes;
   }
 
+  /// Whatever is wrong or repeated is turned away here, before the list has filled the memory.
   void read_list_item(const JsonValue& list, const JsonValue& item) {
     const std::string_view key = list.key;
-    if (key == "initial") initial_.push_back(item);
-    if (list.kind != Kind::array) return;
+    if (key == "initial") return at_line(item.line, [&] { read_start(list, item); });
+    if (list.kind != Kind::array || !is_list_key(key))
+      return at_line(list.line, [&] { read_member(list); });
     at_line(item.line, [&] {
-      if (key == "transitions") read_transition(item);
-      if (key == "states") source_.builder.declare_state(item.name("a state"), item.line);
-      if (key == "terminal") source_.builder.mark_terminal(item.name("a state"), item.line);
+      if (key == "transitions") return read_transition(item);
+      const std::string name = item.name("a state");
+      if (key == "states") return declare_state(name, item.line);
+      if (terminal_.insert(name).second) source_.builder.mark_terminal(name, item.line);
     });
   }
 
+  static bool is_list_key(std::string_view key) {
+    return key == "transitions" || key == "states" || key == "terminal";
+  }
+
+  void declare_state(const std::string& name, Place line) {
+    const NameId state = source_.builder.intern_state(name, line);
+    if (state >= is_declared_.size()) is_declared_.resize(state + 1);
+    if (is_declared_[state]) throw InputError("state " + quote(name) + " is listed twice");
+    is_declared_[state] = true;
+    source_.builder.declare_state(name, line);
+  }
+
   void read_member(const JsonValue& member) {
-    const std::string& key = member.key;
-    if (key == "transitions" || key == "states" || key == "terminal") {
+    const std::string_view key = member.key;
+    if (is_list_key(key)) {
       if (member.kind != Kind::array) member.refuse(quote(key), "an array");
     } else if (key == "initial") {
-      with_context([] { return "initial"; }, [&] { read_starts(member); });
+      if (!member.is_container()) read_start(member, member);
+      with_context([] { return "initial"; }, [&] { weigh_starts(); });
     } else if (key == "discount") {
-      const std::string& text = member.number_text("the discount");
+      const std::string_view text = member.number_text("the discount");
       source_.discount =
           with_context([] { return "the discount"; }, [&] { return parse_number(text); });
     } else if (key == "objective") {
@@ -96,8 +117,11 @@ class JsonModelReader {
     } else if (key == "horizon") {
       asked_.horizon = horizon_of(member);
     } else if (as_count(key) && member.is_container()) {
-      throw InputError("this looks like a Gymnasium table: read it with --format gym");
-    } else if (key != "version") {
+      throw InputError("this looks like a Gymnasium table: read it with " +
+                       spelt_option("format", "gym"));
+    } else if (key == "version") {
+      if (member.is_container()) member.refuse("the version", "1");
+    } else {
       throw InputError(
           fmt::format("unknown key {}; a model has version, discount, objective, "
                       "criterion, horizon, states, terminal, initial and transitions",
@@ -112,34 +136,43 @@ class JsonModelReader {
     return steps;
   }
 
-  /// One name, a list of names of equal weight, or an object of probabilities.
-  void read_starts(const JsonValue& member) {
-    if (!member.is_container()) initial_ = {member};
-    if (initial_.empty()) throw InputError("it names no state");
-    if (member.kind != Kind::object) {
-      std::set<std::string> names;
-      for (const JsonValue& item : initial_) names.insert(item.name("a state"));
-      for (const std::string& name : names)
-        source_.starts.emplace_back(name, fraction(1, names.size()));
-      return;
-    }
-    std::vector<WrittenNumber> written;
-    written.reserve(initial_.size());
-    for (const JsonValue& item : initial_)
-      written.push_back(parse_written_number(item.number_text("a probability")));
-    const std::vector<Rational> meant = repair_row(written, RowRepair::decimal);
-    for (std::size_t i = 0; i < meant.size(); ++i)
-      source_.starts.emplace_back(initial_[i].key, meant[i]);
+  /// `initial` is one name, a list of names of equal weight, or an object of probabilities.
+  void read_start(const JsonValue& initial, const JsonValue& item) {
+    const auto read = [&] {
+      if (initial.kind != Kind::object) return void(equal_starts_.insert(item.name("a state")));
+      start_weights_.push_back(parse_written_number(item.number_text("a probability")));
+      source_.starts.emplace_back(item.key, 0);
+    };
+    with_context([] { return "initial"; }, read);
   }
 
-  /// The position of a key's role in transition_roles().
-  static std::size_t role_of(const std::string& key) {
+  void weigh_starts() {
+    for (const std::string& name : equal_starts_)
+      source_.starts.emplace_back(name, fraction(1, equal_starts_.size()));
+    if (source_.starts.empty()) throw InputError("it names no state");
+    if (start_weights_.empty()) return;
+    const std::vector<Rational> meant = repair_row(start_weights_, RowRepair::decimal);
+    for (std::size_t i = 0; i < meant.size(); ++i) source_.starts[i].second = meant[i];
+  }
+
+  /// The position of a key's role in transition_roles(), or nothing if the key is to be ignored.
+  std::optional<std::size_t> role_of(std::string_view key) {
+    if (is_among(key, options_.ignored_columns)) {
+      ignored_keys_.insert(folded(key));
+      return std::nullopt;
+    }
     const Role* role = role_headed(transition_roles(), key);
     if (role == nullptr) {
-      throw InputError(fmt::format("unknown key {}; a transition has {}", quote(key),
-                                   list_roles(transition_roles())));
+      throw InputError(
+          fmt::format("unknown key {}; a transition has {}, and {} drops any other key", quote(key),
+                      list_roles(transition_roles()), spelt_option("ignore-column")));
     }
     return role - transition_roles().data();
+  }
+
+  const KeyAndRole* role_of_key(std::string_view key) {
+    const auto known = roles_.find(key);
+    return &*(known != roles_.end() ? known : roles_.emplace(key, role_of(key)).first);
   }
 
   /// A transition's members, in the order of transition_roles().
@@ -148,12 +181,11 @@ class JsonModelReader {
     std::array<const JsonValue*, 5> members{};
     for (std::size_t i = 0; const JsonValue& member : transition.items) {
       // Most transitions have the keys of the one before, in the same order.
-      if (i == latest_keys_.size()) latest_keys_.push_back({member.key, role_of(member.key)});
-      KeyAndRole& latest = latest_keys_[i++];
-      if (latest.key != member.key) {
-        latest = {member.key, roles_.look_up(member.key, [&] { return role_of(member.key); })};
-      }
-      if (const JsonValue* other = std::exchange(members[latest.role], &member)) {
+      if (i == latest_keys_.size()) latest_keys_.push_back(role_of_key(member.key));
+      const KeyAndRole*& latest = latest_keys_[i++];
+      if (latest->first != member.key) latest = role_of_key(member.key);
+      if (!latest->second) continue;
+      if (const JsonValue* other = std::exchange(members[*latest->second], &member)) {
         throw InputError(
             fmt::format("the keys {} and {} mean the same", quote(other->key), quote(member.key)));
       }
@@ -185,7 +217,7 @@ class JsonModelReader {
     kept_.push_back(
         {state_name, action_name,
          next->kind == Kind::null ? std::nullopt : std::optional(next->name("the next state")),
-         source_.builder.probability(outcome.probability),
+         parse_number(probability->text),
          reward != nullptr ? parse_number(reward->text) : Rational()});
   }
 
@@ -201,17 +233,22 @@ class JsonModelReader {
   Question asked_;  // By the file.
   bool keeps_outcomes_;
   std::vector<KeptOutcome> kept_;
-  Place latest_line_ = 0;  // Of a transition.
-  TextCache roles_;
-  std::vector<KeyAndRole> latest_keys_;
+  Place latest_line_ = 0;                                                 // Of a transition.
+  std::map<std::string, std::optional<std::size_t>, std::less<>> roles_;  // By key.
+  std::vector<const KeyAndRole*> latest_keys_;
+  std::set<std::string> ignored_keys_;  // Those that were met, folded.
+  std::vector<bool> is_declared_;
+  std::set<std::string> terminal_;
   ModelSource source_;
-  std::vector<JsonValue> initial_;
+  std::set<std::string> equal_starts_;
+  std::vector<WrittenNumber> start_weights_;
   NumberReader numbers_{source_.builder};
 };
 
 }  // namespace
 
 ModelFile read_json_model(std::istream& in, const ReadOptions& options) {
+  const DefaultFloatEnvironment environment;
   return JsonModelReader(options).read(in);
 }
 

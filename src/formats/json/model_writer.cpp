@@ -5,6 +5,7 @@
 #include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/losses.hpp"
 
 namespace exactmdp {
@@ -79,35 +80,39 @@ void write_model(JsonWriter& json, JsonWriter::Layout layout, const Model& model
   });
 }
 
-void write_stored_rows(std::ostream& out, const Model& model, const std::string& discount) {
+void write_stored_rows(std::ostream& out, const Model& model, const std::string& discount,
+                       const Question& question) {
+  const DefaultFloatEnvironment environment;
   const ModelTable& table = model.table();
   std::vector<std::string> numbers;
   numbers.reserve(table.numbers.size());
   for (const Rational& number : table.numbers) numbers.push_back(as_safe_number(number));
   JsonWriter json(out);
-  write_model(json, JsonWriter::Layout::item_per_line, model, discount, {}, [&](const auto& add) {
-    for (const State state : model.visible_states()) {
-      if (model.is_terminal(state)) continue;
-      for (const Choice choice : model.choices(state)) {
-        for (const auto [next, probability] : table.row(choice)) {
-          add(state, choice, next, numbers[probability], numbers[table.rewards[choice]]);
+  write_model(
+      json, JsonWriter::Layout::item_per_line, model, discount, question, [&](const auto& add) {
+        for (const State state : model.visible_states()) {
+          if (model.is_terminal(state)) continue;
+          for (const Choice choice : model.choices(state)) {
+            for (const auto [next, probability] : table.row(choice)) {
+              add(state, choice, next, numbers[probability], numbers[table.rewards[choice]]);
+            }
+          }
         }
-      }
-    }
-  });
+      });
 }
 
 }  // namespace
 
 void write_json_model(std::ostream& out, const Model& model) {
-  write_stored_rows(out, model, as_safe_number(model.discount()));
+  write_stored_rows(out, model, as_safe_number(model.discount()), {});
 }
 
 std::vector<std::string> write_json_model(std::ostream& out, const ModelFile& file) {
-  write_stored_rows(out, file.model,
-                    file.has_discount ? as_safe_number(file.model.discount()) : "");
+  write_stored_rows(out, file.model, file.has_discount ? as_safe_number(file.model.discount()) : "",
+                    file.question);
   std::vector<std::string> notes;
   note_lost_labels(file, "JSON", notes);
+  note_renamed_reward(file, "reward", notes);
   return notes;
 }
 

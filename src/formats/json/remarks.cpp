@@ -5,9 +5,9 @@
 namespace exactmdp {
 
 std::map<std::string, std::string> read_json_remarks(std::istream& in) {
-  const JsonValue root = read_json(in);
+  const JsonDocument document(in, {.read_item = [](const JsonValue&, const JsonValue&) {}});
   std::map<std::string, std::string> remarks;
-  for (const JsonValue& member : root.items) {
+  for (const JsonValue& member : document.root().items) {
     if (member.kind == JsonValue::Kind::string) remarks.emplace(member.key, member.text);
   }
   return remarks;

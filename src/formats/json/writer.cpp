@@ -1,13 +1,14 @@
-#include "exactmdp/formats/detail/json_writer.hpp"
-
 #include <algorithm>
 #include <ostream>
 #include <vector>
 
-#include <nlohmann/json.hpp>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/support/detail/parallel.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -21,11 +22,11 @@ bool needs_no_escape(std::string_view text) {
 
 std::string json_string(std::string_view text) {
   if (needs_no_escape(text)) return std::string(1, '"').append(text) += '"';
-  try {
-    return nlohmann::json(text).dump();
-  } catch (const nlohmann::json::type_error&) {
-    throw InputError("the name " + quote(text) + " is not UTF-8");
-  }
+  if (!is_unicode(text)) throw InputError("the name " + quote(text) + " is not UTF-8");
+  rapidjson::StringBuffer json;
+  rapidjson::Writer<rapidjson::StringBuffer>(json).String(
+      text.data(), static_cast<rapidjson::SizeType>(text.size()));
+  return {json.GetString(), json.GetSize()};
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {

@@ -110,7 +110,8 @@ PrismCounts parse_prism_counts(std::string_view text) {
     throw InputError(
         "this is Storm's dialect of .tra, which is not read: export DRN from Storm instead");
   }
-  while (!text.empty()) counts.push_back(parse_count(take_word(text), "a count"));
+  while (!text.empty() && counts.size() <= 4)
+    counts.push_back(parse_count(take_word(text), "a count"));
   if (counts.size() == 2) return {.states = counts[0], .entries = counts[1]};
   if (counts.size() == 3) return {.states = counts[0], .choices = counts[1], .entries = counts[2]};
   throw InputError(counts.size() == 4 ? "four counts mean a POMDP; only MDP and DTMC are read"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/prism.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/deadlocks.hpp"
 #include "formats/foreign_files.hpp"
 #include "formats/model_source.hpp"
@@ -201,6 +202,7 @@ class PrismReader {
 
 ModelFile read_prism_model(std::istream& in, const ReadOptions& options,
                            const std::filesystem::path& path) {
+  const DefaultFloatEnvironment environment;
   return finish_model(PrismReader(in, options, path).read(), options);
 }
 

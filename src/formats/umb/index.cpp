@@ -47,7 +47,7 @@ std::string model_type(const JsonValue& system) {
 
 Annotation read_annotation(const JsonValue& json, std::string_view group) {
   const JsonValue* alias = given(json, "alias");
-  Annotation annotation{.name = alias != nullptr ? alias->name("an alias") : json.key,
+  Annotation annotation{.name = alias != nullptr ? alias->name("an alias") : std::string(json.key),
                         .folder = fmt::format("annotations/{}/{}", group, json.key),
                         .type = read_type(required(json, "type")),
                         .is_distribution = given(json, "probability-type") != nullptr};
@@ -75,7 +75,8 @@ std::vector<Annotation> read_annotations(const JsonValue& root, std::string_view
 }  // namespace
 
 Index read_index(std::istream& in) {
-  const JsonValue root = read_json(in);
+  const JsonDocument document(in);
+  const JsonValue& root = document.root();
   // Early versions of the umbi package wrote 0 for version 1.
   if (const std::uint64_t version = count_at(root, "format-version"); version > 1)
     throw InputError(fmt::format("this is version {} of UMB; only version 1 is read", version));

@@ -1,10 +1,12 @@
+#include <algorithm>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/umb.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "formats/archive/archive.hpp"
 #include "formats/deadlocks.hpp"
 #include "formats/model_source.hpp"
@@ -17,24 +19,76 @@
 namespace exactmdp::umb {
 namespace {
 
-Members unpack_members(std::istream& in) {
-  Members members;
-  std::vector<char> buffer(1 << 16);
-  for_each_member(in, [&](const std::string& name, std::istream& contents) {
-    if (name.starts_with("valuations/")) return;
-    if (members.contains(name)) throw InputError(quote(name) + " is in the archive twice");
-    std::string& bytes = members[name];
-    while (contents) bytes += read_some(contents, buffer);
-  });
-  return members;
+/// The most bytes that are held before the index has said what to expect.
+constexpr std::uint64_t max_bytes_before_index = std::uint64_t{256} << 20;
+
+struct Archive {
+  std::optional<Index> index;
+  Members members;  // Those that may be read.
+};
+
+bool may_be_read(std::string_view name) {
+  return name == "state-to-choices.bin" || name == "choice-to-branches.bin" ||
+         name == "state-is-initial.bin" || name.starts_with("branch-to-") ||
+         name.starts_with("actions/choices/") || name.starts_with("annotations/aps/") ||
+         name.starts_with("annotations/rewards/");
 }
 
-Index index_of(const Members& members) {
-  const auto member = members.find("index.json");
-  if (member == members.end())
+/// A generous bound on the bytes of all the arrays that an index declares. A double cannot overflow.
+double most_bytes(const Index& index) {
+  double bits_per_item = 8 * 64 + static_cast<double>(index.probability_type.bits);
+  for (const Annotation& reward : index.rewards) bits_per_item += 3.0 * reward.type.bits;
+  bits_per_item += 3.0 * index.labels.size();
+  const double items =
+      std::max({index.states, index.choices, index.branches, index.choice_actions});
+  return items * bits_per_item / 8 + max_line_length;
+}
+
+Archive unpack(std::istream& in) {
+  Archive archive;
+  std::uint64_t held = 0;
+  std::vector<char> buffer(1 << 16);
+  for_each_member(in, [&](const std::string& name, std::istream& contents) {
+    if (name == "index.json" ? archive.index.has_value() : archive.members.contains(name))
+      throw InputError(quote(name) + " is in the archive twice");
+    if (name == "index.json")
+      archive.index = with_context([&] { return name; }, [&] { return read_index(contents); });
+    if (!may_be_read(name)) return;
+    for (std::string& bytes = archive.members[name]; contents;) {
+      const std::string_view block = read_some(contents, buffer);
+      bytes += block;
+      held += block.size();
+      if (archive.index && held > most_bytes(*archive.index))
+        throw InputError("the arrays are far longer than the index implies, at " + quote(name));
+      if (!archive.index && held > max_bytes_before_index) {
+        throw LimitError(fmt::format("more than the limit of {} bytes come before index.json",
+                                     max_bytes_before_index));
+      }
+    }
+  });
+  if (!archive.index)
     throw InputError("this is not UMB, which is a tar archive with an index.json");
-  std::istringstream text(member->second);
-  return with_context([] { return "index.json"; }, [&] { return read_index(text); });
+  return archive;
+}
+
+/// An array may be left out only where the index leaves no doubt about its values.
+void require_declared_members(const Members& members, const Index& index) {
+  const auto require = [&](const std::string& name) {
+    if (!members.contains(name)) throw InputError(printable(name) + " is missing");
+  };
+  // With the targets present, real bytes bear out every count: a missing array of offsets
+  // makes its count equal to the next.
+  if (index.branches > 0) require("branch-to-target.bin");
+  if (index.branches > index.choices) require("branch-to-probability.bin");
+  if (index.choice_actions > 1) require("actions/choices/values.bin");
+  for (const auto* group : {&index.labels, &index.rewards}) {
+    for (const Annotation& annotation : *group) {
+      for (const char* entity : {"states", "choices", "branches"}) {
+        if (annotation.applies_to.contains(entity))
+          require(fmt::format("{}/{}/values.bin", annotation.folder, entity));
+      }
+    }
+  }
 }
 
 /// The names of the choices' actions, by number. Empty if the file has none.
@@ -97,9 +151,9 @@ Rewards rewards_of(const Members& members, const Index& index, const Annotation&
 
 class Reader {
  public:
-  Reader(std::istream& in, const ReadOptions& options)
-      : members_(unpack_members(in)),
-        index_(index_of(members_)),
+  Reader(Archive archive, const ReadOptions& options)
+      : members_(std::move(archive.members)),
+        index_(*std::move(archive.index)),
         probabilities_(members_, "branch-to-probability.bin", index_.branches,
                        index_.probability_type, 1),
         targets_(members_, "branch-to-target.bin", index_.branches, 8),
@@ -109,10 +163,7 @@ class Reader {
         action_names_(action_names(members_, index_)),
         rows_(source_.builder),
         deadlocks_(options) {
-    // With the targets present, real bytes bear out every count: a missing array of offsets
-    // makes its count equal to the next.
-    if (targets_.is_missing() && index_.branches > 0)
-      throw InputError("branch-to-target.bin is missing");
+    require_declared_members(members_, index_);
     if (index_.states == 0) throw InputError("the model has no states");
     source_.labels = labels_of(members_, index_);
     source_.reward_names.clear();
@@ -188,7 +239,9 @@ class Reader {
 namespace exactmdp {
 
 ModelFile read_umb_model(std::istream& in, const ReadOptions& options) {
-  ModelSource source = umb::Reader(in, options).read();  // Frees the archive before the building.
+  const DefaultFloatEnvironment environment;
+  // The archive is freed before the building.
+  ModelSource source = umb::Reader(umb::unpack(in), options).read();
   return finish_model(std::move(source), options);
 }
 

@@ -1,11 +1,13 @@
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/detail/umb.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/archive/archive.hpp"
 #include "formats/losses.hpp"
 #include "formats/reading.hpp"
@@ -13,7 +15,7 @@
 namespace exactmdp::umb {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using enum JsonWriter::Layout;
 
 /// The only size of rational that PRISM reads.
 constexpr std::size_t usual_rational_bits = 128;
@@ -56,20 +58,25 @@ class Writer {
     note_lost_question(file_, "UMB", notes_);
     note_lost_names(file_.model, "UMB", is_action_name, notes_);
     note_unweighted_starts(file_.model, "UMB", notes_);
-    add_transitions();
-    add_actions();
-    add_labels();
-    add_reward();
+    json_.object(item_per_line, [&] {
+      json_.key("format-version").value(1U);
+      json_.key("format-revision").value(0U);
+      json_.key("file-data").object(one_line, [&] { json_.key("tool").value("exactmdp"); });
+      json_.key("transition-system").object(item_per_line, [&] {
+        add_transitions();
+        add_actions();
+        add_starts();
+      });
+      json_.key("annotations").object(item_per_line, [&] {
+        if (!labels_.empty()) json_.key("aps").object(item_per_line, [&] { add_labels(); });
+        json_.key("rewards").object(item_per_line, [&] { add_reward(); });
+      });
+    });
     if (widest_ > usual_rational_bits) {
       notes_.push_back(fmt::format("some numbers take {} bits: Storm reads them, but PRISM only {}",
                                    widest_, usual_rational_bits));
     }
-    const Json index{{"format-version", 1},
-                     {"format-revision", 0},
-                     {"file-data", {{"tool", "exactmdp"}}},
-                     {"transition-system", system_},
-                     {"annotations", annotations_}};
-    members_.insert(members_.begin(), {"index.json", index.dump(2) + '\n'});
+    members_.insert(members_.begin(), {"index.json", index_.str()});
     write_tar(out, members_);
     return std::move(notes_);
   }
@@ -81,8 +88,8 @@ class Writer {
     members_.push_back({std::move(name), std::move(bytes)});
   }
 
-  /// Adds an array of the model's numbers, all as wide as the widest, and returns its type.
-  Json add_rationals(std::string name, const std::vector<NumberId>& ids) {
+  /// Adds an array of the model's numbers, all as wide as the widest, and writes its type.
+  void add_rationals(std::string name, const std::vector<NumberId>& ids) {
     std::size_t bits = usual_rational_bits;
     for (const NumberId id : ids) bits = std::max(bits, rational_bits(table_.numbers[id]));
     if (ids.size() > max_unpacked_size / (bits / 8)) {
@@ -101,7 +108,24 @@ class Writer {
       bytes += encoded[id];
     }
     add(std::move(name), std::move(bytes));
-    return {{"type", "rational"}, {"size", bits}};
+    write_type("rational", bits);
+  }
+
+  void write_type(std::string_view name, std::size_t bits) {
+    json_.object(one_line, [&] {
+      json_.key("type").value(name);
+      json_.key("size").value(bits);
+    });
+  }
+
+  void write_annotation(std::string_view id, std::string_view alias, std::string_view entity,
+                        const auto& write_its_type) {
+    json_.key(id).object(one_line, [&] {
+      json_.key("alias").value(alias);
+      json_.key("applies-to").array(one_line, [&] { json_.value(entity); });
+      json_.key("type");
+      write_its_type();
+    });
   }
 
   void add_transitions() {
@@ -111,17 +135,18 @@ class Writer {
       targets.push_back(next);
       probabilities.push_back(probability);
     }
-    system_ = {{"time", "discrete"},
-               {"#players", 1},
-               {"#states", file_.model.state_count()},
-               {"#choices", file_.model.choice_count()},
-               {"#branches", targets.size()},
-               {"#branch-actions", 0},
-               {"#observations", 0}};
+    json_.key("time").value("discrete");
+    json_.key("#players").value(1U);
+    json_.key("#states").value(file_.model.state_count());
+    json_.key("#choices").value(file_.model.choice_count());
+    json_.key("#branches").value(targets.size());
+    json_.key("#branch-actions").value(0U);
+    json_.key("#observations").value(0U);
     add("state-to-choices.bin", packed_integers(table_.first_choice, 8));
     add("choice-to-branches.bin", packed_integers(table_.first_entry, 8));
     add("branch-to-target.bin", packed_integers(targets, 8));
-    system_["branch-probability-type"] = add_rationals("branch-to-probability.bin", probabilities);
+    json_.key("branch-probability-type");
+    add_rationals("branch-to-probability.bin", probabilities);
   }
 
   void add_actions() {
@@ -131,45 +156,46 @@ class Writer {
       if (is_action_name(name)) joined += name;
       starts.push_back(joined.size());
     }
-    system_["#choice-actions"] = table_.action_names.size();
+    json_.key("#choice-actions").value(table_.action_names.size());
     add("actions/choices/values.bin", packed_integers(table_.actions, 4));
     add("actions/choices/string-mapping.bin", packed_integers(starts, 8));
     add("actions/choices/strings.bin", std::move(joined));
   }
 
+  /// The starts are no label in the file.
+  void add_starts() {
+    const std::vector<State> starts = std::move(labels_.extract("init").mapped());
+    json_.key("#initial-states").value(starts.size());
+    add("state-is-initial.bin", bit_set(starts, file_.model.state_count()));
+  }
+
   /// An identifier names a folder and allows few characters, so labels are numbered.
   void add_labels() {
-    std::size_t count = 0;
-    for (const auto& [name, states] : labels_with_start_and_ends(file_)) {
-      std::string bits = bit_set(states, file_.model.state_count());
-      if (name == "init") {
-        system_["#initial-states"] = states.size();
-        add("state-is-initial.bin", std::move(bits));
-        continue;
-      }
+    for (std::size_t count = 0; const auto& [name, states] : labels_) {
       const std::string id = fmt::format("label-{}", ++count);
-      annotations_["aps"][id] = {{"alias", name},
-                                 {"applies-to", Json::array({"states"})},
-                                 {"type", {{"type", "bool"}, {"size", 1}}}};
-      add(fmt::format("annotations/aps/{}/states/values.bin", id), std::move(bits));
+      write_annotation(id, name, "states", [&] { write_type("bool", 1); });
+      add(fmt::format("annotations/aps/{}/states/values.bin", id),
+          bit_set(states, file_.model.state_count()));
     }
   }
 
   /// It goes on the choices, since PRISM ignores an MDP's rewards on branches.
   void add_reward() {
-    const Json type =
-        add_rationals("annotations/rewards/reward/choices/values.bin", table_.rewards);
-    if (file_.reward_name.empty()) notes_.emplace_back(R"(the reward is now called "reward")");
-    annotations_["rewards"]["reward"] = {
-        {"alias", file_.reward_name.empty() ? "reward" : file_.reward_name},
-        {"applies-to", Json::array({"choices"})},
-        {"type", type}};
+    const std::string name = file_.reward_name.empty() ? "reward" : file_.reward_name;
+    note_renamed_reward(file_, name, notes_);
+    write_annotation("reward", name, "choices", [&] {
+      add_rationals("annotations/rewards/reward/choices/values.bin", table_.rewards);
+    });
+    if (std::ranges::any_of(table_.rewards, [&](NumberId id) { return table_.numbers[id] < 0; }))
+      notes_.emplace_back(
+          "some rewards are negative: Storm reads them, but PRISM takes them for 0");
   }
 
   const ModelFile& file_;
   const ModelTable& table_;
-  Json system_;
-  Json annotations_;
+  Labels labels_ = labels_with_start_and_ends(file_);
+  std::ostringstream index_;
+  JsonWriter json_{index_};
   std::vector<ArchiveMember> members_;
   std::size_t widest_ = 0;
   std::vector<std::string> notes_;
@@ -181,6 +207,7 @@ class Writer {
 namespace exactmdp {
 
 std::vector<std::string> write_umb_model(std::ostream& out, const ModelFile& file) {
+  const DefaultFloatEnvironment environment;
   return umb::Writer(file).write(out);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,12 @@ namespace exactmdp {
 
 /// A heading in lower case, and without spaces or any of `_ . - #`. Headings are compared so.
 std::string folded(std::string_view heading);
+
+/// Whether a heading is one of these, once all are folded.
+bool is_among(std::string_view heading, std::span<const std::string> headings);
+
+/// What a heading names, such as "a duration", if that is a part of a model that is not read.
+std::optional<std::string_view> unread_part_named(std::string_view heading);
 
 /// What a column or a key holds.
 struct Role {
@@ -26,7 +33,7 @@ const Roles& transition_roles();
 /// The parts of an answer, as the keys of an object.
 const Roles& answer_key_roles();
 
-/// The same parts as columns, and the state and the probability.
+/// The same parts as columns, and the state, the probability and the step.
 const Roles& answer_column_roles();
 
 /// The roles, with the headings that a user has chosen for some of them put first.

@@ -20,12 +20,12 @@ class NameIndex {
   explicit NameIndex(const Model& model);
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] State state(const std::string& name) const;
-  [[nodiscard]] Choice choice(State state, const std::string& action) const;
+  [[nodiscard]] State state(std::string_view name) const;
+  [[nodiscard]] Choice choice(State state, std::string_view action) const;
 
  private:
-  [[nodiscard]] std::optional<State> find_state(const std::string& name) const;
-  [[nodiscard]] std::optional<Choice> find_choice(State state, const std::string& action) const;
+  [[nodiscard]] std::optional<State> find_state(std::string_view name) const;
+  [[nodiscard]] std::optional<Choice> find_choice(State state, std::string_view action) const;
 
   const Model& model_;
   std::unordered_map<std::string_view, State> states_;  // Empty if positions are the names.

@@ -1,5 +1,3 @@
-#include "formats/answers/json_answer.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -8,13 +6,16 @@
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/detail/headings.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
+#include "formats/answers/json_tables.hpp"
+#include "formats/answers/sizes.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
 
 // JavaScript and most JSON libraries write NaN as null.
-std::string text_or_nan(const JsonValue& entry, std::string_view role) {
+std::string_view text_or_nan(const JsonValue& entry, std::string_view role) {
   return entry.kind == JsonValue::Kind::null ? "nan" : entry.number_text(role);
 }
 
@@ -28,16 +29,9 @@ std::vector<WeightedAction> actions_of_entry(const JsonValue& entry) {
   std::vector<WeightedAction> actions;
   actions.reserve(entry.items.size());
   for (const JsonValue& item : entry.items) {
-    actions.push_back({item.key, text_or_nan(item, "a probability")});
+    actions.push_back({std::string(item.key), std::string(text_or_nan(item, "a probability"))});
   }
   return actions;
-}
-
-/// Whether a string is what `str()` or a second `json.dumps()` makes of an array or a dict.
-bool is_table_as_text(const JsonValue& value) {
-  const std::string& text = value.text;
-  return value.kind == JsonValue::Kind::string &&
-         (text.starts_with('[') || text.starts_with('{') || text.starts_with("array("));
 }
 
 /// An answer's members that are not null, with the part that each holds.
@@ -48,12 +42,14 @@ class Members {
     for (const JsonValue& member : root.items) {
       if (member.kind == JsonValue::Kind::null || member.key == "version") continue;
       members_.push_back(&member);
-      keys.push_back(member.key);
+      keys.emplace_back(member.key);
     }
     Roles roles = answer_key_roles();
     if (criterion == Criterion::average) {
       std::ranges::find(roles, "values", &Role::name)->headings.emplace_back("gain");
     }
+    for (const char* bound : {"error_bound", "policy_loss_bound"})
+      roles.push_back({bound, {folded(bound)}});
     parts_ = assign_roles(roles, keys, "keys");
   }
 
@@ -66,7 +62,7 @@ class Members {
       const std::vector<const JsonValue*>& judged) const {
     std::vector<std::string> keys;
     for (const JsonValue* member : members_) {
-      if (std::ranges::count(judged, member) == 0) keys.push_back(member->key);
+      if (std::ranges::count(judged, member) == 0) keys.emplace_back(member->key);
     }
     return keys;
   }
@@ -75,7 +71,7 @@ class Members {
   /// part misspelt, and an answer must not pass because half of it was skipped.
   void refuse_misspelt_part() const {
     for (const JsonValue* member : members_) {
-      const std::string& key = member->key;
+      const std::string_view key = member->key;
       const bool known = role_headed(answer_key_roles(), key) != nullptr ||
                          member == part("values") || key == "greedy_actions" || key == "bias" ||
                          key == "certificate";
@@ -95,6 +91,13 @@ class Members {
 
 GivenValue value_of_entry(const JsonValue& entry) {
   return parse_given_value(text_or_nan(entry, "a value"));
+}
+
+/// NaN claims nothing, as null does.
+std::optional<Extended> claimed_bound(const JsonValue* member) {
+  if (member == nullptr) return std::nullopt;
+  return with_context([&] { return fmt::format("line {}: {}", member->line, member->key); },
+                      [&] { return parse_given_value(member->number_text("a bound")); });
 }
 
 void read_values(const JsonValue& table, AnswerBuilder& answer) {
@@ -135,7 +138,8 @@ void read_q_values(const JsonValue& table, AnswerBuilder& answer) {
     std::vector<GivenValue> values;
     for (const JsonValue& item : row.items) {
       values.push_back(value_of_entry(item));
-      if (row.kind == JsonValue::Kind::object) answer.set_q_value(state, item.key, values.back());
+      if (row.kind == JsonValue::Kind::object)
+        answer.set_q_value(state, std::string(item.key), values.back());
     }
     if (row.kind == JsonValue::Kind::array) answer.set_q_row(state, values);
   });
@@ -143,41 +147,11 @@ void read_q_values(const JsonValue& table, AnswerBuilder& answer) {
 
 }  // namespace
 
-void for_each_state_entry(const JsonValue& table, const NameIndex& names,
-                          const std::function<void(State, const JsonValue&)>& read) {
-  const Model& model = names.model();
-  const bool in_order = table.kind == JsonValue::Kind::array;
-  at_line(table.line, [&] {
-    if (is_table_as_text(table)) {
-      throw InputError(
-          fmt::format("{} was saved as text, {}: save it as an array or an object, as "
-                      "NumPy's tolist() gives",
-                      quote(table.key), quote(table.text)));
-    }
-    if (!table.is_container()) table.refuse(quote(table.key), "an object or an array");
-    if (in_order && table.items.size() != model.visible_state_count()) {
-      throw MisfitError(fmt::format("{} has {} entries, and the model has {} states",
-                                    quote(table.key), table.items.size(),
-                                    model.visible_state_count()));
-    }
-  });
-  State position = 0;
-  std::vector<bool> seen(model.state_count());
-  for (const JsonValue& entry : table.items) {
-    const State state =
-        in_order ? position++ : at_line(entry.line, [&] { return names.state(entry.key); });
-    const auto place = [&] {
-      return fmt::format("line {}: {} at state {}", entry.line, table.key,
-                         quote(model.state_name(state)));
-    };
-    if (seen[state]) throw InputError(place() + ": the state is named twice, in two spellings");
-    seen[state] = true;
-    with_context(place, [&] { read(state, entry); });
-  }
-}
-
 Answer read_json_answer(std::istream& in, const Model& model, const AnswerOptions& options) {
-  const JsonValue root = read_json(in);
+  const DefaultFloatEnvironment environment;
+  const JsonDocument document(
+      in, {.expected_values = most_entries(model, options.question.horizon.value_or(0))});
+  const JsonValue& root = document.root();
   if (root.kind != JsonValue::Kind::object) {
     root.refuse("an answer", R"(an object such as {"values": [...], "policy": [...]})");
   }
@@ -190,7 +164,7 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   const JsonValue* policy = part(AnswerParts::policy, "policy");
   const JsonValue* policies = part(AnswerParts::policy, "policies");
   const JsonValue* q_values = part(AnswerParts::q_values, "q_values");
-  const std::vector<const JsonValue*> judged{values, policy, policies, q_values};
+  std::vector<const JsonValue*> judged{values, policy, policies, q_values};
   const bool is_empty = std::ranges::count(judged, nullptr) == std::ssize(judged);
   const bool lacks_a_part = values == nullptr || (policy == nullptr && policies == nullptr);
   if (is_empty || (options.parts == AnswerParts::given && lacks_a_part))
@@ -198,6 +172,13 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   if (is_empty && options.parts == AnswerParts::given) {
     throw InputError(R"(there are neither "values" nor a "policy" nor "q_values")");
   }
+
+  // A bound is a claim about a part, and is judged only with that part.
+  const bool has_policy = policy != nullptr || policies != nullptr;
+  const JsonValue* error_bound = values ? part(AnswerParts::bounds, "error_bound") : nullptr;
+  const JsonValue* loss_bound =
+      has_policy ? part(AnswerParts::bounds, "policy_loss_bound") : nullptr;
+  judged.insert(judged.end(), {error_bound, loss_bound});
 
   AnswerBuilder answer(model, options);
   for (const JsonValue* table : {values, policy, q_values}) {
@@ -211,7 +192,10 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   }
   if (policies != nullptr) read_steps(*policies, answer);
   if (q_values != nullptr) read_q_values(*q_values, answer);
-  return std::move(answer).build();
+  Answer result = std::move(answer).build();
+  result.error_bound = claimed_bound(error_bound);
+  result.policy_loss_bound = claimed_bound(loss_bound);
+  return result;
 }
 
 }  // namespace exactmdp

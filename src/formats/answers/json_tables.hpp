@@ -9,6 +9,9 @@
 
 namespace exactmdp {
 
+/// Whether a string is what `str()` or a second `json.dumps()` makes of an array or a dict.
+bool is_table_as_text(const JsonValue& value);
+
 /// Calls `read` on each entry of an object by state name, or of an array in state order.
 /// An InputError from it gets the line and the state.
 void for_each_state_entry(const JsonValue& table, const NameIndex& names,

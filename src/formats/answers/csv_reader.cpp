@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ostream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -7,12 +6,14 @@
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
-#include "exactmdp/formats/solution.hpp"
-#include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/wording.hpp"
+#include "formats/answers/sizes.hpp"
 #include "formats/csv/numbers.hpp"
 #include "formats/csv/table.hpp"
+#include "formats/float_names.hpp"
 #include "formats/reading.hpp"
+#include "formats/text_lines.hpp"
 
 namespace exactmdp {
 namespace {
@@ -23,7 +24,8 @@ class CsvAnswerReader {
       : table_(in, answer_column_roles()),
         model_(model),
         answer_(model, options),
-        rows_(model.visible_state_count()) {
+        horizon_(options.question.horizon),
+        mentions_(model.visible_state_count()) {
     const AnswerParts parts = options.parts;
     if (q_value_ && (!state_ || !action_)) {
       refuse_line(table_.header_line(), "a column of Q-values needs a state and an action column");
@@ -31,6 +33,7 @@ class CsvAnswerReader {
     if (q_value_) {
       q_action_ = std::exchange(action_, std::nullopt);
       probability_.reset();
+      step_.reset();
       return;
     }
     // pandas leaves the heading of its index empty.
@@ -48,52 +51,58 @@ class CsvAnswerReader {
       may_lack_part_ = !value_ || !action_;
     }
     if (!action_) probability_.reset();
+    if (!horizon_) step_.reset();
     if (!state_ || may_lack_part_) refuse_misspelt_column();
   }
 
   Answer read() && {
     if (value_) answer_.expect_values();
-    if (action_) answer_.expect_policy();
     if (q_value_) answer_.expect_q_values();
     if (!state_) answer_.note_state_order();
     answer_.note_unjudged("columns", unjudged_headings());
-    table_.for_each_row([this](const CsvRow& row, Place) {
+    std::size_t spare_rows = most_entries(model_, horizon_.value_or(0)) + max_extra_entries;
+    table_.for_each_row([&](const CsvRow& row, Place) {
+      if (spare_rows-- == 0)
+        throw MisfitError("there are far more rows than the model has use for");
       if (may_lack_part_) refuse_unheaded_cell(row);
       marks_.observe(cell(row, value_), Grouping::possible);
       marks_.observe(cell(row, q_value_), Grouping::possible);
       marks_.observe(cell(row, probability_), Grouping::impossible);
+      first_step_ = std::min(first_step_, step_of(row));
     });
     table_.for_each_row([this](const CsvRow& row, Place line) {
       const State state = state_of(row);
-      rows_[state].line = line;
-      with_context([&] { return describe_state(state); }, [&] { read_row(state, row); });
+      with_context([&] { return describe_state(state); }, [&] { read_row(state, row, line); });
     });
     for (const State state : model_.visible_states()) {
-      const StateRows& rows = rows_[state];
       // pandas writes NaN as an empty cell.
-      if (value_ && rows.line != 0 && !rows.has_value) answer_.set_value(state, std::nullopt);
-      if (rows.actions.empty()) continue;
-      with_context([&] { return fmt::format("line {}: {}", rows.line, describe_state(state)); },
-                   [&] { answer_.set_actions(state, rows.actions); });
+      if (value_ && mentions_[state] == Mention::without_value)
+        answer_.set_value(state, std::nullopt);
     }
-    return std::move(answer_).build();
+    if (action_) set_policies();
+    Answer answer = std::move(answer_).build();
+    if (has_later_values_) answer.notes.emplace_back("The values of later steps were not judged");
+    return answer;
   }
 
  private:
   using Position = std::optional<std::size_t>;
-  struct StateRows {
-    Place line = 0;  // Of the last one.
-    bool has_value = false;
-    std::vector<WeightedAction> actions;
+  enum class Mention : std::uint8_t { none, without_value, with_value };
+  struct ActionRow {
+    std::uint64_t step;  // From 0.
+    State state;
+    Place line;
+    WeightedAction action;
   };
 
-  static std::string cell(const CsvRow& row, Position column) {
-    return column && *column < row.size() ? row[*column] : "";
+  static std::string_view cell(const CsvRow& row, Position column) {
+    return column ? row[*column] : "";
   }
 
   /// An answer must not pass because the column with its other half was skipped.
   void refuse_misspelt_column() const {
-    for (const std::string& heading : table_.other_headings()) {
+    for (const std::size_t column : table_.other_columns()) {
+      const std::string& heading = table_.headings()[column];
       if (role_headed(answer_column_roles(), heading) != nullptr) continue;
       refuse_line(table_.header_line(), "unknown column " + quote(heading) +
                                             "; an answer has state, value, action and probability");
@@ -112,7 +121,7 @@ class CsvAnswerReader {
     std::vector<std::string> headings;
     for (std::size_t i = 0; i < table_.width(); ++i) {
       const bool is_read = i == state_ || i == value_ || i == action_ || i == probability_ ||
-                           i == q_value_ || i == q_action_;
+                           i == q_value_ || i == q_action_ || i == step_;
       if (!is_read && !table_.is_unheaded(i)) headings.push_back(table_.headings()[i]);
     }
     return headings;
@@ -122,43 +131,94 @@ class CsvAnswerReader {
     return "state " + quote(model_.state_name(state));
   }
 
+  /// The step as it is written. Steps are numbered from 0 or from 1.
+  [[nodiscard]] std::uint64_t step_of(const CsvRow& row) const {
+    if (!step_) return 0;
+    const std::string_view text = row[*step_];
+    const std::uint64_t step =
+        parse_count(integer_saved_as_float(text).value_or(std::string(text)), "the step");
+    if (step <= *horizon_) return step;
+    throw MisfitError(fmt::format("there is a step {}, and the horizon is {}", step, *horizon_));
+  }
+
   State state_of(const CsvRow& row) {
     if (state_) return answer_.names().state(name_in_csv_cell(cell(row, state_)));
-    if (next_in_order_ == rows_.size())
+    if (next_in_order_ == mentions_.size())
       throw MisfitError("there are more rows than the model has states");
     return next_in_order_++;
   }
 
-  void read_row(State state, const CsvRow& row) {
-    StateRows& rows = rows_[state];
-    if (const std::string value = cell(row, value_); !value.empty()) {
+  void read_row(State state, const CsvRow& row, Place line) {
+    const std::uint64_t step = step_of(row) - first_step_;
+    const std::string_view value = cell(row, value_);
+    if (step > 0) {
+      has_later_values_ = has_later_values_ || !value.empty();
+    } else if (!value.empty()) {
       answer_.set_value(state, parse_given_value(marks_.plain(value, Grouping::possible)));
-      rows.has_value = true;
+      mentions_[state] = Mention::with_value;
+    } else if (mentions_[state] == Mention::none) {
+      mentions_[state] = Mention::without_value;
     }
-    if (q_value_ && answer_.needs_action(state)) {
-      const std::string q = marks_.plain(cell(row, q_value_), Grouping::possible);
+    step_count_ = std::max(step_count_, step + 1);
+    if (!answer_.needs_action(state)) return;
+    if (q_value_) {
+      const std::string_view q = marks_.plain(cell(row, q_value_), Grouping::possible);
       answer_.set_q_value(state, name_in_csv_cell(cell(row, q_action_)),
                           parse_given_value(q.empty() ? "nan" : q));
     }
     const std::string action = name_in_csv_cell(cell(row, action_));
-    if (action.empty() || !answer_.needs_action(state)) return;
-    if (!probability_ && !rows.actions.empty()) {
-      throw InputError("it has two actions, but there is no probability column");
-    }
-    const std::string probability =
+    if (!action_ || (action.empty() && !has_nameless_action(state))) return;
+    const std::string_view probability =
         probability_ ? marks_.plain(cell(row, probability_), Grouping::impossible) : "1";
-    rows.actions.push_back({action, probability.empty() ? "nan" : probability});
+    action_rows_.push_back(
+        {step, state, line, {action, std::string(probability.empty() ? "nan" : probability)}});
+  }
+
+  [[nodiscard]] bool has_nameless_action(State state) const {
+    return std::ranges::any_of(model_.choices(state),
+                               [&](Choice choice) { return model_.action_name(choice).empty(); });
+  }
+
+  void set_policies() {
+    const auto place = [](const ActionRow& row) { return std::pair(row.step, row.state); };
+    if (!std::ranges::is_sorted(action_rows_, {}, place))
+      std::ranges::stable_sort(action_rows_, {}, place);
+    std::vector<WeightedAction> actions;
+    auto row = action_rows_.begin();
+    for (std::uint64_t step = 0; step < step_count_; ++step) {
+      step_ ? answer_.expect_step() : answer_.expect_policy();
+      for (; row != action_rows_.end() && row->step == step; ++row) {
+        actions.push_back(std::move(row->action));
+        if (row + 1 != action_rows_.end() && place(row[1]) == place(*row)) continue;
+        with_context(
+            [&] { return fmt::format("line {}: {}", row->line, describe_state(row->state)); },
+            [&] { set_actions(row->state, actions); });
+        actions.clear();
+      }
+    }
+  }
+
+  void set_actions(State state, std::span<const WeightedAction> actions) {
+    if (!probability_ && actions.size() > 1)
+      throw InputError("it has two actions, but there is no probability column");
+    answer_.set_actions(state, actions);
   }
 
   CsvTable table_;
   const Model& model_;
   AnswerBuilder answer_;
-  std::vector<StateRows> rows_;
+  std::optional<std::uint64_t> horizon_;
+  std::vector<Mention> mentions_;  // By state, in the first step.
+  std::vector<ActionRow> action_rows_;
+  std::uint64_t first_step_ = 1;
+  std::uint64_t step_count_ = 1;
+  bool has_later_values_ = false;
   CsvNumbers marks_{table_.delimiter()};
   Position state_ = table_.column("state");  // Without it, the rows are in state order.
   Position value_ = table_.column("values");
   Position action_ = table_.column("policy");
   Position probability_ = table_.column("probability");
+  Position step_ = table_.column("step");
   Position q_value_ = table_.column("q_values");
   Position q_action_;           // The action column, where it names the action of a Q-value.
   bool may_lack_part_ = false;  // Whether a column that is not understood may be a missing part.
@@ -168,32 +228,8 @@ class CsvAnswerReader {
 }  // namespace
 
 Answer read_csv_answer(std::istream& in, const Model& model, const AnswerOptions& options) {
+  const DefaultFloatEnvironment environment;
   return CsvAnswerReader(in, model, options).read();
-}
-
-void write_csv_answer(std::ostream& out, const Model& model, const std::vector<Extended>& values,
-                      const Policy& policy) {
-  out << (policy.empty() ? "state,value,decimal\n" : "state,value,decimal,action\n");
-  for (const State state : model.visible_states()) {
-    const Extended& value = values[state];
-    out << csv_cell_of_name(model.state_name(state)) << ',' << to_plain_text(value) << ','
-        << (value.is_finite() ? to_decimal(value.finite(), 17) : to_text(value));
-    if (!policy.empty()) out << ',' << csv_cell_of_name(model.action_name(policy[state]));
-    out << '\n';
-  }
-}
-
-void write_csv_q_values(std::ostream& out, const Model& model,
-                        const std::vector<Extended>& q_values) {
-  out << "state,action,q_value\n";
-  for (const State state : model.visible_states()) {
-    if (model.is_terminal(state)) continue;
-    for (const Choice choice : model.choices(state)) {
-      out << csv_cell_of_name(model.state_name(state)) << ','
-          << csv_cell_of_name(model.action_name(choice)) << ',' << to_plain_text(q_values[choice])
-          << '\n';
-    }
-  }
 }
 
 }  // namespace exactmdp

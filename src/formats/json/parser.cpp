@@ -1,0 +1,319 @@
+// RapidJSON gives each number's text, and yet refuses one that no double holds. This macro is its
+// documented hook for errors, and passes that one over. The parser's count of an exponent may then
+// overflow, so this file is compiled on its own, with -fwrapv.
+#define RAPIDJSON_PARSE_ERROR_NORETURN(code, offset) \
+  if ((code) != kParseErrorNumberTooBig) SetParseError(code, offset)
+#define RAPIDJSON_NAMESPACE exactmdp_rapidjson_reader  // No other code may share that parser.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <rapidjson/reader.h>
+
+#include "exactmdp/model/detail/normal_form.hpp"
+#include "formats/json/tree.hpp"
+#include "formats/reading.hpp"
+
+namespace exactmdp {
+namespace {
+
+namespace rapidjson = RAPIDJSON_NAMESPACE;
+
+/// A file in blocks, and the count of its lines. An offset counts bytes from the start of the file.
+class Blocks {
+ public:
+  explicit Blocks(std::istream& in) : in_(in) {}
+
+  /// The next block. After the last comes a zero byte, which is RapidJSON's end of input.
+  std::string_view next() {
+    count_lines_before(start_ + block_.size());
+    start_ += block_.size();
+    if (start_ - latest_value_ > max_line_length) {
+      refuse_line(line_, fmt::format("a value or a gap is longer than the limit of {} bytes",
+                                     max_line_length));
+    }
+    block_ = read_some(in_, buffer_);
+    if (block_.find('\0') != npos) throw InputError(std::string(not_utf8_advice));
+    line_end_ = block_.find('\n');
+    return block_.empty() ? std::string_view("", 1) : block_;
+  }
+
+  /// The line of a value, at an offset that is no less than that of the one before.
+  Place line_at(std::size_t offset) {
+    count_lines_before(latest_value_ = offset);
+    return line_;
+  }
+
+  /// What the latest block has from an offset on.
+  [[nodiscard]] std::string_view rest_from(std::size_t offset) const {
+    return block_.substr(std::min(std::max(offset, start_) - start_, block_.size()));
+  }
+
+ private:
+  static constexpr std::size_t npos = std::string_view::npos;
+
+  void count_lines_before(std::size_t offset) {
+    for (; line_end_ != npos && start_ + line_end_ < offset; ++line_)
+      line_end_ = block_.find('\n', line_end_ + 1);
+  }
+
+  std::istream& in_;
+  std::vector<char> buffer_ = std::vector<char>(1 << 16);
+  std::string_view block_;
+  std::size_t start_ = 0;        // The offset of the block.
+  std::size_t line_end_ = npos;  // In the block, the first that is not counted.
+  std::size_t latest_value_ = 0;
+  Place line_ = 1;
+};
+
+/// RapidJSON's input stream. It fixes the names here and in TreeBuilder.
+class Stream {
+ public:
+  using Ch = char;
+
+  explicit Stream(Blocks& blocks) : blocks_(&blocks) {
+    refill();
+    if (!std::string_view(next_, end_).starts_with(byte_order_mark)) return;
+    for (std::size_t i = 0; i < byte_order_mark.size(); ++i) Take();
+  }
+
+  [[nodiscard]] char Peek() const { return *next_; }
+  char Take() {
+    const char byte = *next_;
+    if (++next_ == end_) [[unlikely]]
+      refill();
+    return byte;
+  }
+  [[nodiscard]] std::size_t Tell() const { return end_offset_ - (end_ - next_); }
+
+  // Only parsing in place calls these.
+  static char* PutBegin() { return nullptr; }
+  static void Put(char /*byte*/) {}
+  static std::size_t PutEnd(char* /*begin*/) { return 0; }
+
+ private:
+  void refill() {
+    const std::string_view block = blocks_->next();
+    next_ = block.data();
+    end_ = next_ + block.size();
+    end_offset_ += block.size();
+  }
+
+  Blocks* blocks_;
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
+  std::size_t end_offset_ = 0;
+};
+
+void require_distinct_keys(std::span<const JsonValue> members) {
+  // Keys that are numbers in their order need no sorting, and nor do the few of a transition.
+  const auto rank = [](const JsonValue& x) { return std::pair(x.key.size(), x.key); };
+  const auto is_repeat = [&](const JsonValue& x) {
+    return &*std::ranges::find(members, x.key, &JsonValue::key) != &x;
+  };
+  if (members.size() <= 8
+          ? std::ranges::none_of(members, is_repeat)
+          : std::ranges::adjacent_find(members, std::greater_equal{}, rank) == members.end())
+    return;
+  using KeyAndLine = std::pair<std::string_view, Place>;
+  std::vector<KeyAndLine> sorted;
+  sorted.reserve(members.size());
+  for (const JsonValue& member : members) sorted.emplace_back(member.key, member.line);
+  std::ranges::sort(sorted);
+  const auto twice = std::ranges::adjacent_find(sorted, {}, &KeyAndLine::first);
+  if (twice != sorted.end())
+    refuse_line(twice[1].second, fmt::format("the key {} is given twice", quote(twice->first)));
+}
+
+/// Turns the parser's events into values.
+class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
+ public:
+  using Kind = JsonValue::Kind;
+  using Memory = std::pmr::monotonic_buffer_resource;
+
+  TreeBuilder(Blocks& blocks, const Stream& stream, const JsonReading& reading, Memory& memory)
+      : blocks_(blocks), stream_(stream), reading_(reading), lasting_(memory) {}
+
+  bool Null() { return add(Kind::null, "null"); }
+  bool Bool(bool value) { return add(Kind::boolean, value ? "true" : "false"); }
+  bool RawNumber(const char* first, std::size_t size, bool /*copy*/) {
+    const std::string_view text(first, size);
+    // RapidJSON also takes words such as Inf and NaN.5, which no one writes.
+    const bool is_word = text[text.starts_with('-') ? 1 : 0] > '9';
+    if (is_word && text != "NaN" && text != "Infinity" && text != "-Infinity")
+      refuse_line(line(), "this is not valid JSON: " + quote(text) + " is no value");
+    return add(Kind::number, text);
+  }
+  bool String(const char* first, std::size_t size, bool /*copy*/) {
+    return add(Kind::string, checked({first, size}));
+  }
+  bool Key(const char* first, std::size_t size, bool /*copy*/) {
+    key_ = copy_of(checked({first, size}), open_.size() == 2 ? lasting_ : memory());
+    return true;
+  }
+  bool StartObject() { return open(Kind::object); }
+  bool StartArray() { return open(Kind::array); }
+  bool EndObject(std::size_t /*count*/) {
+    require_distinct_keys(open_items());
+    return close();
+  }
+  bool EndArray(std::size_t /*count*/) { return close(); }
+
+  [[nodiscard]] const JsonValue& root() const { return stack_.front(); }
+
+ private:
+  struct OpenContainer {
+    std::size_t position;  // In stack_, where its items follow it.
+    std::size_t item_count = 0;
+  };
+
+  Place line() { return blocks_.line_at(stream_.Tell()); }
+  [[nodiscard]] bool is_in_passing_item() const { return hands_on_ && open_.size() >= 2; }
+  Memory& memory() { return is_in_passing_item() ? passing_ : lasting_; }
+  std::span<const JsonValue> open_items() {
+    return std::span(stack_).subspan(open_.back().position + 1);
+  }
+
+  std::string_view checked(std::string_view text) {
+    if (!is_ascii(text) && !is_unicode(text)) refuse_line(line(), not_utf8_advice);
+    return text;
+  }
+
+  static std::string_view copy_of(std::string_view text, Memory& memory) {
+    if (text.empty()) return {};
+    char* const copy = static_cast<char*>(memory.allocate(text.size(), 1));
+    return {copy, text.copy(copy, text.size())};
+  }
+
+  void start_value(Kind kind, std::string_view text) {
+    if (++held_ > reading_.expected_values + max_extra_entries) {
+      refuse_line(line(), fmt::format("there are more than {} values that the model has no use for",
+                                      max_extra_entries));
+    }
+    if (!open_.empty() && stack_[open_.back().position].kind == Kind::array) {
+      const fmt::format_int index(open_.back().item_count);
+      key_ = copy_of({index.data(), index.size()}, memory());
+    }
+    stack_.push_back({.kind = kind, .line = line(), .key = key_, .text = copy_of(text, memory())});
+  }
+
+  bool end_value() {
+    if (open_.empty()) return true;
+    const JsonValue& container = stack_[open_.back().position];
+    const std::size_t count = ++open_.back().item_count;
+    // Checking at each doubling keeps repeated keys from filling the memory.
+    if (count >= 1024 && std::has_single_bit(count) && container.kind == Kind::object)
+      require_distinct_keys(open_items());
+    if (!hands_on_ || open_.size() != 2) return true;
+    JsonValue& item = stack_.back();
+    reading_.read_item(container, item);
+    item.text = {};
+    item.items = {};
+    if (container.kind == Kind::array) stack_.pop_back();
+    passing_.release();
+    held_ = held_before_items_;
+    return true;
+  }
+
+  bool add(Kind kind, std::string_view text) {
+    start_value(kind, text);
+    return end_value();
+  }
+
+  bool open(Kind kind) {
+    if (open_.size() == max_json_depth) {
+      refuse_line(line(),
+                  fmt::format("the nesting is deeper than the limit of {}", max_json_depth));
+    }
+    const std::size_t held = held_;
+    start_value(kind, {});
+    if (open_.size() == 1) {
+      hands_on_ = reading_.read_item && reading_.only_of.value_or(key_) == key_;
+      held_before_items_ = held;
+    }
+    open_.push_back({stack_.size() - 1});
+    return true;
+  }
+
+  bool close() {
+    const std::span<const JsonValue> items = open_items();
+    const std::size_t position = open_.back().position;
+    open_.pop_back();
+    if (!items.empty()) {
+      auto* copy = std::pmr::polymorphic_allocator<JsonValue>(&memory()).allocate(items.size());
+      stack_[position].items = {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
+    }
+    stack_.resize(position + 1);
+    return end_value();
+  }
+
+  Blocks& blocks_;
+  const Stream& stream_;
+  const JsonReading& reading_;
+  Memory& lasting_;
+  std::array<char, 4096> first_passing_block_{};
+  Memory passing_{first_passing_block_.data(), first_passing_block_.size()};  // For read_item.
+  std::vector<JsonValue> stack_;
+  std::vector<OpenContainer> open_;
+  std::string_view key_;
+  bool hands_on_ = false;  // Whether read_item receives the items of the root's open member.
+  std::size_t held_ = 0;
+  std::size_t held_before_items_ = 0;
+};
+
+/// What is wrong, given the text from the place of the error on.
+std::string describe(rapidjson::ParseErrorCode error, std::string_view rest) {
+  using enum rapidjson::ParseErrorCode;
+  if (rest.empty()) return "unexpected end of input";
+  if (!is_ascii(rest.substr(0, 1)))
+    return "only ASCII may stand here, so no curly quote, no-break space or typographic minus";
+  const std::string at = ", at " + quote(rest.substr(0, rest.find_first_of("\r\n", 1)));
+  switch (error) {
+    case kParseErrorDocumentRootNotSingular:
+      return "the document has ended" + at;
+    case kParseErrorObjectMissName:
+      return "a key in double quotes must come next" + at;
+    case kParseErrorObjectMissColon:
+      return "a colon must come next" + at;
+    case kParseErrorObjectMissCommaOrCurlyBracket:
+      return "a comma or } must come next" + at;
+    case kParseErrorArrayMissCommaOrSquareBracket:
+      return "a comma or ] must come next" + at;
+    case kParseErrorNumberMissFraction:
+    case kParseErrorNumberMissExponent:
+      return "a digit must come next" + at;
+    case kParseErrorValueInvalid:
+      return "there is no such value" + at;
+    default:
+      return "a string is not closed, or has a control character or a bad escape" + at;
+  }
+}
+
+}  // namespace
+}  // namespace exactmdp
+
+/// Lets the parser keep the stream in registers. While it does, the original stays within the token.
+template <>
+struct RAPIDJSON_NAMESPACE::StreamTraits<exactmdp::Stream> {
+  enum : std::uint8_t { copyOptimization = 1 };
+};
+
+exactmdp::JsonDocument::JsonDocument(std::istream& in, const JsonReading& reading) {
+  Blocks blocks(in);
+  Stream stream(blocks);
+  TreeBuilder builder(blocks, stream, reading, memory_);
+  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+  if (result.Code() == rapidjson::kParseErrorDocumentEmpty) throw InputError("the file is empty");
+  if (result.IsError()) {
+    refuse_line(
+        blocks.line_at(result.Offset()),
+        "this is not valid JSON: " + describe(result.Code(), blocks.rest_from(result.Offset())));
+  }
+  root_ = builder.root();
+}
