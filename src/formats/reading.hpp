@@ -24,7 +24,7 @@ inline constexpr std::string_view not_utf8_advice =
 /// The bytes with which some programs open a UTF-8 file.
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-/// The most bytes in a line, in a row of a table, or from one JSON value to the next.
+/// The most bytes in a line, in a row of a table, or in a JSON string or number.
 inline constexpr std::size_t max_line_length = std::size_t{32} << 20;
 
 /// The most JSON values, or rows of an answer, beyond those that the model has use for.

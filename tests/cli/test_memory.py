@@ -33,7 +33,7 @@ class SmallFilesThatUnpackToMuch(ProgramTest):
         header = "state,action,next,probability,reward\n"
         drn = "@type: MDP\n@nr_states\n1\n@model\nstate 0\n"
         for case in [
-            ("m.json", "", " ", "longer than the limit"),
+            ("m.json", "", " ", "empty"),
             ("m.json", '{"discount": "', "1", "longer than the limit"),
             ("m.json", "[", "0,", "no use for"),
             ("m.json", "{", '"a":0,', "given twice"),

@@ -19,7 +19,7 @@ std::string spelt_out(const JsonValue& value) {
 
 TEST(Blocks, AJsonTokenMayLieAcrossTwo) {
   const std::string document = "{\"a\":\n[-10.5e+400,\n\"\\u00e9\",NaN\n\n],\"b\": null\n}";
-  for (std::size_t spaces = (1 << 16) - document.size() - 2; spaces <= 1 << 16; ++spaces) {
+  for (std::size_t spaces = (1 << 16) - document.size() - 2; spaces <= (1 << 16) + 2; ++spaces) {
     std::istringstream sound(std::string(spaces, ' ') + document);
     ASSERT_EQ(spelt_out(JsonDocument(sound).root()),
               "(1 =(2 a=(2 0=-10.5e+400)(3 1=é)(3 2=NaN))(5 b=null))");

@@ -73,11 +73,12 @@ class JsonModelReader {
   /// Whatever is wrong or repeated is turned away here, before the list has filled the memory.
   void read_list_item(const JsonValue& list, const JsonValue& item) {
     const std::string_view key = list.key;
+    if (key == "transitions" && list.kind == Kind::array)
+      return at_line(item.line, [&] { read_transition(item); });
     if (key == "initial") return at_line(item.line, [&] { read_start(list, item); });
     if (list.kind != Kind::array || !is_list_key(key))
       return at_line(list.line, [&] { read_member(list); });
     at_line(item.line, [&] {
-      if (key == "transitions") return read_transition(item);
       const std::string name = item.name("a state");
       if (key == "states") return declare_state(name, item.line);
       if (terminal_.insert(name).second) source_.builder.mark_terminal(name, item.line);

@@ -24,97 +24,89 @@ namespace {
 
 namespace rapidjson = RAPIDJSON_NAMESPACE;
 
-/// A file in blocks, and the count of its lines. An offset counts bytes from the start of the file.
-class Blocks {
+/// Holds the part of a file that is being parsed. It has room for the longest token, but touches
+/// only as much memory as one needs.
+class Buffer {
  public:
-  explicit Blocks(std::istream& in) : in_(in) {}
+  static constexpr std::ptrdiff_t block_size = 1 << 16;
 
-  /// The next block. After the last comes a zero byte, which is RapidJSON's end of input.
-  std::string_view next() {
-    count_lines_before(start_ + block_.size());
-    start_ += block_.size();
-    if (start_ - latest_value_ > max_line_length) {
-      refuse_line(line_, fmt::format("a value or a gap is longer than the limit of {} bytes",
-                                     max_line_length));
+  explicit Buffer(std::istream& in) : in_(in) {}
+
+  [[nodiscard]] char* begin() const { return bytes_.get(); }
+
+  /// Reads a block to a place, and returns its end. The file ends with a zero byte.
+  [[gnu::noinline]] char* fill(char* place, Place line) {
+    if (place > begin() + max_line_length) {
+      refuse_line(line,
+                  fmt::format("a value is longer than the limit of {} bytes", max_line_length));
     }
-    block_ = read_some(in_, buffer_);
-    if (block_.find('\0') != npos) throw InputError(std::string(not_utf8_advice));
-    line_end_ = block_.find('\n');
-    return block_.empty() ? std::string_view("", 1) : block_;
-  }
-
-  /// The line of a value, at an offset that is no less than that of the one before.
-  Place line_at(std::size_t offset) {
-    count_lines_before(latest_value_ = offset);
-    return line_;
-  }
-
-  /// What the latest block has from an offset on.
-  [[nodiscard]] std::string_view rest_from(std::size_t offset) const {
-    return block_.substr(std::min(std::max(offset, start_) - start_, block_.size()));
+    const std::string_view block = read_some(in_, {place, block_size});
+    if (block.find('\0') != block.npos) throw InputError(std::string(not_utf8_advice));
+    if (block.empty()) *place++ = '\0';
+    return place + block.size();
   }
 
  private:
-  static constexpr std::size_t npos = std::string_view::npos;
-
-  void count_lines_before(std::size_t offset) {
-    for (; line_end_ != npos && start_ + line_end_ < offset; ++line_)
-      line_end_ = block_.find('\n', line_end_ + 1);
-  }
-
   std::istream& in_;
-  std::vector<char> buffer_ = std::vector<char>(1 << 16);
-  std::string_view block_;
-  std::size_t start_ = 0;        // The offset of the block.
-  std::size_t line_end_ = npos;  // In the block, the first that is not counted.
-  std::size_t latest_value_ = 0;
-  Place line_ = 1;
+  std::unique_ptr<char[]> bytes_ =
+      std::make_unique_for_overwrite<char[]>(max_line_length + block_size);
 };
 
-/// RapidJSON's input stream. It fixes the names here and in TreeBuilder.
+/// RapidJSON's stream for parsing in place, which fixes the names here and in TreeBuilder.
+/// A token never moves, so the buffer is reused only between two of them.
 class Stream {
  public:
   using Ch = char;
 
-  explicit Stream(Blocks& blocks) : blocks_(&blocks) {
-    refill();
-    if (!std::string_view(next_, end_).starts_with(byte_order_mark)) return;
+  explicit Stream(Buffer& buffer)
+      : buffer_(&buffer), next_(buffer.begin()), end_(buffer.fill(next_, 1)) {
+    if (!rest_from(0).starts_with(byte_order_mark)) return;
     for (std::size_t i = 0; i < byte_order_mark.size(); ++i) Take();
   }
 
   [[nodiscard]] char Peek() const { return *next_; }
   char Take() {
     const char byte = *next_;
-    if (++next_ == end_) [[unlikely]]
-      refill();
+    if (++next_ == end_) end_ = buffer_->fill(end_, line_);
     return byte;
   }
-  [[nodiscard]] std::size_t Tell() const { return end_offset_ - (end_ - next_); }
+  [[nodiscard]] std::size_t Tell() const { return next_ - buffer_->begin(); }
+  char* PutBegin() { return put_ = next_; }
+  void Put(char byte) { *put_++ = byte; }
+  std::size_t PutEnd(const char* begin) const { return put_ - begin; }
 
-  // Only parsing in place calls these.
-  static char* PutBegin() { return nullptr; }
-  static void Put(char /*byte*/) {}
-  static std::size_t PutEnd(char* /*begin*/) { return 0; }
-
- private:
-  void refill() {
-    const std::string_view block = blocks_->next();
-    next_ = block.data();
-    end_ = next_ + block.size();
-    end_offset_ += block.size();
+  /// The parser calls this between any two tokens.
+  void skip_white_space() {
+    for (;; Take()) {
+      if (next_ - buffer_->begin() > Buffer::block_size) [[unlikely]] {
+        end_ = std::copy(next_, end_, buffer_->begin());
+        next_ = buffer_->begin();
+      }
+      const char byte = Peek();
+      if (byte > ' ' || (byte != ' ' && byte != '\n' && byte != '\r' && byte != '\t')) return;
+      if (byte == '\n') ++line_;
+    }
   }
 
-  Blocks* blocks_;
-  const char* next_ = nullptr;
-  const char* end_ = nullptr;
-  std::size_t end_offset_ = 0;
+  [[nodiscard]] Place line() const { return line_; }
+  /// What has been read beyond a position that Tell() gave for the latest token.
+  [[nodiscard]] std::string_view rest_from(std::size_t position) const {
+    return {buffer_->begin() + position, end_};
+  }
+
+ private:
+  Buffer* buffer_;
+  char* next_;
+  char* end_;
+  char* put_ = nullptr;
+  Place line_ = 1;
 };
 
 void require_distinct_keys(std::span<const JsonValue> members) {
   // Keys that are numbers in their order need no sorting, and nor do the few of a transition.
   const auto rank = [](const JsonValue& x) { return std::pair(x.key.size(), x.key); };
   const auto is_repeat = [&](const JsonValue& x) {
-    return &*std::ranges::find(members, x.key, &JsonValue::key) != &x;
+    return std::ranges::find(members.data(), &x, x.key, &JsonValue::key) != &x;
   };
   if (members.size() <= 8
           ? std::ranges::none_of(members, is_repeat)
@@ -136,8 +128,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   using Kind = JsonValue::Kind;
   using Memory = std::pmr::monotonic_buffer_resource;
 
-  TreeBuilder(Blocks& blocks, const Stream& stream, const JsonReading& reading, Memory& memory)
-      : blocks_(blocks), stream_(stream), reading_(reading), lasting_(memory) {}
+  TreeBuilder(const Stream& stream, const JsonReading& reading, Memory& memory)
+      : stream_(stream), reading_(reading), lasting_(memory) {}
 
   bool Null() { return add(Kind::null, "null"); }
   bool Bool(bool value) { return add(Kind::boolean, value ? "true" : "false"); }
@@ -172,14 +164,14 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     std::size_t item_count = 0;
   };
 
-  Place line() { return blocks_.line_at(stream_.Tell()); }
+  [[nodiscard]] Place line() const { return stream_.line(); }
   [[nodiscard]] bool is_in_passing_item() const { return hands_on_ && open_.size() >= 2; }
   Memory& memory() { return is_in_passing_item() ? passing_ : lasting_; }
   std::span<const JsonValue> open_items() {
     return std::span(stack_).subspan(open_.back().position + 1);
   }
 
-  std::string_view checked(std::string_view text) {
+  std::string_view checked(std::string_view text) const {
     if (!is_ascii(text) && !is_unicode(text)) refuse_line(line(), not_utf8_advice);
     return text;
   }
@@ -199,7 +191,11 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
       const fmt::format_int index(open_.back().item_count);
       key_ = copy_of({index.data(), index.size()}, memory());
     }
-    stack_.push_back({.kind = kind, .line = line(), .key = key_, .text = copy_of(text, memory())});
+    JsonValue& value = stack_.emplace_back();
+    value.kind = kind;
+    value.line = line();
+    value.key = key_;
+    value.text = copy_of(text, memory());
   }
 
   bool end_value() {
@@ -252,7 +248,6 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     return end_value();
   }
 
-  Blocks& blocks_;
   const Stream& stream_;
   const JsonReading& reading_;
   Memory& lasting_;
@@ -269,10 +264,10 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 /// What is wrong, given the text from the place of the error on.
 std::string describe(rapidjson::ParseErrorCode error, std::string_view rest) {
   using enum rapidjson::ParseErrorCode;
-  if (rest.empty()) return "unexpected end of input";
+  if (rest.starts_with('\0')) return "unexpected end of input";
   if (!is_ascii(rest.substr(0, 1)))
     return "only ASCII may stand here, so no curly quote, no-break space or typographic minus";
-  const std::string at = ", at " + quote(rest.substr(0, rest.find_first_of("\r\n", 1)));
+  const std::string at = ", at " + quote(rest.substr(0, rest.find_first_of({"\r\n\0", 3}, 1)));
   switch (error) {
     case kParseErrorDocumentRootNotSingular:
       return "the document has ended" + at;
@@ -297,23 +292,28 @@ std::string describe(rapidjson::ParseErrorCode error, std::string_view rest) {
 }  // namespace
 }  // namespace exactmdp
 
-/// Lets the parser keep the stream in registers. While it does, the original stays within the token.
+template <>
+inline void RAPIDJSON_NAMESPACE::SkipWhitespace(exactmdp::Stream& is) {
+  is.skip_white_space();
+}
+
+/// The parser works on a copy of the stream, and finds the start of a number in the original.
 template <>
 struct RAPIDJSON_NAMESPACE::StreamTraits<exactmdp::Stream> {
   enum : std::uint8_t { copyOptimization = 1 };
 };
 
 exactmdp::JsonDocument::JsonDocument(std::istream& in, const JsonReading& reading) {
-  Blocks blocks(in);
-  Stream stream(blocks);
-  TreeBuilder builder(blocks, stream, reading, memory_);
-  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
+  Buffer buffer(in);
+  Stream stream(buffer);
+  TreeBuilder builder(stream, reading, memory_);
+  constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag |
+                             rapidjson::kParseNanAndInfFlag;
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (result.Code() == rapidjson::kParseErrorDocumentEmpty) throw InputError("the file is empty");
   if (result.IsError()) {
-    refuse_line(
-        blocks.line_at(result.Offset()),
-        "this is not valid JSON: " + describe(result.Code(), blocks.rest_from(result.Offset())));
+    refuse_line(stream.line(), "this is not valid JSON: " +
+                                   describe(result.Code(), stream.rest_from(result.Offset())));
   }
   root_ = builder.root();
 }
