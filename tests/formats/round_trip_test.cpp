@@ -10,6 +10,7 @@
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/oracle/solve.hpp"
+#include "tests/support/notation.hpp"
 #include "tests/support/search.hpp"
 
 namespace exactmdp::test {
@@ -133,6 +134,23 @@ TEST(RoundTrip, ASolutionComesBackAsASolutionAndAsAnAnswer) {
     for (const State state : model.visible_states()) {
       RC_ASSERT(answer.values->at(state).value() == solution.values[state]);
     }
+  });
+}
+
+TEST(RoundTrip, DecimalsComeBackExactlyHoweverManyDigitsTheyHave) {
+  check_property([] {
+    const Model model = model_from("0>0; 0>1", 0);
+    const int digits = *rc::gen::element(1, 14, 15, 16, 17, 18);
+    const Rational unit = power(10, *rc::gen::element(0, -9, -22, -23, -320, -400, 300));
+    const auto draw = [&] {
+      const auto count = *rc::gen::resize(100, rc::gen::arbitrary<std::int64_t>());
+      return Rational(Integer(count) % numerator(power(10, digits))) * unit;
+    };
+    const Solution solution{
+        .values = packed({draw(), draw()}), .policy = {0, 1}, .accuracy = Accuracy::bounded};
+    std::stringstream json;
+    write_json_solution(json, model, solution);
+    RC_ASSERT(read_json_solution(json, model) == solution);
   });
 }
 

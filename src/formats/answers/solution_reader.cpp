@@ -8,6 +8,7 @@
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/answers/json_tables.hpp"
 #include "formats/answers/recorded_question.hpp"
+#include "formats/answers/short_numbers.hpp"
 #include "formats/answers/sizes.hpp"
 #include "formats/reading.hpp"
 
@@ -20,17 +21,17 @@ const JsonValue& solution_member(const JsonValue& object, std::string_view key) 
       R"(a solution needs "{}"; values or a policy from elsewhere are for `judge`)", key));
 }
 
-/// The `entry` of each state. The hidden end, and the states that `may_lack` one, get the `usual`.
-template <class Item>
-std::vector<Item> read_by_state(const JsonValue& table, const NameIndex& names, const auto& usual,
-                                const auto& may_lack, const auto& entry) {
+bool never(State /*state*/) {
+  return false;
+}
+
+/// for_each_state_entry() on a table that has every state but those that `may_lack` an entry.
+void for_each_state(const JsonValue& table, const NameIndex& names,
+                    const std::function<bool(State)>& may_lack, const auto& read) {
   const Model& model = names.model();
-  std::vector<Item> items;
   std::vector<bool> given(model.state_count());
-  items.reserve(model.state_count());
-  for (const State state : model.states()) items.push_back(usual(state));
-  for_each_state_entry(table, names, [&](State state, const JsonValue& value) {
-    items[state] = entry(state, value);
+  for_each_state_entry(table, names, [&](State state, const JsonValue& entry) {
+    read(state, entry);
     given[state] = true;
   });
   for (const State state : model.visible_states()) {
@@ -38,71 +39,84 @@ std::vector<Item> read_by_state(const JsonValue& table, const NameIndex& names, 
     throw MisfitError(fmt::format("{} has no entry for state {}", quote(table.key),
                                   quote(model.state_name(state))));
   }
-  return items;
 }
 
-template <class Number>
-std::vector<Number> read_numbers(const JsonValue& table, const NameIndex& names,
-                                 Number (*parse)(std::string_view)) {
-  return read_by_state<Number>(
-      table, names, [](State) { return Number(); }, [](State) { return false; },
-      [&](State, const JsonValue& value) { return parse(value.number_text("the entry")); });
+std::vector<Rational> read_fractions(const JsonValue& table, const NameIndex& names) {
+  std::vector<Rational> numbers(names.model().state_count());
+  for_each_state(table, names, never, [&](State state, const JsonValue& entry) {
+    numbers[state] = parse_number(entry.number_text("the entry"));
+  });
+  return numbers;
+}
+
+/// Reads decimals without fractions if it can. `for_each(set)` calls `set(index, text)` for those
+/// that are not 0.
+PackedValues read_decimals(std::size_t count, const auto& for_each) {
+  std::vector<double> doubles(count);
+  bool all_are_doubles = true;
+  for_each([&](std::size_t index, std::string_view text) {
+    const std::optional<double> x = all_are_doubles ? double_meant_by(text) : std::nullopt;
+    all_are_doubles = x.has_value();
+    doubles[index] = x.value_or(0);
+  });
+  if (all_are_doubles) return packed_meanings(std::move(doubles));
+  std::vector<Extended> numbers(count);
+  for_each([&](std::size_t index, std::string_view text) { numbers[index] = parse_extended(text); });
+  return numbers;
+}
+
+/// Each state's value or, with an `end`, that end of its interval, where 0 is the lower.
+PackedValues read_values(const JsonValue& table, const NameIndex& names,
+                         std::optional<std::size_t> end = std::nullopt) {
+  return read_decimals(names.model().state_count(), [&](const auto& set) {
+    for_each_state(table, names, never, [&](State state, const JsonValue& entry) {
+      if (end && (entry.kind != JsonValue::Kind::array || entry.items.size() != 2))
+        entry.refuse("an interval", "an array of two numbers");
+      set(state, (end ? entry.items[*end] : entry).number_text("the entry"));
+    });
+  });
 }
 
 Policy read_policy(const JsonValue& table, const NameIndex& names) {
   const Model& model = names.model();
-  const auto first = [&](State state) { return model.choices(state).front(); };
-  const auto terminal = [&](State state) { return model.is_terminal(state); };
-  return read_by_state<Choice>(
-      table, names, first, terminal, [&](State state, const JsonValue& value) {
-        return terminal(state) ? first(state) : names.choice(state, value.name("an action"));
-      });
+  const auto is_terminal = [&](State state) { return model.is_terminal(state); };
+  Policy policy = first_choices(model);
+  for_each_state(table, names, is_terminal, [&](State state, const JsonValue& entry) {
+    if (!is_terminal(state)) policy[state] = names.choice(state, entry.name("an action"));
+  });
+  return policy;
 }
 
 std::vector<std::vector<Choice>> read_greedy(const JsonValue& table, const NameIndex& names) {
   const Model& model = names.model();
-  const auto usual = [&](State state) {
-    return model.is_terminal(state) ? std::vector{model.choices(state).front()}
-                                    : std::vector<Choice>{};
-  };
-  const auto entry = [&](State state, const JsonValue& list) {
+  std::vector<std::vector<Choice>> greedy(model.state_count());
+  for (const State state : model.states()) {
+    if (model.is_terminal(state)) greedy[state] = {model.choices(state).front()};
+  }
+  for_each_state_entry(table, names, [&](State state, const JsonValue& list) {
     if (list.kind != JsonValue::Kind::array) list.refuse("the entry", "an array of actions");
-    std::vector<Choice> choices = usual(state);
-    for (const JsonValue& action : list.items) {
-      choices.push_back(names.choice(state, action.name("an action")));
-    }
-    std::ranges::sort(choices);
-    return choices;
-  };
-  return read_by_state<std::vector<Choice>>(table, names, usual, [](State) { return true; }, entry);
+    for (const JsonValue& action : list.items)
+      greedy[state].push_back(names.choice(state, action.name("an action")));
+    std::ranges::sort(greedy[state]);
+  });
+  return greedy;
 }
 
 std::optional<LaurentTerms> read_laurent_terms(const JsonValue* certificate,
                                                const NameIndex& names) {
   if (certificate == nullptr || certificate->items.empty()) return std::nullopt;
   const auto term = [&](std::string_view key) {
-    return read_numbers(solution_member(*certificate, key), names, parse_number);
+    return read_fractions(solution_member(*certificate, key), names);
   };
   return LaurentTerms{.gain = term("gain"), .bias = term("bias"), .next_term = term("next_term")};
 }
 
 /// The members of an exact solution but its policy, which may stand elsewhere.
 Solution read_exact(const JsonValue& object, Policy policy, const NameIndex& names) {
-  return {.values = read_numbers(solution_member(object, "values"), names, parse_extended),
+  return {.values = read_values(solution_member(object, "values"), names),
           .policy = std::move(policy),
           .greedy = read_greedy(solution_member(object, "greedy_actions"), names),
           .certificate = read_laurent_terms(object.find("certificate"), names)};
-}
-
-/// One end of each state's interval, where 0 is the lower.
-PackedValues read_ends(const JsonValue& table, const NameIndex& names, std::size_t end) {
-  return read_by_state<Extended>(
-      table, names, [](State) { return Extended(); }, [](State) { return false; },
-      [&](State, const JsonValue& pair) {
-        if (pair.kind != JsonValue::Kind::array || pair.items.size() != 2)
-          pair.refuse("an interval", "an array of two numbers");
-        return parse_extended(pair.items[end].number_text("an end of the interval"));
-      });
 }
 
 Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& names) {
@@ -122,18 +136,18 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
     solution.greedy = claimed;
   }
   if (const JsonValue* durations = part("durations")) {
-    solution.durations = read_numbers(*durations, names, parse_extended);
+    solution.durations = read_values(*durations, names);
   }
   if (const JsonValue* relative = part("relative_values")) {
     // No file states the hidden end's number, and only differences matter, so that one is 0.
-    solution.relative_values = read_numbers(*relative, names, parse_extended);
+    solution.relative_values = read_values(*relative, names);
   }
   if (const JsonValue* intervals = part("intervals")) {
-    solution.intervals = {read_ends(*intervals, names, 0), read_ends(*intervals, names, 1)};
+    solution.intervals = {read_values(*intervals, names, 0), read_values(*intervals, names, 1)};
     if (const JsonValue* potentials = part("potentials"))
-      solution.intervals->potentials = read_numbers(*potentials, names, parse_extended);
+      solution.intervals->potentials = read_values(*potentials, names);
   }
-  solution.values = read_numbers(solution_member(root, "values"), names, parse_extended);
+  solution.values = read_values(solution_member(root, "values"), names);
   solution.accuracy = Accuracy::unknown;
   if (solution_member(root, "error_bound").kind == JsonValue::Kind::null) return solution;
   solution.accuracy = Accuracy::bounded;
@@ -147,26 +161,28 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
   return solution;
 }
 
-std::vector<Extended> read_q_values(const JsonValue& table, const NameIndex& names,
-                                    const PackedValues& values) {
+PackedValues read_q_values(const JsonValue& table, const NameIndex& names, const PackedValues& values) {
   const Model& model = names.model();
-  std::vector<std::optional<Extended>> given(model.choice_count());
-  for_each_state_entry(table, names, [&](State state, const JsonValue& row) {
-    if (row.kind != JsonValue::Kind::object) row.refuse("the entry", "an object of Q-values");
-    for (const JsonValue& item : row.items) {
-      given[names.choice(state, item.key)] = parse_extended(item.number_text("a Q-value"));
+  return read_decimals(model.choice_count(), [&](const auto& set) {
+    std::vector<bool> given(model.choice_count());
+    for_each_state_entry(table, names, [&](State state, const JsonValue& row) {
+      if (row.kind != JsonValue::Kind::object) row.refuse("the entry", "an object of Q-values");
+      for (const JsonValue& item : row.items) {
+        const Choice choice = names.choice(state, item.key);
+        if (given[choice]) throw InputError("action " + quote(item.key) + " has two Q-values");
+        set(choice, item.number_text("a Q-value"));
+        given[choice] = true;
+      }
+    });
+    for (const State state : model.states()) {
+      for (const Choice choice : model.choices(state)) {
+        if (given[choice]) continue;
+        if (!model.is_terminal(state))
+          throw MisfitError("a Q-value of state " + quote(model.state_name(state)) + " is missing");
+        set(choice, to_plain_text(values, state));
+      }
     }
   });
-  std::vector<Extended> q;
-  for (const State state : model.states()) {
-    for (const Choice choice : model.choices(state)) {
-      if (!given[choice] && !model.is_terminal(state)) {
-        throw MisfitError("a Q-value of state " + quote(model.state_name(state)) + " is missing");
-      }
-      q.push_back(given[choice] ? *given[choice] : values.at(state));
-    }
-  }
-  return q;
 }
 
 /// The members that only some questions have.
@@ -175,7 +191,7 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
     solution.criterion = parse_criterion(criterion->text);
   if (const JsonValue* bias = root.find("bias")) {
     if (!solution.certificate ||
-        read_numbers(*bias, names, parse_number) != solution.certificate->bias) {
+        read_fractions(*bias, names) != solution.certificate->bias) {
       throw MisfitError("the bias is not that of the certificate");
     }
   }
@@ -188,7 +204,7 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
     throw MisfitError("the horizon that it states is not the number of its policies");
   }
   if (const JsonValue* q_values = root.find("q_values")) {
-    solution.q_values = read_q_values(*q_values, names, solution.values);
+    solution.q_values = read_q_values(*q_values, names, solution.values).unpacked();
   }
 }
 
