@@ -15,8 +15,9 @@ std::optional<double> double_meant_by(std::string_view text) {
   double x = 0;
   const auto [end, status] = std::from_chars(text.begin(), text.end(), x);
   if (status != std::errc{} || end != text.end() || std::isnan(x)) return std::nullopt;
-  const bool is_meant = std::isinf(x) ? text == "inf" || text == "-inf"
-                                      : (std::isnormal(x) && text.size() <= 15) || text == to_shortest_decimal(x);
+  const bool is_meant =
+      std::isinf(x) ? text == "inf" || text == "-inf"
+                    : (std::isnormal(x) && text.size() <= 15) || text == to_shortest_decimal(x);
   return is_meant ? std::optional(x) : std::nullopt;
 }
 

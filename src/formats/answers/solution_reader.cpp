@@ -61,7 +61,8 @@ PackedValues read_decimals(std::size_t count, const auto& for_each) {
   });
   if (all_are_doubles) return packed_meanings(std::move(doubles));
   std::vector<Extended> numbers(count);
-  for_each([&](std::size_t index, std::string_view text) { numbers[index] = parse_extended(text); });
+  for_each(
+      [&](std::size_t index, std::string_view text) { numbers[index] = parse_extended(text); });
   return numbers;
 }
 
@@ -161,7 +162,8 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
   return solution;
 }
 
-PackedValues read_q_values(const JsonValue& table, const NameIndex& names, const PackedValues& values) {
+PackedValues read_q_values(const JsonValue& table, const NameIndex& names,
+                           const PackedValues& values) {
   const Model& model = names.model();
   return read_decimals(model.choice_count(), [&](const auto& set) {
     std::vector<bool> given(model.choice_count());
@@ -190,8 +192,7 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
   if (const JsonValue* criterion = root.find("criterion"))
     solution.criterion = parse_criterion(criterion->text);
   if (const JsonValue* bias = root.find("bias")) {
-    if (!solution.certificate ||
-        read_fractions(*bias, names) != solution.certificate->bias) {
+    if (!solution.certificate || read_fractions(*bias, names) != solution.certificate->bias) {
       throw MisfitError("the bias is not that of the certificate");
     }
   }

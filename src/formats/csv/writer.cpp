@@ -38,7 +38,8 @@ void note_terminal_states(const Model& model, std::vector<std::string>& notes) {
     notes.push_back("CSV cannot hold terminal states that nothing leads to: " + quote_all(lost));
   }
   const auto is_numbered = [&](State state) {
-    return as_count(model.state_name(state)).has_value();
+    const std::string name = model.state_name(state);
+    return as_count(name.substr(name.starts_with('-') ? 1 : 0)).has_value();
   };
   const bool keeps_order =
       model.table().state_names.empty()
