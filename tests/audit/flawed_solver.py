@@ -2,7 +2,7 @@
 
     flawed_solver.py MOST_STATES OFFSET
 
-It crashes on models of more states than MOST_STATES, and adds OFFSET to its values on models of two.
+It crashes on more states than MOST_STATES, and adds OFFSET to its values on models of two states.
 """
 
 import json

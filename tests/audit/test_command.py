@@ -186,15 +186,15 @@ def flawed(most_states, offset):
 
 def test_the_known_findings_of_an_earlier_release_serve_and_can_be_brought_up_to_date():
     shutil.copytree(Path(__file__).parents[1] / "fixtures/saved-by-0.2.0/audit", "known")
-    names = sorted(os.listdir("known"))
+    names = sorted(Path("known").iterdir())
     same = audit("--known", "known", *flawed(3, 0.2))
     assert same.returncode == 0 and same.stdout.count("no record for 19 models") == 2
-    [grown] = [f for f in report_of("--known", "known", *flawed(3, 2))["findings"] if not f["known"]]
+    grown = report_of("--known", "known", *flawed(3, 2))["counterexample"]
     assert "known error is 0.2" in grown["hint"]
     assert len(report_of("--replay", "known", *flawed(3, 0.2))["findings"]) == 2
 
     report_of("--save", "known", *flawed(3, 0.2))
-    assert sorted(os.listdir("known")) == names
+    assert sorted(Path("known").iterdir()) == names
     same = audit("--known", "known", *flawed(3, 0.2))
     assert same.returncode == 0 and "no record" not in same.stdout
     spread = report_of("--known", "known", *flawed(2, 0.2))["counterexample"]
