@@ -225,7 +225,8 @@ class Auditor {
       found.models = tally.models;
       found.known = tally.known;
       if (!tally.why_new.empty()) found.hint = tally.why_new;
-      const Extent recorded = recorded_extent(mended_.empty() ? known_ : mended_, tally.title);
+      const Extent recorded =
+          recorded_extent(is_known(tally.title) ? known_ : mended_, tally.title);
       found.extent = options_.replay
                          ? recorded
                          : Extent{generated_, tally.extent.models, tally.extent.largest_error};
