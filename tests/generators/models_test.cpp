@@ -77,7 +77,7 @@ TEST(model_drafts, reach_every_hard_class_in_one_model_of_fifty) {
         ++models;
         for (const std::string& name : classes_of(to_model(*model_drafts()))) ++seen[name];
       },
-      1000);
+      4000);  // The rarest class has one model in 20, and no seed may put it under one in 50.
   for (const char* name : {"exact tie", "tie of unlike actions", "near tie", "discount 0",
                            "discount 999/1000", "max", "min", "absorbing state", "terminal state",
                            "unreachable state", "ended episode", "deterministic row", "dense row",
