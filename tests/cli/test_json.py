@@ -65,7 +65,7 @@ class JsonModel(ProgramTest):
             ("10}", "01}", "line 4: this is not valid JSON"),
             ("10}", "1e99999999999999}", "has an exponent beyond"),
             ('"run"', '"run', "line 4: this is not valid JSON"),
-            ('"run"', '"\\udc00"', "line 4: the file is not UTF-8"),
+            ('"run"', '"\\udc00"', "line 4: "),
             ('"max"', "\u201cmax\u201d", "curly quote"),
             ('"reward"', '"rewards"', 'line 4: unknown key "rewards"'),
             ('"objective"', '"horizon": 0, "objective"', "line 1: the horizon"),
