@@ -124,7 +124,7 @@ Roles with_chosen_headings(Roles roles, const std::map<std::string, std::string>
                                    quote(name), list_roles(roles)));
     }
     const std::string heading = folded(written);
-    if (heading.empty()) throw InputError(option + " gives no heading for " + name);
+    if (heading.empty()) throw InputError(fmt::format("{} gives no heading for {}", option, name));
     if (!taken.insert(heading).second)
       throw InputError(option + " gives two roles the heading " + quote(written));
     for (Role& other : roles) std::erase(other.headings, heading);

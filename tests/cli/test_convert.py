@@ -60,7 +60,9 @@ class Convert(ProgramTest):
     def test_further_losses_are_named(self):
         rows = ("a", "x", "b", 1, -1), ("b", "x", "b", 1, 0)
         model = self.file("m.json", model_of(*rows, initial={"a": 0.25, "b": 0.75}))
-        signed = self.file("s.json", model_of((1, "x", 1, 1, 0), (-1, "x", 1, 1, 0), states=[1, -1]))
+        signed = self.file(
+            "s.json", model_of((1, "x", 1, 1, 0), (-1, "x", 1, 1, 0), states=[1, -1])
+        )
         for arguments, phrase in [
             ([signed, self.folder / "m.csv"], "order may change"),
             ([model, self.folder / "m.umb"], "PRISM takes them for 0"),

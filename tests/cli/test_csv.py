@@ -275,7 +275,13 @@ class CsvAnswer(ProgramTest):
         self.assertEqual(header, "state,value,decimal,action,step")
         from_one = [row[:-1] + str(int(row[-1]) + 1) for row in rows]
         backwards = [row[:-1] + str(5 - int(row[-1])) for row in rows]
-        for lines, status in [(rows, 0), (rows[::-1], 0), (from_one, 0), (backwards, 1), (rows[:8], 2)]:
+        for lines, status in [
+            (rows, 0),
+            (rows[::-1], 0),
+            (from_one, 0),
+            (backwards, 1),
+            (rows[:8], 2),
+        ]:
             answer = self.file("a.csv", "\n".join([header, *lines]))
             self.call("judge", model, answer, "--horizon=6", "--only=policy", status=status)
 

@@ -82,6 +82,10 @@ class JsonModel(ProgramTest):
         ]
         self.assert_edits_refused("m.json", MACHINE.read_text(), edits)
 
+    def test_a_bare_list_of_transitions_is_no_model(self):
+        path = self.file("m.json", json.loads(MACHINE.read_text())["transitions"])
+        self.assert_refused(["solve", path], 'must be an object with "transitions"')
+
     def test_a_key_of_the_transitions_can_be_ignored(self):
         path = self.file("m.json", MACHINE.read_text().replace("10}", '10, "Duration": [2]}'))
         self.assert_refused(["solve", path], '"Duration"', "--ignore-column")

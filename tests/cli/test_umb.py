@@ -137,7 +137,9 @@ class Reading(ProgramTest):
     def test_no_declared_member_may_be_missing_or_a_link(self):
         # The sample has as many choices as states, so it could do without their offsets.
         for name in ARRAYS.keys() - {"state-to-choices.bin"}:
-            self.assert_refused(["solve", self.file("m.umb", archive({name: None})), "--discount=0"])
+            self.assert_refused(
+                ["solve", self.file("m.umb", archive({name: None})), "--discount=0"]
+            )
         for kind in (tarfile.SYMTYPE, tarfile.LNKTYPE):
             link = tarfile.TarInfo(GAIN + "choices/values.bin")
             link.type, link.linkname = kind, GAIN + "states/values.bin"

@@ -123,7 +123,8 @@ class CsvModelReader {
 
   NameId intern_state(std::string_view cell, Place line) {
     // Digits mean themselves.
-    if (as_count(cell)) return source_.builder.intern_state(cell, line);
+    if (const auto number = as_count(cell); number && (cell.size() == 1 || cell[0] != '0'))
+      return source_.builder.intern_numbered_state(*number, line);
     return state_ids_.look_up(cell,
                               [&] { return source_.builder.intern_state(state_in(cell), line); });
   }

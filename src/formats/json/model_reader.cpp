@@ -76,6 +76,9 @@ class JsonModelReader {
     if (key == "transitions" && list.kind == Kind::array)
       return at_line(item.line, [&] { read_transition(item); });
     if (key == "initial") return at_line(item.line, [&] { read_start(list, item); });
+    // A bare list of transitions comes here too, since its keys are numbers.
+    if (as_count(key) && !item.is_container())
+      throw InputError(R"(a model must be an object with "transitions")");
     if (list.kind != Kind::array || !is_list_key(key))
       return at_line(list.line, [&] { read_member(list); });
     at_line(item.line, [&] {

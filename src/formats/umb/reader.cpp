@@ -34,13 +34,11 @@ bool may_be_read(std::string_view name) {
          name.starts_with("annotations/rewards/");
 }
 
-/// A generous bound on the bytes of all the arrays that an index declares. A double cannot overflow.
-double most_bytes(const Index& index) {
-  double bits_per_item = 8 * 64 + static_cast<double>(index.probability_type.bits);
-  for (const Annotation& reward : index.rewards) bits_per_item += 3.0 * reward.type.bits;
-  bits_per_item += 3.0 * index.labels.size();
-  const double items =
-      std::max({index.states, index.choices, index.branches, index.choice_actions});
+/// A generous bound on the bytes of all the arrays that an index declares.
+Integer most_bytes(const Index& index) {
+  Integer bits_per_item = Integer(index.probability_type.bits) + 3 * index.labels.size() + 512;
+  for (const Annotation& reward : index.rewards) bits_per_item += 3 * Integer(reward.type.bits);
+  const auto items = std::max({index.states, index.choices, index.branches, index.choice_actions});
   return items * bits_per_item / 8 + max_line_length;
 }
 
