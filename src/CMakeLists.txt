@@ -19,7 +19,7 @@ exactmdp_add_unit(exactmdp_solver formats formats/archive formats/json formats/c
 exactmdp_add_unit(exactmdp_solver oracle oracle/bounded)
 exactmdp_add_unit(exactmdp_solver support number model graph question)
 exactmdp_add_unit(exactmdp_solver certificate dp problems)
-exactmdp_add_unit(exactmdp_solver judge)
+exactmdp_add_unit(exactmdp_solver judge judge/second_reading)
 target_sources(exactmdp_solver PRIVATE formats/json/parser.cpp) # It says why it stands alone.
 set_source_files_properties(formats/json/parser.cpp PROPERTIES COMPILE_OPTIONS -fwrapv
                             SKIP_PRECOMPILE_HEADERS ON)

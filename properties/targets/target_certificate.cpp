@@ -212,11 +212,9 @@ Solution exact_claim(const Asked& asked, const std::vector<Extended>& values,
                      const Policy& policy) {
   const TargetEquations equations(asked.model, asked.target);
   Solution claim{.values = values, .policy = policy};
-  FractionSum scratch;
   for (const State s : asked.model.states()) {
     std::vector<Choice>& greedy = claim.greedy.emplace_back();
-    if (values[s].is_finite())
-      greedy = attaining_choices(equations, s, values, scratch).value_or(greedy);
+    if (values[s].is_finite()) greedy = attaining_choices(equations, s, values).value_or(greedy);
   }
   return claim;
 }

@@ -33,11 +33,7 @@ std::string printable_lines(const std::string& text) {
 }
 
 std::vector<double> values_in(const Answer& answer) {
-  if (!answer.values) return answer.float_values.value_or(std::vector<double>());
-  std::vector<double> values;
-  for (const GivenValue& value : *answer.values)
-    values.push_back(value ? nearest_double(*value) : NAN);
-  return values;
+  return answer.values ? answer.values->nearest_doubles() : std::vector<double>();
 }
 
 /// The fault names the part, so that it is required again if this finding is saved in its turn.

@@ -137,7 +137,7 @@ bool has_common_recurrent_state(const Model& model) {
     std::vector<bool> reaches(model.state_count());
     reaches[root] = true;
     const auto may_enter = [&](Choice choice) {
-      return std::ranges::any_of(model.table().row(choice),
+      return std::ranges::any_of(model.exact_rows().row(choice),
                                  [&](const Entry& entry) { return bool{reaches[entry.next]}; });
     };
     for (bool grew = true; std::exchange(grew, false);) {

@@ -9,8 +9,7 @@ namespace exactmdp {
 
 GainBounds proved_gain_bounds(const Model& model, const PackedValues& relative_values,
                               const Policy& policy) {
-  const bounded::Residuals residuals =
-      bounded::exact_residuals(model.with_discount(1), relative_values, policy);
+  const Residuals residuals = exact_residuals(model.with_discount(1), relative_values, policy);
   const bool maximises = model.objective() == Objective::max;
   return {.lower = maximises ? residuals.lowest : -residuals.highest,
           .upper = maximises ? residuals.highest : -residuals.lowest,

@@ -7,27 +7,26 @@
 #include <fmt/format.h>
 
 #include "certificate/checkers.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/certificate/detail/residuals.hpp"
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {
 namespace {
 
-using bounded::Residuals;
-
-/// exact_residuals() or quick_residuals().
+/// exact_residuals() or enclosed_residuals().
 using ResidualPass = std::optional<Residuals> (*)(const Model&, const PackedValues&, const Policy&);
 
 std::optional<Residuals> exact_pass(const Model& model, const PackedValues& values,
                                     const Policy& policy) {
-  return bounded::exact_residuals(model, values, policy);
+  return exact_residuals(model, values, policy);
 }
 
 /// Whether the numbers are finite and, at discount 1, 0 at the terminal states.
 Objection check_numbers(const Model& model, const PackedValues& numbers, std::string_view what) {
   const bool undiscounted = model.discount() == 1;
   for (const State state : model.states()) {
-    if (!numbers.decimals() && !numbers[state].is_finite()) {
+    if (numbers.infinity_at(state) != 0) {
       return Rejection{state, fmt::format("the {} is infinite, and nothing proves that", what)};
     }
     if (undiscounted && model.is_terminal(state) && numbers.at(state).sign() != 0) {
@@ -49,7 +48,7 @@ std::optional<Rational> least_step_cost(const Model& model) {
   for (const State state : model.states()) {
     if (model.is_terminal(state)) continue;
     for (const Choice choice : model.choices(state)) {
-      const Rational cost = -bounded::direction(model) * model.reward(choice);
+      const Rational cost = -direction(model) * model.reward(choice);
       if (!least || cost < *least) least = cost;
     }
   }
@@ -72,14 +71,13 @@ std::optional<Proved> prove(const Model& model, const PackedValues& values, cons
     horizon = 1 / (1 - model.discount());
   } else if (durations) {
     const std::optional<Residuals> steps = pass(model.counting_steps(), *durations, policy);
-    if (steps) horizon = bounded::horizon_from(*durations, 1 - steps->highest);
+    if (steps) horizon = steps_from_ranking(*durations, 1 - steps->highest);
   } else {
     const std::optional<Rational> cost = least_step_cost(model);
-    horizon = cost ? bounded::horizon_from(values, *cost - residuals->size()) : Rational(1);
+    horizon = cost ? steps_from_ranking(values, *cost - residuals->size()) : Rational(1);
   }
   if (!horizon) return std::nullopt;
-  return Proved{bounded::bounds_from(*residuals, model.discount(), *horizon),
-                residuals->worst_state};
+  return Proved{bounds_from(*residuals, model.discount(), *horizon), residuals->worst_state};
 }
 
 Objection check_bounds(const Model& model, const Solution& solution, ResidualPass pass) {
@@ -103,11 +101,13 @@ Objection check_bounds(const Model& model, const Solution& solution, ResidualPas
 
 }  // namespace
 
-Objection check_bounded_total(const Model& model, const Solution& solution) {
+Objection check_bounded_total(const Check& check) {
+  const auto& [model, question, solution, filter] = check;
   if (Objection objection = check_numbers(model, solution.values, solution.durations))
     return objection;
   // The quick pass can only accept. Whatever it leaves open, exact arithmetic decides.
-  if (!check_bounds(model, solution, bounded::quick_residuals)) return std::nullopt;
+  if (filter == Filter::enclosures && !check_bounds(model, solution, enclosed_residuals))
+    return std::nullopt;
   return check_bounds(model, solution, exact_pass);
 }
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "certificate/checkers.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/errors.hpp"
-#include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/support/detail/slices.hpp"
 
@@ -15,10 +15,10 @@ namespace exactmdp {
 namespace {
 
 /// What is wrong at a state, or nothing.
-using Fault = std::optional<std::string>;
+using Flaw = std::optional<std::string>;
 
 /// How a choice compares with what the solution claims for its state.
-struct Comparison {
+struct Standing {
   int sign = 0;            ///< 1 if the choice is better, -1 if it is worse.
   std::string_view claim;  ///< The claim that it first differs from.
   bool greedy = true;      ///< Whether it attains the Bellman optimum.
@@ -31,14 +31,13 @@ class ExactChecker {
       : model_(model), criterion_(criterion), solution_(solution) {}
 
   /// Whether the value is finite below discount 1, and follows from gain and bias at discount 1.
-  [[nodiscard]] Fault check_value(State state) const {
+  [[nodiscard]] Flaw check_value(State state) const {
     const Extended& value = solution_.values[state];
     if (!solution_.certificate) {
-      return value.is_finite() ? Fault() : "the value is infinite, but the discount is below 1";
+      return value.is_finite() ? Flaw() : "the value is infinite, but the discount is below 1";
     }
     if (criterion_ == Criterion::average) {
-      return value == solution_.certificate->gain[state] ? Fault()
-                                                         : "the value must equal the gain";
+      return value == solution_.certificate->gain[state] ? Flaw() : "the value must equal the gain";
     }
     const int gain_sign = solution_.certificate->gain[state].sign();
     if (gain_sign != 0) {
@@ -53,69 +52,51 @@ class ExactChecker {
 
   /// Whether the policy's choice attains the claims, none beats them and the greedy set is right.
   /// Every state must have passed check_value().
-  Fault check_choices(State state) {
+  Flaw check_choices(State state) {
     const Choice taken = solution_.policy[state];
     greedy_.clear();
     for (const Choice choice : model_.choices(state)) {
-      const Comparison comparison = solution_.certificate ? compare_undiscounted(state, choice)
-                                                          : compare_discounted(state, choice);
-      if (comparison.sign != 0 && model_.is_terminal(state)) return "a terminal state is worth 0";
-      if (comparison.sign > 0) {
+      const Standing standing = solution_.certificate ? compare_undiscounted(state, choice)
+                                                      : compare_discounted(state, choice);
+      if (standing.sign != 0 && model_.is_terminal(state)) return "a terminal state is worth 0";
+      if (standing.sign > 0) {
         return fmt::format("action {} does better than the stated {}", name(choice),
-                           comparison.claim);
+                           standing.claim);
       }
-      if (comparison.sign < 0 && choice == taken) {
+      if (standing.sign < 0 && choice == taken) {
         return fmt::format("the policy's action {} does not attain the stated {}", name(choice),
-                           comparison.claim);
+                           standing.claim);
       }
-      if (comparison.greedy && solution_.values[state].is_finite()) greedy_.push_back(choice);
+      if (standing.greedy && solution_.values[state].is_finite()) greedy_.push_back(choice);
     }
     return check_greedy(state);
   }
 
  private:
   /// The sign of r + discount P V - V.
-  Comparison compare_discounted(State state, Choice choice) {
-    sum_.clear();
-    for (const auto& [next, probability] : model_.transitions(choice)) {
-      sum_.add(probability, solution_.values[next].finite());
-    }
-    sum_.multiply(model_.discount());
-    sum_.add(model_.reward(choice));
-    sum_.subtract(solution_.values[state].finite());
-    return {preference(), "value", sum_.sign() == 0};
+  [[nodiscard]] Standing compare_discounted(State state, Choice choice) const {
+    const int sign =
+        backup_.advantage(state, choice, entries_of(solution_.values.unpacked())).sign();
+    return {direction(model_) * sign, "value", sign == 0};
   }
 
   /// The sign of the first of P g - g, r + P h - h - g and P w - w - h that is not 0.
-  Comparison compare_undiscounted(State state, Choice choice) {
+  [[nodiscard]] Standing compare_undiscounted(State state, Choice choice) const {
     const auto& [gain, bias, next_term] = *solution_.certificate;
-    start_with_drift(gain, state, choice);
-    if (sum_.sign() != 0) return {preference(), "gain", false};
-
-    start_with_drift(bias, state, choice);
-    sum_.add(model_.reward(choice));
-    sum_.subtract(gain[state]);
-    if (sum_.sign() != 0) return {preference(), "bias", false};
-
-    start_with_drift(next_term, state, choice);
-    sum_.subtract(bias[state]);
-    return {preference(), "next term, which tells collecting the bias from putting it off", true};
+    const auto preference = [&](FractionSum& sum, const Rational& less) {
+      sum.subtract(less);
+      return direction(model_) * sum.sign();
+    };
+    if (const int sign = preference(mean_(choice, entries_of(gain)), gain[state]))
+      return {sign, "gain", false};
+    if (const int sign =
+            preference(backup_.advantage(state, choice, entries_of(bias)), gain[state]))
+      return {sign, "bias", false};
+    return {preference(mean_.advantage(state, choice, entries_of(next_term)), bias[state]),
+            "next term, which tells collecting the bias from putting it off", true};
   }
 
-  /// Sets the sum to P x - x.
-  void start_with_drift(const std::vector<Rational>& x, State state, Choice choice) {
-    sum_.clear();
-    for (const auto& [next, probability] : model_.transitions(choice)) {
-      sum_.add(probability, x[next]);
-    }
-    sum_.subtract(x[state]);
-  }
-
-  [[nodiscard]] int preference() const {
-    return model_.objective() == Objective::max ? sum_.sign() : -sum_.sign();
-  }
-
-  [[nodiscard]] Fault check_greedy(State state) const {
+  [[nodiscard]] Flaw check_greedy(State state) const {
     const std::vector<Choice>& listed = solution_.greedy[state];
     if (listed == greedy_) return std::nullopt;
     if (greedy_.empty()) return "a state of infinite value has no greedy actions";
@@ -137,7 +118,8 @@ class ExactChecker {
   const Model& model_;
   Criterion criterion_;
   const Solution& solution_;
-  FractionSum sum_;
+  ExactBackup backup_{model_, model_.discount()};
+  ExactBackup mean_{model_, 1, false};
   std::vector<Choice> greedy_;
 };
 
@@ -158,7 +140,7 @@ std::size_t work_of_check(const Model& model, const Solution& solution) {
     words += value.is_finite() ? word_count(value.finite()) : 1;
   }
   constexpr std::size_t work_per_term = 16;
-  return model.table().entries.size() * (work_per_term + words / model.state_count());
+  return model.exact_rows().entries.size() * (work_per_term + words / model.state_count());
 }
 
 }  // namespace
@@ -177,12 +159,12 @@ Objection check_exact(const Model& model, Criterion criterion, const Solution& s
   }
   const ExactChecker of_values(model, criterion, solution);
   for (const State state : model.states()) {
-    if (const Fault fault = of_values.check_value(state)) return Rejection{state, *fault};
+    if (const Flaw flaw = of_values.check_value(state)) return Rejection{state, *flaw};
   }
   const auto check_slice = [&](Slice slice) -> FirstObjection {
     ExactChecker checker(model, criterion, solution);
     for (const State state : slice.each()) {
-      if (const Fault fault = checker.check_choices(state)) return {Rejection{state, *fault}};
+      if (const Flaw flaw = checker.check_choices(state)) return {Rejection{state, *flaw}};
     }
     return {};
   };

@@ -1,64 +1,48 @@
 #include "certificate/excess.hpp"
 
-#include <cmath>
-
-#include "exactmdp/certificate/detail/near_sum.hpp"
-#include "exactmdp/number/detail/fraction_sum.hpp"
-
 namespace exactmdp {
 
-NearValues::NearValues(const PackedValues& numbers)
-    : exact(numbers), near(numbers.nearest_doubles()) {
-  if (exact.doubles() != nullptr) return;
-  for (std::size_t i = 0; i < near.size(); ++i) {
-    if (!std::isnormal(near[i]) && exact[i].sign() != 0) near[i] = NAN;
-  }
-}
-
 int Excess::exact_sign(State state, Choice choice) const {
-  thread_local FractionSum sum;
-  sum.clear();
-  if (y != nullptr) {
-    for (const auto& [next, probability] : model.transitions(choice))
-      sum.add(probability, y->exact.at(next).finite());
-    sum.multiply(model.discount());
-    sum.subtract(y->exact.at(state).finite());
-  }
-  if (has_reward) sum.add(model.reward(choice));
+  const auto entry = [this](State s) {
+    return y != nullptr ? y->exact.at(s).finite() : Rational();
+  };
+  FractionSum& sum =
+      ExactBackup(model, model.discount(), has_reward).advantage(state, choice, entry);
   if (x != nullptr) sum.subtract(x->exact.at(state).finite());
   return sum.sign();
 }
 
-// A row sums to 1, so discount P y - y(s) is discount P (y - y(s)) - (1 - discount) y(s).
 std::optional<int> Excess::quick_sign(State state, Choice choice) const {
-  bounded::NearSum sum;
-  // Rounding keeps the order of numbers, so these say which signs the exact terms may have.
+  if (filter == Filter::none) return std::nullopt;
+  const DoubleRows& rows = model.doubles();
+  const Ball reward = has_reward ? rows.reward(choice) : Ball{};
+  const Ball taken_off = x != nullptr ? x->balls[state] : Ball{};
+  const Ball own = y != nullptr ? y->balls[state] : Ball{};
+  const auto is_own = [&](State next) { return y->are_equal(state, next); };
+  const bool moves = y != nullptr && !discounting.discount.is_zero();
+  const Ball mean =
+      moves ? enclose_mean(rows, rows.row_of(choice), own, y->balls.data(), std::identity(), is_own)
+            : Ball{};
+  const Ball sum = discounting.advantage(reward, own, mean) - taken_off;
+  if (sum.is_zero()) return 0;
+  if (magnitude(sum).is_surely_positive()) return sum.center > 0 ? 1 : -1;
+
+  // Rounding keeps the order of numbers, so the centers say which signs the exact terms may have.
   bool may_rise = false;
   bool may_fall = false;
   const auto observe = [&](double sign) {
     may_rise = may_rise || !(sign < 0);
     may_fall = may_fall || !(sign > 0);
   };
-  const auto add = [&](double factor, double number, double doubt) {
-    if (factor == 0 || number == 0) return;
-    observe(number);
-    sum.add(factor * number, doubt + 0x1p-1000 * std::abs(number));
-  };
-  if (has_reward) add(1, rows.reward(choice), rows.reward_doubt());
-  if (x != nullptr) add(1, -x->near[state], 0);
-  if (y != nullptr) {
-    const double own = y->near[state];
-    add(rows.fading(), -own, 0);
-    rows.for_each(choice, [&](State next, double probability) {
-      if (rows.discount() == 0 || y->are_equal(state, next)) return;
-      observe(y->near[next] - own);
-      sum.add_move(rows.discount() * probability, rows.probability_doubt(probability), own,
-                   y->near[next]);
-    });
+  for (const double term : {reward.center, -taken_off.center,
+                            discounting.one_minus_discount.is_zero() ? 0 : -own.center}) {
+    if (term != 0) observe(term);
   }
-  if (!may_rise || !may_fall) return static_cast<int>(may_rise) - static_cast<int>(may_fall);
-  if (std::abs(sum.value()) > sum.error()) return sum.value() > 0 ? 1 : -1;
-  return std::nullopt;
+  for (const State next : rows.successors(choice)) {
+    if (moves && !is_own(next)) observe(y->balls[next].center - own.center);
+  }
+  if (may_rise && may_fall) return std::nullopt;
+  return static_cast<int>(may_rise) - static_cast<int>(may_fall);
 }
 
 }  // namespace exactmdp

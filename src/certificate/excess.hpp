@@ -3,23 +3,22 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
-#include "exactmdp/model/detail/near_rows.hpp"
-#include "exactmdp/question/packed_values.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
+#include "exactmdp/certificate/verify.hpp"
 
 namespace exactmdp {
 
-/// A vector of a certificate, with the nearest doubles. The vector must outlive this object.
+/// A vector of a certificate, with a ball around each entry. The vector must outlive this object.
 struct NearValues {
-  explicit NearValues(const PackedValues& numbers);
+  explicit NearValues(const PackedValues& numbers) : exact(numbers), balls(numbers.enclosures()) {}
 
   const PackedValues& exact;
-  std::vector<double> near;  ///< NaN where a number other than 0 is beyond all normal doubles.
+  Balls balls;
 
-  /// Whether two entries are equal, and that can be seen at once.
   [[nodiscard]] bool are_equal(State a, State b) const {
-    return a == b || (near[a] == near[b] && (exact.doubles() != nullptr || exact[a] == exact[b]));
+    return balls[a].center == balls[b].center && (a == b || exact.are_equal(a, b));
   }
 };
 
@@ -27,14 +26,15 @@ struct NearValues {
 /// The entries that it reads must be finite.
 struct Excess {
   const Model& model;
-  const NearRows& rows;
   bool has_reward;
   const NearValues* y;
   const NearValues* x;
+  Filter filter = Filter::enclosures;
+  Discounting discounting{model.discount()};
 
   /// The sign in exact arithmetic.
   [[nodiscard]] int exact_sign(State state, Choice choice) const;
-  /// The same, or nothing if doubles leave it open.
+  /// The same, or nothing if doubles leave it open or are switched off.
   [[nodiscard]] std::optional<int> quick_sign(State state, Choice choice) const;
 
   [[nodiscard]] int sign(State state, Choice choice) const {

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "certificate/checkers.hpp"
-#include "exactmdp/certificate/detail/action_values.hpp"
 #include "exactmdp/certificate/detail/stages.hpp"
 
 namespace exactmdp {
@@ -25,19 +24,17 @@ Objection check_policies(const Model& model, std::uint64_t horizon, const Soluti
   return std::nullopt;
 }
 
-Objection check_in(const StepArithmetic& arithmetic, const Model& model, const Question& question,
-                   const Solution& solution) {
+Objection check_in(const StepArithmetic& arithmetic, const Check& check) {
+  const auto& [model, question, solution, filter] = check;
   const PolicySequence played(solution.policies.begin(), solution.policies.end());
   const std::optional<Stages> stages =
       run({model, question, model.discount(), arithmetic, true, &played});
   if (!stages) return Rejection{.cause = "the values pass the range of doubles"};
-  for (const State state : model.visible_states()) {
-    if (magnitude(solution.values[state] - stages->first[state]) >
-        solution.error_bound - stages->error) {
-      return Rejection{state, "the value is not the best that so many steps can earn"};
-    }
-  }
-  if (stages->largest_gap + 2 * stages->error > solution.policy_loss_bound) {
+  if (Objection objection = check_distance(check, solution.values, stages->first,
+                                           solution.error_bound - stages->error,
+                                           "the value is not the best that so many steps can earn"))
+    return objection;
+  if (stages->largest_loss > solution.policy_loss_bound) {
     return Rejection{stages->worst_state,
                      "from some step on, the policies lose more than is stated"};
   }
@@ -49,13 +46,13 @@ Objection check_in(const StepArithmetic& arithmetic, const Model& model, const Q
     }
   }
   if (!solution.q_values) return std::nullopt;
-  return check_q_values(
-      model, solution, action_values(model, question, stages->second, std::nullopt), stages->error);
+  return check_q_values(check, stages->second, std::nullopt, stages->error);
 }
 
 }  // namespace
 
-Objection check_horizon(const Model& model, const Question& question, const Solution& solution) {
+Objection check_horizon(const Check& check) {
+  const auto& [model, question, solution, filter] = check;
   if (solution.certificate || solution.exact_values) {
     return Rejection{.cause = "the certificate is not one for a horizon"};
   }
@@ -63,10 +60,9 @@ Objection check_horizon(const Model& model, const Question& question, const Solu
   Rational least_bound = std::min(solution.error_bound, solution.policy_loss_bound);
   if (solution.q_values) least_bound = std::min(least_bound, solution.q_error_bound);
   // Doubles can only accept. Whatever they leave open, fractions decide.
-  if (least_bound > 0 && !check_in({.in_doubles = true}, model, question, solution))
+  if (filter == Filter::enclosures && least_bound > 0 && !check_in({.in_doubles = true}, check))
     return std::nullopt;
-  return check_in(decimals_within(least_bound / 1000, *question.horizon), model, question,
-                  solution);
+  return check_in(decimals_within(least_bound / 1000, *question.horizon), check);
 }
 
 }  // namespace exactmdp

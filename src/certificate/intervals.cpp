@@ -19,16 +19,16 @@ namespace {
 /// `side` is 1. For a lower one it is -1, and everything is mirrored.
 class BoundChecker {
  public:
-  BoundChecker(const Model& model, const Question& question, const NearRows& rows,
-               const ChoiceGraph& graph, const PackedValues& bound, int side)
-      : model_(model),
-        question_(question),
-        rows_(rows),
+  BoundChecker(const Check& check, const ChoiceGraph& graph, const PackedValues& bound, int side)
+      : model_(check.model),
+        question_(check.question),
+        filter_(check.filter),
+        rows_(model_.doubles()),
         graph_(graph),
         bound_(bound),
         side_(side),
-        is_reward_until_(question.target && question.target->measure == Measure::reward),
-        is_undiscounted_total_(question.is_discounted() && model.discount() == 1) {}
+        is_reward_until_(question_.target && question_.pays_rewards()),
+        is_undiscounted_total_(question_.is_discounted() && model_.discount() == 1) {}
 
   /// `potentials` may be null.
   Objection check(const ChoiceSet& allowed, const NearValues* potentials) {
@@ -50,7 +50,7 @@ class BoundChecker {
   [[nodiscard]] int infinity_at(State state) const {
     // An episode that ends has missed the target, though no file states that value.
     if (is_reward_until_ && state == model_.visible_state_count()) return side_;
-    if (std::isfinite(bound_.near[state])) return 0;
+    if (std::isfinite(bound_.balls[state].center)) return 0;
     return side_ * bound_.exact.infinity_at(state);
   }
 
@@ -78,16 +78,21 @@ class BoundChecker {
   /// No step may raise the bound: r + discount P x <= x. Only the choices that are tight, or whose
   /// bound is -inf, stay usable.
   Objection check_steps() {
-    const Excess step{model_, rows_, question_.is_discounted() || is_reward_until_, &bound_,
-                      nullptr};
+    const Excess step{model_, question_.is_discounted() || is_reward_until_, &bound_, nullptr,
+                      filter_};
+    const bool has_infinity =
+        std::ranges::any_of(model_.states(), [&](State state) { return infinity_at(state) != 0; });
+    const auto may_move_to = [&](Choice choice, int infinity) {
+      return has_infinity &&
+             rows_.any_successor(choice, [&](State next) { return infinity_at(next) == infinity; });
+    };
     for (Choice choice = 0; choice < usable_.size(); ++choice) {
       if (!usable_[choice]) continue;
       const State state = graph_.owner(choice);
-      if (rows_.any_successor(choice, [&](State next) { return infinity_at(next) > 0; }))
+      if (may_move_to(choice, 1))
         return reject(state, "does not allow for the infinity after action " + action(choice));
       if (infinity_at(state) < 0) continue;
-      const bool falls = rows_.any_successor(choice, [&](State t) { return infinity_at(t) < 0; });
-      const int sign = falls ? -1 : side_ * step.sign(state, choice);
+      const int sign = may_move_to(choice, -1) ? -1 : side_ * step.sign(state, choice);
       if (sign > 0) return reject(state, "is passed in one step by action " + action(choice));
       usable_[choice] = sign == 0;
     }
@@ -97,10 +102,19 @@ class BoundChecker {
   /// Going round for ever must be worth no more than the bound. Where that is -inf, it must lose.
   Objection check_loops(const NearValues* potentials) {
     if (is_reward_until_ && side_ < 0) return std::nullopt;  // It is worth inf.
+    const Excess staying{model_, question_.criterion == Criterion::average, potentials, &bound_,
+                         filter_};
+    const Excess earning{model_, true, potentials, nullptr, filter_};
+    // Where staying would be harmless for every choice, the loops need not be found.
+    const auto is_harmless = [&](Choice choice) {
+      const State state = graph_.owner(choice);
+      if (!usable_[choice]) return true;
+      if (is_reward_until_ || infinity_at(state) < 0) return false;
+      return side_ * staying.quick_sign(state, choice).value_or(side_) <= 0;
+    };
+    if (std::ranges::all_of(std::views::iota(Choice{0}, model_.choice_count()), is_harmless))
+      return std::nullopt;
     graph_.end_components(usable_);
-    const Excess staying{model_, rows_, question_.criterion == Criterion::average, potentials,
-                         &bound_};
-    const Excess earning{model_, rows_, true, potentials, nullptr};
     ChoiceSet breaks_even(usable_.size());
     for (Choice choice = 0; choice < usable_.size(); ++choice) {
       if (!usable_[choice]) continue;
@@ -120,7 +134,8 @@ class BoundChecker {
 
   const Model& model_;
   const Question& question_;
-  const NearRows& rows_;
+  Filter filter_;
+  const DoubleRows& rows_;
   const ChoiceGraph& graph_;
   NearValues bound_;
   int side_;
@@ -129,18 +144,11 @@ class BoundChecker {
   ChoiceSet usable_;
 };
 
-/// Whether two vectors are nowhere further apart than a distance.
-Objection check_distance(const Model& model, const PackedValues& a, const PackedValues& b,
-                         const Rational& distance, const std::string& cause) {
-  if (largest_distance(a, b) <= distance) return std::nullopt;
-  for (const State state : model.visible_states()) {
-    if (magnitude(a[state] - b[state]) > distance) return Rejection{state, cause};
-  }
-  return std::nullopt;
-}
-
 /// Whether the stated bounds follow from the intervals, and those are right in the target.
-Objection check_claims(const Model& model, const Question& question, const Solution& solution) {
+Objection check_claims(const Check& check) {
+  const Model& model = check.model;
+  const Question& question = check.question;
+  const Solution& solution = check.solution;
   const auto& [lower, upper, potentials] = *solution.intervals;
   if (potentials && !potentials->largest_magnitude().is_finite())
     return Rejection{.cause = "a potential is infinite"};
@@ -152,23 +160,31 @@ Objection check_claims(const Model& model, const Question& question, const Solut
         return Rejection{state, "the interval in the target must hold " + to_text(arrived)};
     }
   }
+  // A bound of 0 says that the policy is optimal, and intervals compare no infinite totals.
+  for (const State state : model.visible_states()) {
+    if (question.is_discounted() && solution.values.infinity_at(state) != 0 &&
+        model.choices(state).size() > 1 && solution.policy_loss_bound == 0)
+      return Rejection{state,
+                       "the total is infinite, and nothing shows that no action does better"};
+  }
   for (const PackedValues* end : {&lower, &upper}) {
-    if (Objection objection = check_distance(model, solution.values, *end, solution.error_bound,
+    if (Objection objection = check_distance(check, solution.values, *end, solution.error_bound,
                                              "the interval reaches beyond the error bound"))
       return objection;
   }
-  return check_distance(model, lower, upper, solution.policy_loss_bound,
+  return check_distance(check, lower, upper, solution.policy_loss_bound,
                         "the interval is wider than the bound on the policy's loss");
 }
 
 }  // namespace
 
-Objection check_intervals(const Model& model, const Question& question, const Solution& solution) {
-  if (Objection objection = check_claims(model, question, solution)) return objection;
+Objection check_intervals(const Check& check) {
+  if (Objection objection = check_claims(check)) return objection;
+  const Model& model = check.model;
+  const Solution& solution = check.solution;
   const Intervals& intervals = *solution.intervals;
   std::optional<NearValues> potentials;
   if (intervals.potentials) potentials.emplace(*intervals.potentials);
-  const NearRows rows(model);
   const ChoiceGraph graph(model);
   // One end bounds all policies, and the other the solution's own.
   std::array<Objection, 2> objections;
@@ -177,7 +193,7 @@ Objection check_intervals(const Model& model, const Question& question, const So
     const bool bounds_all = is_upper == (model.objective() == Objective::max);
     const ChoiceSet allowed = graph.choices_where(
         [&](State state, Choice choice) { return bounds_all || choice == solution.policy[state]; });
-    BoundChecker checker(model, question, rows, graph, is_upper ? intervals.upper : intervals.lower,
+    BoundChecker checker(check, graph, is_upper ? intervals.upper : intervals.lower,
                          is_upper ? 1 : -1);
     objections[end] = checker.check(allowed, potentials ? &*potentials : nullptr);
   };

@@ -1,93 +1,121 @@
 #include "exactmdp/certificate/detail/residuals.hpp"
 
-#include "exactmdp/certificate/detail/float_advantages.hpp"
+#include <cmath>
+
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
 #include "exactmdp/model/detail/model_slices.hpp"
 
-namespace exactmdp::bounded {
+namespace exactmdp {
 namespace {
 
+// One pass serves exact advantages and balls around them.
+const Rational& lower_end(const Rational& x) {
+  return x;  // NOLINT(bugprone-return-const-ref-from-parameter): like std::max, it saves a copy.
+}
+const Rational& upper_end(const Rational& x) {
+  return lower_end(x);
+}
+Rational larger_of(const Rational& a, const Rational& b) {
+  return std::max(a, b);
+}
+double lower_end(Ball x) {
+  return x.lower();
+}
+double upper_end(Ball x) {
+  return x.upper();
+}
+
 /// Whether two choices have the same reward and the same row, so that they tie for any values.
-bool are_copies(const ModelTable& table, Choice a, Choice b) {
-  return table.rewards[a] == table.rewards[b] &&
-         std::ranges::equal(table.row(a), table.row(b), [](Entry x, Entry y) {
+bool are_copies(const ExactRows& rows, Choice a, Choice b) {
+  return rows.rewards[a] == rows.rewards[b] &&
+         std::ranges::equal(rows.row(a), rows.row(b), [](Entry x, Entry y) {
            return x.next == y.next && x.probability == y.probability;
          });
 }
 
-bool are_copies(const FloatRows& rows, Choice a, Choice b) {
-  return rows.are_copies(a, b);
+/// The same as far as it shows without making the model exact.
+bool came_as_copies(const Model& model, Choice a, Choice b) {
+  if (model.doubles().rewards[a] != model.doubles().rewards[b]) return false;
+  const WrittenRows* rows = model.written();
+  if (rows == nullptr) return model.rows()->came_exact && are_copies(model.exact_rows(), a, b);
+  const auto are_alike = [rows](std::uint32_t x, std::uint32_t y) {
+    return rows->next[x] == rows->next[y] && rows->probabilities.are_alike(x, y) &&
+           (rows->outcome_rewards.empty() || rows->outcome_rewards.are_alike(x, y));
+  };
+  return (rows->rewards.empty() || rows->rewards.are_alike(a, b)) &&
+         std::ranges::equal(rows->entries(rows->row_of(a)), rows->entries(rows->row_of(b)),
+                            are_alike);
 }
 
-auto residuals_at(const Model& model, const auto& rows, const auto& advantage, State state,
-                  Choice taken) {
-  using Number = decltype(advantage(state, taken));
-  const Number own = advantage(state, taken);
-  std::optional<Number> rival;
-  for (const Choice choice : model.choices(state)) {
-    if (choice == taken || are_copies(rows, choice, taken)) continue;
-    const Number other = advantage(state, choice);
-    rival = rival ? std::max(*rival, other) : other;
-  }
-  const Number best = rival ? std::max(own, *rival) : own;
-  return ResidualsIn<Number>{.lowest = best,
-                             .highest = best,
-                             .lowest_taken = own,
-                             .shortfall = best - own,
-                             .lead = rival ? std::optional<Number>(own - *rival) : std::nullopt,
-                             .worst_state = state};
-}
-
-auto residuals_of(const Model& model, const auto& rows, const auto& advantage,
-                  const Policy& policy) {
-  return state_slices(model).fold([&](Slice slice) {
-    auto total = residuals_at(model, rows, advantage, slice.begin, policy[slice.begin]);
-    for (State state = slice.begin + 1; state < slice.end; ++state) {
-      total.merge(residuals_at(model, rows, advantage, state, policy[state]));
+/// `advantage(state, choice)` is turned so that more is better.
+auto residuals_of(const Model& model, const Policy& policy, const auto& advantage,
+                  const auto& are_tied) {
+  using Number = decltype(advantage(0, 0));
+  using End = std::decay_t<decltype(lower_end(Number()))>;
+  const auto residuals_at = [&](State state) {
+    const Number own = advantage(state, policy[state]);
+    std::optional<Number> rival;
+    for (const Choice choice : model.choices(state)) {
+      if (choice == policy[state] || are_tied(choice, policy[state])) continue;
+      const Number other = advantage(state, choice);
+      rival = rival ? larger_of(*rival, other) : other;
     }
+    const Number best = rival ? larger_of(own, *rival) : own;
+    const auto lead = rival ? std::optional<End>(lower_end(own - *rival)) : std::nullopt;
+    return ResidualsIn<End>{.lowest = lower_end(best),
+                            .highest = upper_end(best),
+                            .lowest_taken = lower_end(own),
+                            .shortfall = lead && *lead < 0 ? End(-*lead) : End(0),
+                            .lead = lead,
+                            .worst_state = state};
+  };
+  return state_slices(model).fold([&](Slice slice) {
+    ResidualsIn<End> total = residuals_at(slice.begin);
+    for (State state = slice.begin + 1; state < slice.end; ++state)
+      total.merge(residuals_at(state));
     return total;
   });
-}
-
-/// The residuals from advantages that are each within a slack of the truth.
-std::optional<Residuals> widened_residuals(const Model& model, const auto& rows,
-                                           const auto& advantage, const Policy& policy,
-                                           std::int64_t places) {
-  const auto seen = residuals_of(model, rows, advantage, policy);
-  if (seen.size() > advantage.range) return std::nullopt;
-  const Rational slack = advantage.slack;
-  const Rational unit = power(10, -places);
-  return Residuals{
-      .lowest = (seen.lowest - slack) * unit,
-      .highest = (seen.highest + slack) * unit,
-      .lowest_taken = (seen.lowest_taken - slack) * unit,
-      .shortfall = (seen.shortfall + 2 * slack) * unit,
-      .lead = seen.lead ? std::optional<Rational>((*seen.lead - 2 * slack) * unit) : std::nullopt,
-      .worst_state = seen.worst_state};
 }
 
 }  // namespace
 
 Residuals exact_residuals(const Model& model, const PackedValues& values, const Policy& policy) {
-  return residuals_of(model, model.table(), ExactAdvantages(model, values), policy);
+  const ExactBackup backup(model, model.discount());
+  const auto x = entries_of(values.unpacked());
+  return residuals_of(
+      model, policy,
+      [&](State state, Choice choice) -> Rational {
+        const Rational advantage = backup.advantage(state, choice, x).value();
+        return direction(model) > 0 ? advantage : -advantage;
+      },
+      [&rows = model.exact_rows()](Choice a, Choice b) { return are_copies(rows, a, b); });
 }
 
-std::optional<Residuals> quick_residuals(const Model& model, const PackedValues& values,
-                                         const Policy& policy) {
-  const Decimals* decimals = values.decimals();
-  if (decimals == nullptr) return std::nullopt;
-  if (model.floats() != nullptr) {
-    if (!FloatAdvantages::suits(*decimals)) return std::nullopt;
-    return widened_residuals(model, *model.floats(), FloatAdvantages(model, *decimals), policy,
-                             decimals->places);
-  }
-  if (decimals->largest_count() > IntegerAdvantages::largest_count(model)) return std::nullopt;
-  return widened_residuals(model, model.table(), IntegerAdvantages(model, *decimals), policy,
-                           decimals->places);
+std::optional<Residuals> enclosed_residuals(const Model& model, const PackedValues& values,
+                                            const Policy& policy) {
+  const EnclosedValues x = enclose(values);
+  const EnclosedBackup backup(model, Discounting(model.discount()), true, x);
+  const ResidualsIn<double> seen = residuals_of(
+      model, policy,
+      [&, maximises = direction(model) > 0](State state, Choice choice) {
+        const Ball advantage = backup.advantage(state, choice);
+        return maximises ? advantage : -advantage;
+      },
+      [&](Choice a, Choice b) { return came_as_copies(model, a, b); });
+  if (!std::isfinite(seen.size() + seen.shortfall + seen.lowest + seen.lead.value_or(0)))
+    return std::nullopt;
+  return Residuals{exact_value(seen.lowest),
+                   exact_value(seen.highest),
+                   exact_value(seen.lowest_taken),
+                   exact_value(seen.shortfall),
+                   seen.lead ? std::optional(exact_value(*seen.lead)) : std::nullopt,
+                   seen.worst_state};
 }
 
-std::optional<Rational> horizon_from(const PackedValues& stock, const Rational& cost) {
-  if (cost <= 0) return std::nullopt;
-  return std::max<Rational>(1, stock.largest_magnitude().finite() / cost);
+std::optional<Rational> steps_from_ranking(const PackedValues& ranking, const Rational& fall) {
+  if (fall <= 0) return std::nullopt;
+  return std::max<Rational>(1, ranking.largest_magnitude().finite() / fall);
 }
 
 Guarantee bounds_from(const Residuals& residuals, const Rational& discount,
@@ -100,4 +128,4 @@ Guarantee bounds_from(const Residuals& residuals, const Rational& discount,
               optimal ? Rational(0) : shortfall + (horizon - 1) * (highest - lowest_taken)};
 }
 
-}  // namespace exactmdp::bounded
+}  // namespace exactmdp

@@ -5,101 +5,136 @@
 #include <utility>
 
 #include "exactmdp/certificate/detail/action_values.hpp"
-#include "exactmdp/number/detail/fraction_sum.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
+#include "exactmdp/model/detail/mixture.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 
 namespace exactmdp {
 namespace {
 
-/// At least x, if x is the result of a few operations on doubles that are not negative.
-double upwards(double x) {
-  return x * (1 + 0x1p-48);
-}
-
-/// Steps in doubles. A sum of n products of rounded numbers is off by less than (n + 3) 2^-52 times
-/// the sum of their sizes, and the last term of `size` below covers underflow.
-class DoubleSteps {
+/// Steps in balls, each of which carries its own error.
+class BallSteps {
  public:
-  using Number = double;
+  using Number = Ball;
+  using Vector = EnclosedValues;
 
-  explicit DoubleSteps(const BackwardPass& pass)
-      : table_(pass.model.table()), growth_(upwards(nearest<double>(pass.discount)) + 0x1p-900) {
-    for (const Rational& x : table_.numbers) {
-      weights_.push_back(nearest<double>(pass.discount * x));
-      rewards_.push_back(pass.question.target ? 0 : nearest<double>(x));
-    }
-    for (const State state : pass.model.states()) {
-      const auto choices = pass.model.choices(state);
-      for (const Choice choice : choices) {
-        largest_reward_ = std::max(largest_reward_, std::abs(rewards_[table_.rewards[choice]]));
-        // A policy's mean over the choices is one more sum.
-        terms_ =
-            std::max(terms_, static_cast<double>(table_.row(choice).size() + choices.size() + 4));
-      }
-    }
+  explicit BallSteps(const BackwardPass& pass) : pass_(pass), discounting_(pass.discount) {}
+
+  static Balls& numbers(Vector& v) { return v.balls; }
+  static Ball number(const Rational& x) { return x == 1 ? Ball{1, 0} : Ball::around(x); }
+  /// Makes `best` the larger of the two, and says whether that is the other.
+  static bool take_larger(Ball& best, Ball other) {
+    return std::exchange(best, larger_of(best, other)).center < other.center;
   }
 
-  [[nodiscard]] double q_value(Choice choice, const std::vector<double>& v) const {
-    double sum = rewards_[table_.rewards[choice]];
-    for (const auto [next, probability] : table_.row(choice))
-      sum += weights_[probability] * v[next];
+  /// Gives r + discount P v by choice.
+  [[nodiscard]] EnclosedBackup backup_of(const Vector& v) const {
+    return {pass_.model, discounting_, pass_.question.pays_rewards(), v};
+  }
+  static Ball mean(const Rows& policy, State state, const auto& q_value) {
+    Ball sum;
+    policy.doubles->for_each(state, [&](Choice choice, double share) {
+      sum = sum + policy.doubles->radius.around(share) * q_value(choice);
+    });
     return sum;
   }
 
-  /// Leaves the values as they are, and returns a bound on the error that they add to the next
-  /// step. That also bounds their own rounding, if they are the final ones.
-  double settle(const std::vector<double>& v) const {
-    double largest = 0;
-    for (const double x : v) largest = std::isfinite(x) ? std::max(largest, std::abs(x)) : HUGE_VAL;
-    const double size = largest_reward_ + std::max(growth_, 1.0) * largest + 0x1p-900;
-    return size < 0x1p1000 ? upwards(terms_ * 0x1p-52 * size) : HUGE_VAL;
+  /// Returns false once doubles have overflowed.
+  bool end_step(const Vector& optimal, const Vector& attained) {
+    for (const Vector* v : {&optimal, &attained}) {
+      for (const Ball x : v->balls) error_ = std::max(error_, error_of_decimal(x));
+    }
+    for (State state = 0; state < std::min(optimal.balls.size(), attained.balls.size()); ++state) {
+      const double gap = distance(optimal.balls[state], attained.balls[state]).upper();
+      if (gap > std::exchange(loss_, std::max(loss_, gap))) worst_state_ = state;
+    }
+    return std::isfinite(error_ + loss_);
   }
 
-  [[nodiscard]] double growth() const { return growth_; }
+  [[nodiscard]] Stages stages(Vector first, Vector second) const {
+    return {decimals_of(first.balls),
+            decimals_of(second.balls),
+            exact_value(error_),
+            exact_value(loss_),
+            worst_state_,
+            std::move(first.balls),
+            std::move(second.balls)};
+  }
 
  private:
-  const ModelTable& table_;
-  double growth_;
-  std::vector<double> weights_;  // By number: times the discount.
-  std::vector<double> rewards_;  // By number.
-  double largest_reward_ = 0;
-  double terms_ = 0;
+  /// How far the truth may be from the shortest decimal of the center.
+  static double error_of_decimal(Ball x) { return distance(Ball::around(x.center), x).upper(); }
+  static PackedValues decimals_of(const Balls& balls) {
+    std::vector<double> centers(balls.size());
+    std::ranges::transform(balls, centers.begin(), &Ball::center);
+    return PackedValues::of_doubles(std::move(centers));
+  }
+
+  const BackwardPass& pass_;
+  Discounting discounting_;
+  double error_ = 0;
+  double loss_ = 0;
+  State worst_state_ = 0;
 };
 
 /// Steps in fractions, which may be cut to decimals so that they do not grow with the horizon.
-/// Errors are counted in units of that cut.
 class FractionSteps {
  public:
   using Number = Rational;
+  using Vector = std::vector<Rational>;
 
   explicit FractionSteps(const BackwardPass& pass)
-      : pass_(pass), is_discounted_(pass.discount != 1) {}
+      : unit_(pass.arithmetic.unit),
+        discount_(Ball::around(pass.discount)),
+        backup_(pass.model, pass.discount, pass.question.pays_rewards()) {}
 
-  Rational q_value(Choice choice, const std::vector<Rational>& v) {
-    const ModelTable& table = pass_.model.table();
-    const std::span<const Entry> row = table.row(choice);
-    Rational q = v[row.front().next];  // Right for a move that is certain.
-    if (row.size() > 1) {
-      sum_.clear();
-      for (const auto [next, probability] : row) sum_.add(table.numbers[probability], v[next]);
-      q = sum_.value();
+  static Vector& numbers(Vector& v) { return v; }
+  static Rational number(const Rational& x) { return x; }
+  static bool take_larger(Rational& best, Rational other) {
+    if (other <= best) return false;
+    best = std::move(other);
+    return true;
+  }
+
+  [[nodiscard]] auto backup_of(const Vector& v) const {
+    return [this, &v](Choice choice) { return backup_(choice, entries_of(v)).value(); };
+  }
+  static Rational mean(const Rows& policy, State state, const auto& q_value) {
+    Rational sum;
+    for (const auto& [choice, share] : look_up(policy.exact->row(state), policy.exact->numbers))
+      sum += share * q_value(choice);
+    return sum;
+  }
+
+  /// A step scales the error so far by the discount, and cutting its values adds half a unit.
+  bool end_step(Vector& optimal, Vector& attained) {
+    if (unit_ != 0) {
+      for (Vector* v : {&optimal, &attained}) {
+        for (Rational& x : *v) x = round_to_unit(x, unit_);
+      }
+      error_ = discount_ * error_ + Ball{0.5, 0};
     }
-    if (is_discounted_) q *= pass_.discount;
-    if (!pass_.question.target) q += pass_.model.reward(choice);
-    return q;
+    for (State state = 0; state < std::min(optimal.size(), attained.size()); ++state) {
+      if (optimal[state] != attained[state] &&
+          take_larger(largest_gap_, abs(optimal[state] - attained[state])))
+        worst_state_ = state;
+    }
+    return error_.is_finite();
   }
 
-  double settle(std::vector<Rational>& v) const {
-    if (pass_.arithmetic.unit == 0) return 0;
-    for (Rational& x : v) x = round_to_unit(x, pass_.arithmetic.unit);
-    return 0.5;
+  [[nodiscard]] Stages stages(const Vector& first, const Vector& second) const {
+    const Rational error = exact_value(error_.upper()) * unit_;
+    return {packed(first), packed(second), error, largest_gap_ + 2 * error, worst_state_};
   }
-
-  [[nodiscard]] double growth() const { return upwards(nearest<double>(pass_.discount)); }
 
  private:
-  const BackwardPass& pass_;
-  bool is_discounted_;
-  FractionSum sum_;
+  Rational unit_;
+  Ball discount_;
+  ExactBackup backup_;
+  Ball error_;  // In units. It never falls.
+  Rational largest_gap_;
+  State worst_state_ = 0;
 };
 
 template <class Steps>
@@ -113,93 +148,76 @@ class Backward {
         best_(first_choices(model_)) {}
 
   std::optional<Stages> run() {
-    Vector optimal = final_values();
-    Vector attained = optimal;
+    Vector optimal = pass_.optimises ? final_values() : Vector();
+    Vector attained = pass_.played != nullptr ? final_values() : Vector();
     Vector& result = pass_.optimises ? optimal : attained;
-    const auto settle = [&] { return std::max(steps_.settle(optimal), steps_.settle(attained)); };
-    // A step scales the error so far by the discount, and adds that of its own arithmetic, which
-    // comes from the values that it reads (doubles) or from cutting those that it gives (decimals).
-    double added = settle();
-    double error = added;
-    double largest_error = error;
-    Stages stages;
     Vector second;
-    for (std::uint64_t step = *pass_.question.horizon; step-- > 0 && std::isfinite(error);) {
+    if (!steps_.end_step(optimal, attained)) return std::nullopt;
+    for (std::uint64_t step = *pass_.question.horizon; step-- > 0;) {
       if (step == 0) second = result;
-      if (pass_.optimises) optimal = best_step(optimal);
+      if (pass_.optimises) best_step(optimal);
       if (pass_.played)
-        attained = policy_step(attained, (*pass_.played)[pass_.played->size() == 1 ? 0 : step]);
-      const double before = std::exchange(added, settle());
-      error = upwards(steps_.growth() * error + std::max(before, added));
-      largest_error = std::max(largest_error, error);
-      if (pass_.optimises && pass_.played && std::isfinite(error))
-        note_gap(optimal, attained, stages);
+        policy_step(attained, (*pass_.played)[pass_.played->size() == 1 ? 0 : step]);
+      if (!steps_.end_step(optimal, attained)) return std::nullopt;
       if (pass_.on_step) pass_.on_step(step, best_);
     }
-    if (!std::isfinite(error)) return std::nullopt;
-    for (const Number& x : result) stages.first.emplace_back(exact_value(x));
-    for (const Number& x : second) stages.second.emplace_back(exact_value(x));
-    stages.error =
-        exact_value(largest_error) * (pass_.arithmetic.in_doubles ? 1 : pass_.arithmetic.unit);
-    return stages;
+    return steps_.stages(std::move(result), std::move(second));
   }
 
  private:
-  using Number = typename Steps::Number;
-  using Vector = std::vector<Number>;
+  using Number = Steps::Number;
+  using Vector = Steps::Vector;
 
   [[nodiscard]] Vector final_values() const {
     const Question& question = pass_.question;
-    Vector v(model_.state_count());
+    Vector v;
+    auto& numbers = Steps::numbers(v);
+    numbers.resize(model_.state_count());
     for (const State state : model_.visible_states()) {
-      if (question.target) v[state] = question.target->states[state] ? 1 : 0;
-      if (!question.final_values.empty()) v[state] = nearest<Number>(question.final_values[state]);
+      if (question.target && question.target->states[state]) numbers[state] = Steps::number(1);
+      if (!question.final_values.empty())
+        numbers[state] = Steps::number(question.final_values[state]);
     }
     return v;
   }
 
-  Vector best_step(const Vector& v) {
-    const bool maximises = model_.objective() == Objective::max;
-    Vector result = v;
-    for (const State state : model_.states()) {
-      if (is_final_[state]) continue;
+  /// Replaces the value of each state that is not final by `value_at(state, q_value)`.
+  void take_step(Vector& v, const auto& value_at) {
+    auto& next = Steps::numbers(spare_);
+    next.resize(model_.state_count());
+    const auto q_value = steps_.backup_of(v);
+    state_slices(model_).for_each([&](Slice slice) {
+      for (const State state : slice.each())
+        next[state] = is_final_[state] ? Steps::numbers(v)[state] : value_at(state, q_value);
+    });
+    std::swap(v, spare_);
+  }
+
+  void best_step(Vector& v) {
+    take_step(v, [this, maximises = direction(model_) > 0](State state, const auto& q_value) {
+      const auto turned = [&](Number x) -> Number { return maximises ? std::move(x) : -x; };
       const auto choices = model_.choices(state);
+      Number best{};
       for (const Choice choice : choices) {
-        Number q = steps_.q_value(choice, v);
-        if (choice != choices.front() && (maximises ? q <= result[state] : q >= result[state]))
+        Number q = turned(q_value(choice));
+        if (choice == choices.front()) {
+          best = std::move(q);
+        } else if (!Steps::take_larger(best, std::move(q))) {
           continue;
-        result[state] = std::move(q);
+        }
         best_[state] = choice;
       }
-    }
-    return result;
+      return turned(std::move(best));
+    });
   }
 
-  Vector policy_step(const Vector& v, const StepPolicy& policy) {
-    Vector result = v;
-    for (const State state : model_.states()) {
-      if (is_final_[state]) continue;
-      if (const Policy* sure = std::get_if<Policy>(&policy)) {
-        result[state] = steps_.q_value((*sure)[state], v);
-        continue;
-      }
-      result[state] = 0;
-      for (const Choice choice : model_.choices(state)) {
-        const Rational& share = std::get<1>(policy).probability[choice];
-        if (!share.is_zero()) result[state] += nearest<Number>(share) * steps_.q_value(choice, v);
-      }
-    }
-    return result;
-  }
-
-  void note_gap(const Vector& optimal, const Vector& attained, Stages& stages) const {
-    for (const State state : model_.states()) {
-      if (optimal[state] == attained[state]) continue;
-      Rational gap = abs(exact_value(optimal[state]) - exact_value(attained[state]));
-      if (gap <= stages.largest_gap) continue;
-      stages.largest_gap = std::move(gap);
-      stages.worst_state = state;
-    }
+  void policy_step(Vector& v, const StepPolicy& policy) {
+    if (const Policy* sure = std::get_if<Policy>(&policy))
+      return take_step(v,
+                       [&](State state, const auto& q_value) { return q_value((*sure)[state]); });
+    if (std::exchange(mixed_, &policy) != &policy) shares_ = rows_of(model_, policy);
+    take_step(
+        v, [&](State state, const auto& q_value) { return Steps::mean(*shares_, state, q_value); });
   }
 
   const BackwardPass& pass_;
@@ -207,12 +225,15 @@ class Backward {
   Steps steps_;
   std::vector<bool> is_final_;
   Policy best_;
+  Vector spare_;
+  const StepPolicy* mixed_ = nullptr;   // The latest stochastic policy,
+  std::shared_ptr<const Rows> shares_;  // and its rows.
 };
 
 }  // namespace
 
 std::optional<Stages> run(const BackwardPass& pass) {
-  return pass.arithmetic.in_doubles ? Backward<DoubleSteps>(pass).run()
+  return pass.arithmetic.in_doubles ? Backward<BallSteps>(pass).run()
                                     : Backward<FractionSteps>(pass).run();
 }
 
@@ -224,7 +245,7 @@ StepArithmetic decimals_within(const Rational& error, std::uint64_t horizon) {
 
 std::vector<std::vector<Choice>> first_greedy_choices(const Model& model, const Question& question,
                                                       const Stages& stages) {
-  const std::vector<Extended> q = action_values(model, question, stages.second, std::nullopt);
+  const std::vector<Extended> q = action_values(model, question, model.discount(), stages.second);
   std::vector<std::vector<Choice>> greedy(model.state_count());
   for (const State state : model.states()) {
     for (const Choice choice : model.choices(state)) {

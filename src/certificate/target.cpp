@@ -59,7 +59,6 @@ Objection check_graph(const TargetEquations& question, const std::vector<Extende
 
 Objection check_equations(const TargetEquations& question, const std::vector<Extended>& values,
                           const Solution& solution) {
-  FractionSum scratch;
   for (const State state : question.model.states()) {
     // The graph has decided a terminal state's value, and it has no action to list.
     if (question.model.is_terminal(state)) continue;
@@ -67,7 +66,7 @@ Objection check_equations(const TargetEquations& question, const std::vector<Ext
       if (solution.greedy[state].empty()) continue;
       return Rejection{state, "a state of infinite value has no greedy actions"};
     }
-    const auto attaining = attaining_choices(question, state, values, scratch);
+    const auto attaining = attaining_choices(question, state, values);
     if (!attaining) return Rejection{state, "an action does better than the value"};
     if (!std::ranges::binary_search(*attaining, solution.policy[state])) {
       return Rejection{state, "the policy's action does not attain the value"};

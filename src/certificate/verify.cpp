@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "certificate/checkers.hpp"
-#include "exactmdp/certificate/detail/action_values.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -39,6 +39,12 @@ Objection check_shape(const Model& model, const Solution& solution) {
   if (most > 0 && solution.accuracy == Accuracy::exact) {
     return Rejection{.cause = "an exact solution has no bounds above 0"};
   }
+  for (State state = 0; state < std::min<std::size_t>(solution.greedy.size(), model.state_count());
+       ++state) {
+    if (solution.accuracy != Accuracy::exact && !solution.exact_values &&
+        !model.is_terminal(state) && !solution.greedy[state].empty())
+      return Rejection{state, "greedy actions are listed, and only exact values can prove those"};
+  }
   return check_policy_fits(model, solution.policy);
 }
 
@@ -53,13 +59,14 @@ Objection check_rounding(const Model& model, const Solution& solution) {
 }
 
 /// Everything but the Q-values, for a question without a horizon.
-Objection check_values(const Model& model, const Question& question, const Solution& solution) {
-  if (solution.intervals) return check_intervals(model, question, solution);
+Objection check_values(const Check& check) {
+  const auto& [model, question, solution, filter] = check;
+  if (solution.intervals) return check_intervals(check);
   if (solution.exact_values) {
     if (solution.greedy.size() != model.state_count()) {
       return Rejection{.cause = "the exact solution does not have one entry for each state"};
     }
-    const Objection objection = check_values(model, question, unrounded(solution));
+    const Objection objection = check_values({model, question, unrounded(solution), filter});
     return objection ? objection : check_rounding(model, solution);
   }
   const bool is_exact = solution.accuracy == Accuracy::exact;
@@ -71,28 +78,27 @@ Objection check_values(const Model& model, const Question& question, const Solut
   if (is_exact) return check_exact(model, question.criterion, solution);
   if (solution.certificate) return Rejection{.cause = "gain and bias need the exact values"};
   return question.criterion == Criterion::average ? check_bounded_average(model, solution)
-                                                  : check_bounded_total(model, solution);
+                                                  : check_bounded_total(check);
 }
 
-Objection check(const Model& model, const Question& question, const Solution& solution) {
+Objection check_all(const Check& check) {
+  const auto& [model, question, solution, filter] = check;
   if (solution.accuracy == Accuracy::unknown) return Rejection{.cause = "no bounds are stated"};
   if (Objection objection = check_shape(model, solution)) return objection;
   if (solution.criterion != question.criterion)
     return Rejection{.cause = "the solution is for another criterion"};
   if (question.q_values && !solution.q_values) return Rejection{.cause = "there are no Q-values"};
-  if (question.horizon) return check_horizon(model, question, solution);
+  if (question.horizon) return check_horizon(check);
   if (!solution.policies.empty()) return Rejection{.cause = "the solution is one for a horizon"};
-  Objection objection = check_values(model, question, solution);
+  Objection objection = check_values(check);
   if (objection || !solution.q_values) return objection;
   if (question.criterion == Criterion::average) return Rejection{.cause = "gains have no Q-values"};
   if (!solution.certificate && solution.values.has_infinity(1) && solution.values.has_infinity(-1))
     return Rejection{.cause = "Q-values between infinities of both signs need the exact gains"};
   // A mean of values that are each within the error bound is within it too.
-  const std::vector<Extended>& values =
-      solution.exact_values ? *solution.exact_values : solution.values.unpacked();
-  return check_q_values(model, solution,
-                        action_values(model, question, values, solution.certificate),
-                        solution.exact_values ? 0 : solution.error_bound);
+  if (solution.exact_values)
+    return check_q_values(check, *solution.exact_values, solution.certificate, 0);
+  return check_q_values(check, solution.values, solution.certificate, solution.error_bound);
 }
 
 }  // namespace
@@ -110,9 +116,24 @@ Objection check_policy_fits(const Model& model, const Policy& policy) {
   return std::nullopt;
 }
 
-Verification verify(const Model& model, const Question& question, const Solution& solution) {
+Objection check_distance(const Check& check, const PackedValues& a, const PackedValues& b,
+                         const Rational& most, const std::string& cause) {
+  const Balls these = a.enclosures();
+  const Balls those = b.enclosures();
+  const double sure = check.filter == Filter::enclosures ? Ball::around(most).lower() : -1;
+  for (const State state : check.model.visible_states()) {
+    if (distance(these[state], those[state]).upper() > sure &&
+        magnitude(a.at(state) - b.at(state)) > most)
+      return Rejection{state, cause};
+  }
+  return std::nullopt;
+}
+
+Verification verify(const Model& model, const Question& question, const Solution& solution,
+                    Filter filter) {
+  const DefaultFloatEnvironment environment;
   require_fits(model, question);
-  return {check(as_asked(model, question), question, solution)};
+  return {check_all({as_asked(model, question), question, solution, filter})};
 }
 
 std::string describe(const Model& model, const Rejection& rejection) {

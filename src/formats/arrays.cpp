@@ -1,126 +1,304 @@
 #include "exactmdp/formats/arrays.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <string>
-#include <unordered_map>
+#include <thread>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/detail/written.hpp"
-#include "exactmdp/model/row_builder.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/pool.hpp"
+#include "exactmdp/support/detail/slices.hpp"
+#include "formats/equal_rows.hpp"
 
 namespace exactmdp {
 namespace {
 
-void report_array_progress(const OracleOptions& options, std::size_t done, std::size_t total) {
-  if (done % 1024 == 0 && options.on_progress) options.on_progress({"reading arrays", done, total});
+template <class Float>
+void require_finite(Float x) {
+  if (!std::isfinite(x)) throw InputError(fmt::format("{} is not a finite number", x));
 }
 
 template <class Float>
 NumberColumn pooled_column(std::span<const Float> entries, const OracleOptions& options) {
-  if (entries.size() > max_model_size) {
-    throw LimitError(fmt::format("a model holds at most {} transitions", max_model_size));
-  }
+  const DefaultFloatEnvironment environment;
   NumberColumn column;
-  column.positions.reserve(entries.size());
-  std::unordered_map<Float, std::uint32_t> known;
+  column.positions.reserve(checked_model_size(entries.size()));
+  Pool<Float> known;
   for (const Float entry : entries) {
-    report_array_progress(options, column.positions.size(), entries.size());
-    if (!std::isfinite(entry)) throw InputError(fmt::format("{} is not a finite number", entry));
-    const auto [place, is_new] = known.try_emplace(entry, column.numbers.size());
-    if (is_new) column.numbers.push_back(shortest_decimal(entry));
-    column.positions.push_back(place->second);
+    if (column.positions.size() % 1024 == 0 && options.on_progress)
+      options.on_progress({"reading arrays", column.positions.size(), entries.size()});
+    require_finite(entry);
+    if (column.positions.emplace_back(known.intern(entry)) == column.numbers.size())
+      column.numbers.push_back(shortest_decimal(entry));
   }
   return column;
 }
 
-void require_consistent_arrays(const ModelArrays& arrays) {
-  const std::size_t rows = arrays.states.size();
-  const std::size_t entries = arrays.successors.size();
-  const auto& starts = arrays.row_starts;
-  if (arrays.actions.size() != rows || starts.size() != rows + 1 || starts.front() != 0 ||
-      !std::ranges::is_sorted(starts) || std::cmp_not_equal(starts.back(), entries) ||
-      arrays.probabilities.positions.size() != entries ||
-      arrays.rewards.positions.size() != (arrays.rewards_by_entry ? entries : rows)) {
-    throw InputError("the lengths of the arrays do not fit each other");
-  }
-  if (arrays.state_count < 0 || std::cmp_greater(arrays.state_count, max_model_size)) {
-    throw LimitError(fmt::format("a model holds at most {} states", max_model_size));
-  }
-  const auto require_states = [&](std::span<const std::int64_t> states, std::int64_t least) {
-    for (const std::int64_t state : states) {
-      if (state >= least && state < arrays.state_count) continue;
-      throw InputError(
-          fmt::format("there is no state {}: they are 0 to {}", state, arrays.state_count - 1));
-    }
-  };
-  require_states(arrays.states, 0);
-  require_states(arrays.successors, -1);
-  if (std::ranges::any_of(arrays.actions, [](std::int64_t action) { return action < 0; })) {
-    throw InputError("an action's number is negative");
-  }
+// Each kind of array, as one that has a size and entries.
+decltype(auto) with_entries(std::span<const std::int64_t> array, const auto& use) {
+  return use(array);
+}
+decltype(auto) with_entries(const NumberColumn& column, const auto& use) {
+  return use(std::span(column.positions));
+}
+template <class... Spans>
+decltype(auto) with_entries(const std::variant<Spans...>& array, const auto& use) {
+  return std::visit(use, array);
 }
 
-/// The rows' positions, by state and then by action, without those that are to be dropped.
-std::vector<std::size_t> rows_in_order(const ModelArrays& arrays) {
-  const auto pair_of = [&](std::size_t row) {
-    return std::pair(arrays.states[row], arrays.actions[row]);
-  };
-  std::vector<std::size_t> order(arrays.states.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (!std::ranges::is_sorted(order, {}, pair_of)) std::ranges::sort(order, {}, pair_of);
-  if (const auto twice = std::ranges::adjacent_find(order, {}, pair_of); twice != order.end()) {
-    throw InputError(fmt::format("state {}, action {}: the pair is listed twice",
-                                 arrays.states[*twice], arrays.actions[*twice]));
-  }
-  const auto is_zero_row = [&](std::size_t row) {
-    return std::ranges::all_of(
-        std::views::iota(arrays.row_starts[row], arrays.row_starts[row + 1]),
-        [&](std::int64_t entry) { return arrays.probabilities[entry].value.is_zero(); });
-  };
-  if (arrays.drop_zero_rows) std::erase_if(order, is_zero_row);
-  return order;
+std::size_t size_of(const auto& array) {
+  return with_entries(array, [](auto entries) { return entries.size(); });
 }
 
-WrittenModel written_model(const ModelArrays& arrays) {
-  WrittenModel written{.probabilities = arrays.probabilities.numbers,
-                       .rewards = arrays.rewards.numbers,
-                       .discount_binary = arrays.discount_binary};
-  const auto no_reward = static_cast<NumberId>(written.rewards.size());
-  written.rewards.emplace_back();
-  written.outcomes.reserve(arrays.successors.size());
-  Pool<std::int64_t> actions;
-  const std::vector<std::size_t> order = rows_in_order(arrays);
-  auto row = order.begin();
-  for (std::int64_t state = 0; state < arrays.state_count; ++state) {
-    if (row == order.end() || arrays.states[*row] != state) {
-      throw InputError(fmt::format("state {} has no action", state));
+double entry_at(const NumberColumn& column, std::size_t entry) {
+  return double_with_sign(column[entry].value);
+}
+double entry_at(const FloatArray& floats, std::size_t entry) {
+  return std::visit([&](auto entries) -> double { return entries[entry]; }, floats);
+}
+
+/// Copies the rows of some arrays into the model's order. The arguments must outlive this object.
+template <class Arrays>
+class ArrayReader {
+ public:
+  ArrayReader(const Arrays& arrays, const OracleOptions& options)
+      : arrays_(arrays), options_(options) {}
+
+  Model read() && {
+    require_lengths_fit();
+    order_rows();
+    make_shape();
+    choose_stored_rows();
+    copy_successors();
+    const auto entries = [this](std::uint32_t row) { return entries_of(row); };
+    const auto choice = [this](Choice index) { return Run{source_of(index), index, 1}; };
+    const std::uint32_t rows = written_.row_count();
+    const std::size_t size = written_.next.size();
+    const std::uint32_t choices = written_.choice_count();
+    written_.probabilities =
+        column("the probabilities", arrays_.probabilities, {rows, size, 1}, entries);
+    if (arrays_.rewards_by_entry) {
+      written_.outcome_rewards = column("the rewards", arrays_.rewards, {rows, size, 0}, entries);
+    } else {
+      written_.rewards = column("the rewards", arrays_.rewards, {choices, choices, 0}, choice);
     }
-    for (; row != order.end() && arrays.states[*row] == state; ++row) {
-      for (auto entry = arrays.row_starts[*row]; entry < arrays.row_starts[*row + 1]; ++entry) {
-        const std::int64_t next = arrays.successors[entry];
-        written.outcomes.push_back(
-            {.next = next < 0 ? end_of_episode : static_cast<State>(next),
-             .probability = arrays.probabilities.positions[entry],
-             .reward = arrays.rewards_by_entry ? arrays.rewards.positions[entry] : no_reward});
+    if (shape_.has_end_state) add_end_state();
+    written_.repair = arrays_.repair;
+    if (written_.probabilities.numbers->are_singles && arrays_.repair == RowRepair::decimal)
+      written_.repair = RowRepair::float32;
+    auto checked = rows_of(std::move(written_), [this](Choice refused, const std::string& cause) {
+      const auto [state, action] = pair_of(source_of(refused));
+      throw InputError(fmt::format("state {}, action {}: {}", state, action, cause));
+    });
+    return Model(std::make_shared<const ModelShape>(std::move(shape_)), std::move(checked),
+                 arrays_.discount, arrays_.objective)
+        .with_discount(arrays_.discount, arrays_.discount_binary);
+  }
+
+ private:
+  /// Consecutive entries to copy.
+  struct Run {
+    std::size_t from;
+    std::size_t to;
+    std::size_t length;
+  };
+  struct ColumnPlan {
+    std::uint32_t runs;
+    std::size_t size;
+    int at_the_end;  ///< The number for the hidden end's row.
+  };
+
+  void require_lengths_fit() const {
+    const std::size_t rows = checked_model_size(arrays_.states.size());
+    const std::size_t entries = checked_model_size(size_of(arrays_.successors));
+    const auto& starts = arrays_.row_starts;
+    if (arrays_.actions.size() != rows || starts.size() != rows + 1 || starts.front() != 0 ||
+        !std::ranges::is_sorted(starts) || std::cmp_not_equal(starts.back(), entries) ||
+        size_of(arrays_.probabilities) != entries ||
+        size_of(arrays_.rewards) != (arrays_.rewards_by_entry ? entries : rows)) {
+      throw InputError("the lengths of the arrays do not fit each other");
+    }
+    if (checked_model_size(arrays_.state_count) == 0) throw InputError("the model has no states");
+  }
+
+  [[noreturn]] void refuse_state(std::int64_t state) const {
+    throw InputError(
+        fmt::format("there is no state {}: they are 0 to {}", state, arrays_.state_count - 1));
+  }
+
+  [[nodiscard]] std::pair<std::int64_t, std::int64_t> pair_of(std::uint32_t source) const {
+    return {arrays_.states[source], arrays_.actions[source]};
+  }
+  /// The arrays' row of a choice.
+  [[nodiscard]] std::uint32_t source_of(Choice choice) const {
+    return order_ ? (*order_)[choice] : choice;
+  }
+  /// The same for a stored row.
+  [[nodiscard]] std::uint32_t source_of_stored(std::uint32_t row) const {
+    return distinct_.empty() ? source_of(row) : distinct_[row];
+  }
+  [[nodiscard]] Run entries_of(std::uint32_t row) const {
+    const std::uint32_t first = written_.first_entry[row];
+    return {static_cast<std::size_t>(arrays_.row_starts[source_of_stored(row)]), first,
+            written_.first_entry[row + 1] - first};
+  }
+
+  /// Sets order_, unless all rows are kept and stand by state and then by action.
+  void order_rows() {
+    const auto all = std::views::iota(0U, static_cast<std::uint32_t>(arrays_.states.size()));
+    const auto pair = [this](std::uint32_t source) { return pair_of(source); };
+    const auto is_out_of_order = [&](auto a, auto b) { return pair(a) >= pair(b); };
+    if (!arrays_.drop_zero_rows && std::ranges::adjacent_find(all, is_out_of_order) == all.end())
+      return;
+    std::vector<std::uint32_t>& order = order_.emplace(all.begin(), all.end());
+    std::ranges::sort(order, {}, pair);
+    if (const auto twice = std::ranges::adjacent_find(order, {}, pair); twice != order.end()) {
+      throw InputError(fmt::format("state {}, action {}: the pair is listed twice",
+                                   pair(*twice).first, pair(*twice).second));
+    }
+    std::erase_if(order, [this](std::uint32_t source) {
+      return arrays_.drop_zero_rows &&
+             std::ranges::all_of(
+                 std::views::iota(arrays_.row_starts[source], arrays_.row_starts[source + 1]),
+                 [&](std::int64_t entry) { return entry_at(arrays_.probabilities, entry) == 0; });
+    });
+  }
+
+  void make_shape() {
+    const auto count = static_cast<Choice>(order_ ? order_->size() : arrays_.states.size());
+    for (const Choice end : {Choice{0}, count - 1}) {
+      const std::int64_t state = count == 0 ? 0 : pair_of(source_of(end)).first;
+      if (state < 0 || state >= arrays_.state_count) refuse_state(state);
+    }
+    Pool<std::int64_t> actions;
+    shape_.actions.reserve(std::size_t{count} + 1);
+    Choice choice = 0;
+    for (std::int64_t state = 0; state < arrays_.state_count; ++state) {
+      for (; choice < count && pair_of(source_of(choice)).first == state; ++choice)
+        shape_.actions.push_back(actions.intern(pair_of(source_of(choice)).second));
+      if (choice == shape_.first_choice.back())
+        throw InputError(fmt::format("state {} has no action", state));
+      shape_.first_choice.push_back(choice);
+    }
+    shape_.terminal.resize(arrays_.state_count);
+    for (const std::int64_t action : actions.values()) {
+      if (action < 0) throw InputError("an action's number is negative");
+      shape_.action_names.push_back(std::to_string(action));
+    }
+  }
+
+  void choose_stored_rows() {
+    const Choice count = shape_.first_choice.back();
+    if constexpr (std::same_as<Arrays, FloatArrays>) {
+      const bool may_share = !arrays_.rewards_by_entry && count == arrays_.states.size();
+      if (std::optional<EqualRows> equal = may_share ? find_equal_rows(arrays_) : std::nullopt) {
+        distinct_ = std::move(equal->distinct);
+        make_room(written_.shared_row, count);
+        for (Choice choice = 0; choice < count; ++choice)
+          written_.shared_row[choice] = equal->kind[source_of(choice)];
       }
-      written.choices.push_back(
-          {.action = actions.intern(arrays.actions[*row]),
-           .reward = arrays.rewards_by_entry ? no_reward : arrays.rewards.positions[*row],
-           .end = static_cast<std::uint32_t>(written.outcomes.size())});
     }
-    written.first_choice.push_back(static_cast<std::uint32_t>(written.choices.size()));
+    make_room(written_.first_entry, (distinct_.empty() ? count : distinct_.size()) + 1);
+    for (std::uint32_t row = 0, end = 0; row < written_.row_count(); ++row) {
+      const std::uint32_t source = source_of_stored(row);
+      end += arrays_.row_starts[source + 1] - arrays_.row_starts[source];
+      written_.first_entry[row + 1] = end;
+    }
   }
-  for (const std::int64_t action : actions.values()) {
-    written.action_names.push_back(std::to_string(action));
+
+  /// Gives an array this size, with room for the hidden end's entry.
+  static void make_room(auto& array, std::size_t size) {
+    array.reserve(size + 1);
+    array.resize(size);
   }
-  return written;
-}
+
+  /// Calls `copy(from, to)` for each entry of each run. An error is that of the first entry with one.
+  void copy_runs(const ColumnPlan& plan, const auto& run_at, const auto& copy) const {
+    const std::thread::id caller = std::this_thread::get_id();
+    const auto copy_slice = [&](Slice slice) {
+      if (options_.on_progress && std::this_thread::get_id() == caller)
+        options_.on_progress({"reading the rows", slice.begin, plan.runs});
+      for (const std::uint32_t index : slice.each()) {
+        const auto [from, to, length] = run_at(index);
+        for (std::size_t i = 0; i < length; ++i) copy(from + i, to + i);
+      }
+    };
+    try {
+      Slices(plan.runs, plan.size).for_each(copy_slice);
+    } catch (const InputError&) {
+      copy_slice({0, plan.runs});
+      throw;
+    }
+  }
+
+  void copy_successors() {
+    make_room(written_.next, written_.first_entry.back());
+    std::atomic<bool> may_end = false;
+    with_entries(arrays_.successors,
+                 [&, end = arrays_.state_count, next = written_.next.data()](auto given) {
+                   copy_runs(
+                       {written_.row_count(), written_.next.size()},
+                       [this](std::uint32_t row) { return entries_of(row); },
+                       [&](std::size_t from, std::size_t to) {
+                         next[to] = static_cast<State>(given[from]);
+                         if (given[from] >= 0 && given[from] < end) return;
+                         if (given[from] != -1) refuse_state(given[from]);
+                         next[to] = static_cast<State>(end);
+                         if (!may_end && entry_at(arrays_.probabilities, from) > 0) may_end = true;
+                       });
+                 });
+    shape_.has_end_state = may_end;
+  }
+
+  WrittenColumn column(const char* name, const FloatArray& floats, const ColumnPlan& plan,
+                       const auto& run_at) const {
+    NumberList list{.are_singles = std::holds_alternative<std::span<const float>>(floats)};
+    make_room(list.doubles, plan.size);
+    const auto copy_all = [&, doubles =
+                                  list.doubles.data()]<class Float>(std::span<const Float> given) {
+      copy_runs(plan, run_at, [&](std::size_t from, std::size_t to) {
+        require_finite(given[from]);
+        doubles[to] = std::same_as<Float, float> ? widened(given[from]) : given[from];
+      });
+    };
+    with_context([&] { return name; }, [&] { std::visit(copy_all, floats); });
+    if (shape_.has_end_state) list.doubles.push_back(plan.at_the_end);
+    return {std::make_shared<const NumberList>(std::move(list))};
+  }
+
+  WrittenColumn column(const char* /*name*/, const NumberColumn& given, const ColumnPlan& plan,
+                       const auto& run_at) const {
+    NumberList list;
+    for (const WrittenNumber& number : given.numbers) list.add(number);
+    UnfilledVector<NumberId> ids(plan.size);
+    copy_runs(plan, run_at,
+              [&](std::size_t from, std::size_t to) { ids[to] = given.positions[from]; });
+    if (shape_.has_end_state) ids.push_back(list.add(std::to_string(plan.at_the_end)));
+    return {std::make_shared<const NumberList>(std::move(list)), std::move(ids)};
+  }
+
+  /// Its numbers are in the columns already.
+  void add_end_state() {
+    if (!distinct_.empty()) written_.shared_row.push_back(written_.row_count());
+    written_.next.push_back(static_cast<State>(arrays_.state_count));
+    written_.first_entry.push_back(static_cast<std::uint32_t>(written_.next.size()));
+    shape_.add_end_state();
+  }
+
+  const DefaultFloatEnvironment environment_;
+  const Arrays& arrays_;
+  const OracleOptions& options_;
+  std::optional<std::vector<std::uint32_t>> order_;  // By choice, the arrays' row.
+  std::vector<std::uint32_t> distinct_;  // The same by stored row, if equal ones are stored once.
+  ModelShape shape_;
+  WrittenRows written_;
+};
 
 }  // namespace
 
@@ -133,16 +311,11 @@ NumberColumn column_of(std::span<const float> entries, const OracleOptions& opti
 }
 
 Model model_from_arrays(const ModelArrays& arrays, const OracleOptions& options) {
-  require_consistent_arrays(arrays);
-  const auto refuse = [&](State state, std::uint32_t choice, const std::string& cause) {
-    const std::int64_t action = arrays.actions[rows_in_order(arrays)[choice]];
-    throw InputError(fmt::format("state {}, action {}: {}", state, action, cause));
-  };
-  const auto on_progress = [&](std::uint32_t done) {
-    report_array_progress(options, done, arrays.states.size());
-  };
-  return exact_model(written_model(arrays), arrays.discount, arrays.objective, arrays.repair,
-                     {refuse, on_progress});
+  return ArrayReader(arrays, options).read();
+}
+
+Model model_from_floats(const FloatArrays& arrays, const OracleOptions& options) {
+  return ArrayReader(arrays, options).read();
 }
 
 }  // namespace exactmdp

@@ -30,7 +30,7 @@ void note_renamed_reward(const ModelFile& file, std::string_view name,
 
 void note_lost_names(const Model& model, std::string_view format,
                      bool (*holds_action_name)(std::string_view), std::vector<std::string>& notes) {
-  const ModelTable& table = model.table();
+  const ModelShape& table = model.shape();
   if (!table.state_names.empty()) {
     notes.push_back(fmt::format(
         "{} cannot hold the states' names: they are numbered from 0 in their order", format));

@@ -13,20 +13,26 @@ constexpr int plain_rounds = 2;
 }  // namespace
 
 ChoiceGraph::ChoiceGraph(const Model& model)
-    : model_(model), moves_(model), first_incoming_(std::size_t{model.state_count()} + 1) {
-  for (Choice choice = 0; choice < model.choice_count(); ++choice)
-    moves_.for_each_successor(choice, [&](State next) { ++first_incoming_[next]; });
-  // Each state's range is filled backwards from its end, which leaves its start behind.
-  std::partial_sum(first_incoming_.begin(), first_incoming_.end(), first_incoming_.begin());
-  incoming_.resize(first_incoming_.back());
+    : model_(model),
+      rows_(model.doubles()),
+      incoming_(std::make_shared<Lazy<Incoming>>([&model] { return incoming_choices(model); })) {
   owner_.reserve(model.choice_count());
-  for (const State state : model.states()) {
-    for (const Choice choice : model.choices(state)) {
-      owner_.push_back(state);
-      moves_.for_each_successor(choice,
-                                [&](State next) { incoming_[--first_incoming_[next]] = choice; });
-    }
+  for (const State state : model.states()) owner_.resize(model.choices(state).back() + 1, state);
+}
+
+ChoiceGraph::Incoming ChoiceGraph::incoming_choices(const Model& model) {
+  const DoubleRows& rows = model.doubles();
+  LongVector<std::uint32_t> first(std::size_t{model.state_count()} + 1);
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    for (const State next : rows.successors(choice)) ++first[next];
   }
+  // Each state's range is filled backwards from its end, which leaves its start behind.
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  UnfilledVector<Choice> choices(first.back());
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    for (const State next : rows.successors(choice)) choices[--first[next]] = choice;
+  }
+  return {std::move(first), std::move(choices)};
 }
 
 StateSet ChoiceGraph::owners_of(const ChoiceSet& choices, Policy* way) const {
@@ -63,7 +69,7 @@ StateSet ChoiceGraph::reachable_from(std::vector<State> starts, const ChoiceSet&
   for (std::size_t head = 0; head < queue.size(); ++head) {
     for (const Choice choice : model_.choices(queue[head])) {
       if (!usable[choice]) continue;
-      moves_.for_each_successor(choice, [&](State next) {
+      std::ranges::for_each(rows_.successors(choice), [&](State next) {
         if (!reached[next]) queue.push_back(next);
         reached[next] = true;
       });
@@ -99,7 +105,7 @@ StateSet ChoiceGraph::avoid_dead_ends(ChoiceSet& usable, const StateSet& safe) c
 }
 
 std::vector<State> ChoiceGraph::components(const ChoiceSet& usable) const {
-  const Components found = ComponentSearch(moves_).under(usable);
+  const Components found = ComponentSearch(model_).under(usable);
   std::vector<State> component(model_.state_count());
   for (const States members : found.each()) {
     for (const State state : members) component[state] = members.front();
@@ -178,14 +184,14 @@ bool ChoiceGraph::find_pocket(std::vector<State>& pocket, const ChoiceSet& usabl
     const State state = pocket[searched++];
     if (goal[state]) return false;
     for (const Choice choice : model_.choices(state)) {
-      if (usable[choice] && moves_.any_successor(choice, spoils)) return false;
+      if (usable[choice] && rows_.any_successor(choice, spoils)) return false;
     }
   }
   return true;
 }
 
 bool ChoiceGraph::leaves(Choice choice, const std::vector<State>& component) const {
-  return moves_.any_successor(
+  return rows_.any_successor(
       choice, [&](State next) { return component[next] != component[owner_[choice]]; });
 }
 

@@ -20,8 +20,8 @@ struct Visit {
 
 }  // namespace
 
-ComponentSearch::ComponentSearch(const Moves& moves)
-    : moves_(moves), mark_(moves.shape().terminal.size(), outside) {}
+ComponentSearch::ComponentSearch(const Model& model)
+    : model_(model), rows_(model.doubles()), mark_(model.state_count(), outside) {}
 
 // A state's mark is its position in `open`, until its component is complete.
 Components ComponentSearch::search(const auto& states, const auto& choices_of,
@@ -55,14 +55,14 @@ Components ComponentSearch::search(const auto& states, const auto& choices_of,
       Visit& visit = path.back();
       auto& [entry, row_end] = visit.entries;
       for (auto& [choice, end] = visit.choices; entry == row_end && choice < end; ++choice) {
-        if (is_usable(choice)) visit.entries = moves_.entries(choice);
+        const std::uint32_t row = rows_.row_of(choice);
+        if (is_usable(choice)) visit.entries = {rows_.first_entry[row], rows_.first_entry[row + 1]};
       }
       if (entry == row_end) {
         leave();
         continue;
       }
-      const State next = moves_.is_possible(entry) ? moves_.next(entry) : visit.state;
-      ++entry;
+      const State next = rows_.next[entry++];
       visit.earliest = std::min(visit.earliest, mark_[next]);
       if (mark_[next] == unvisited) enter(next);
     }
@@ -74,7 +74,7 @@ Components ComponentSearch::under(const ChoiceSet& usable) {
   return search(
       std::views::iota(State{0}, static_cast<State>(mark_.size())),
       [&](State state) {
-        const std::vector<Choice>& first = moves_.shape().first_choice;
+        const std::vector<Choice>& first = model_.shape().first_choice;
         return std::pair(first[state], first[state + 1]);
       },
       [&](Choice choice) { return usable[choice]; });

@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/question/packed_values.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
-
-GivenValue given_value(double x) {
-  return std::isnan(x) ? GivenValue() : meaning_of(x);
-}
 
 void note_state_order(Answer& answer, const Model& model) {
   const std::vector<std::string>& names = model.shape().state_names;

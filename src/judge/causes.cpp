@@ -1,6 +1,7 @@
 #include "judge/causes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -11,13 +12,24 @@
 namespace exactmdp {
 namespace {
 
-std::optional<Cause> find_non_number(const Model& model, std::span<const Claim> claims) {
-  for (const Claim& claim : claims) {
-    if (claim.gap.is_finite()) continue;
-    return Cause{
-        claim.given ? CauseKind::wrong_infinity : CauseKind::not_a_number,
-        fmt::format("the value at state {} is {}, and should be {}",
-                    quote(model.state_name(claim.state)), brief(claim.given), brief(claim.right))};
+/// Whether each given number would pass beside `instead(claim)` as the right one, bounds aside.
+bool would_pass(const Claims& claims, const Tolerance& tolerance, const auto& instead) {
+  return std::ranges::all_of(claims.near, [&](const Claim& claim) {
+    const double right = instead(claim);
+    if (!std::isfinite(right)) return claim.given == right && claim.right.radius < HUGE_VAL;
+    return std::abs(claim.given - right) <=
+           tolerance.allowed(right) + 4 * unit_roundoff * std::abs(right);
+  });
+}
+
+std::optional<Cause> find_non_number(const Model& model, const Claims& claims) {
+  for (const Claim& claim : claims.near) {
+    if (!claim.gap.is_no_real_number()) continue;
+    const ExactClaim exact = claims.exactly(claim);
+    return Cause{exact.given ? CauseKind::wrong_infinity : CauseKind::not_a_number,
+                 fmt::format("the value at state {} is {}, and should be {}",
+                             quote(model.state_name(claim.state)), brief(exact.given),
+                             brief(exact.right.value))};
   }
   return std::nullopt;
 }
@@ -25,71 +37,73 @@ std::optional<Cause> find_non_number(const Model& model, std::span<const Claim> 
 /// The aperiodicity transform mixes each row with staying put, by a weight such as 1/2 or 0.9. If it
 /// scales the rewards too, it scales the gain. Any wrong gain is some multiple of the right one, so
 /// only whole percentages count.
-std::optional<Cause> find_scaled_gain(std::span<const Claim> claims, const Closeness& closeness) {
+std::optional<Cause> find_scaled_gain(const Claims& claims, const Tolerance& tolerance) {
   const Claim& largest = *std::ranges::max_element(
-      claims, {}, [](const Claim& claim) { return magnitude(claim.right); });
-  if (largest.right.sign() == 0) return std::nullopt;
-  const Rational factor =
-      round_to_unit(largest.given->finite() / largest.right.finite(), fraction(1, 100));
-  const auto scaled = [&](const Claim& claim) { return Extended(factor * claim.right.finite()); };
-  if (factor.sign() <= 0 || factor >= 1 || !closeness.would_accept(claims, scaled))
-    return std::nullopt;
+      claims.near, {}, [](const Claim& claim) { return std::abs(claim.right.center); });
+  const double factor = std::round(100 * largest.given / largest.right.center) / 100;
+  const auto scaled = [&](const Claim& claim) { return factor * claim.right.center; };
+  if (!(factor > 0 && factor < 1) || !would_pass(claims, tolerance, scaled)) return std::nullopt;
   return Cause{CauseKind::scaled_gain,
                fmt::format("the gains are the right ones times {}, as when the aperiodicity "
                            "transform is not undone",
-                           brief(Extended(factor)))};
+                           factor)};
 }
 
 /// For values that are finite wherever the right ones are. A solver may hold terminal states right
 /// while all others drift, so those count only if they are wrong.
-std::optional<Cause> find_offset(const Model& model, std::span<const Claim> claims,
-                                 const Closeness& closeness) {
-  std::vector<Rational> offsets;
-  for (const Claim& claim : claims) {
-    if (!claim.right.is_finite()) continue;
-    if (model.is_terminal(claim.state) && claim.gap <= closeness.allowed(claim.right)) continue;
-    offsets.push_back(claim.given->finite() - claim.right.finite());
+std::optional<Cause> find_offset(const Model& model, const Claims& claims,
+                                 const Tolerance& tolerance) {
+  std::vector<double> offsets;
+  for (const Claim& claim : claims.near) {
+    if (claim.right.is_no_real_number()) continue;
+    if (model.is_terminal(claim.state) && tolerance.decide(claim) == Decision::passes) continue;
+    const std::optional exact =
+        claims.is_exact ? std::optional(claims.exactly(claim)) : std::nullopt;
+    offsets.push_back(exact ? nearest_double(*exact->given - exact->right.value)
+                            : claim.given - claim.right.center);
+    if (!std::isfinite(offsets.back())) return std::nullopt;
   }
   if (offsets.size() < 2) return std::nullopt;  // One number is always off by a constant.
   const auto [least, most] = std::ranges::minmax(offsets);
-  const Rational offset = (least + most) / 2;
+  const double offset = least / 2 + most / 2;
   // The offset must dwarf the spread, or errors just past the tolerance would look like one.
-  if (10 * (most - least) > abs(offset)) return std::nullopt;
+  if (10 * (most - least) >= std::abs(offset)) return std::nullopt;
   return Cause{CauseKind::constant_offset,
                fmt::format("the values are the right ones with a constant offset of {}, as when "
                            "iteration stops on the span of the change",
-                           brief(Extended(offset), 6))};
+                           brief(meaning_of(offset), 6))};
 }
 
 }  // namespace
 
-std::vector<Cause> causes_of_wrong_values(const Model& model, Criterion criterion,
-                                          std::span<const Claim> claims,
-                                          std::span<const Extended> of_policy,
-                                          const Closeness& closeness) {
+std::vector<Cause> causes_of_wrong_values(const Trial& trial, const Claims& claims,
+                                          const Balls& of_policy, const Tolerance& tolerance) {
+  const Model& model = trial.model;
   std::vector<Cause> causes;
-  if (closeness.would_accept(claims, [](const Claim& claim) { return -claim.right; })) {
+  if (would_pass(claims, tolerance, [](const Claim& claim) { return -claim.right.center; })) {
     causes.push_back({CauseKind::flipped_sign,
                       "the values are the right ones with the sign flipped, as when costs are "
                       "taken for rewards"});
   } else if (const auto non_number = find_non_number(model, claims)) {
     causes.push_back(*non_number);
-  } else if (const auto pattern = criterion == Criterion::average
-                                      ? find_scaled_gain(claims, closeness)
-                                      : find_offset(model, claims, closeness)) {
+  } else if (const auto pattern = trial.question.criterion == Criterion::average
+                                      ? find_scaled_gain(claims, tolerance)
+                                      : find_offset(model, claims, tolerance)) {
     causes.push_back(*pattern);
   }
-  const auto attained = [&](const Claim& claim) { return of_policy[claim.state]; };
-  if (!of_policy.empty() && closeness.would_accept(claims, attained)) {
+  const auto attained = [&](const Claim& claim) { return of_policy[claim.state].center; };
+  if (!of_policy.empty() && would_pass(claims, tolerance, attained)) {
     causes.push_back({CauseKind::value_of_given_policy,
                       "these are the values of the given policy, but that policy is not optimal"});
   }
   return causes;
 }
 
-std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends,
-                               const Solution& optimum, const StepPolicy& policy,
-                               const Comparison& failed) {
+std::optional<Cause> find_trap(const Trial& trial, const Reference& optimum,
+                               const StepPolicy& policy, const Comparison& failed) {
+  if (trial.question.horizon) return std::nullopt;
+  const Model& model = trial.model;
+  const StateSet ends = final_states(model, trial.question);
   const ChoiceGraph graph(model);
   const ChoiceSet taken = graph.choices_where(
       [&](State state, Choice choice) { return !ends[state] && may_take(policy, state, choice); });
@@ -119,6 +133,15 @@ std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends
                     optimum.policy_loss_bound == 0 ? "an optimal" : "a better")};
   }
   return std::nullopt;
+}
+
+void blame(Findings& found, CauseKind kind, const std::string& description,
+           const std::function<bool(const Failure&)>& explains) {
+  for (const AnswerPart& part : answer_parts()) {
+    const std::vector<Failure>& failures = found.failures[part.id];
+    if (!failures.empty() && std::ranges::all_of(failures, explains))
+      (found.verdict.*part.finding)->causes.push_back({kind, description});
+  }
 }
 
 }  // namespace exactmdp

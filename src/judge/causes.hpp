@@ -1,27 +1,28 @@
 /// \file
-/// Recognising why an answer failed.
+/// Recognising why an answer failed. A cause decides nothing, so doubles serve.
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <span>
+#include <string>
 #include <vector>
 
-#include "exactmdp/judge/judge.hpp"
-#include "judge/comparison.hpp"
+#include "judge/findings.hpp"
 
 namespace exactmdp {
 
 /// The patterns in values or Q-values that have failed. `of_policy` are the true values of the given
 /// policy if that has failed too, and otherwise empty.
-std::vector<Cause> causes_of_wrong_values(const Model& model, Criterion criterion,
-                                          std::span<const Claim> claims,
-                                          std::span<const Extended> of_policy,
-                                          const Closeness& closeness);
+std::vector<Cause> causes_of_wrong_values(const Trial& trial, const Claims& claims,
+                                          const Balls& of_policy, const Tolerance& tolerance);
 
 /// A set of states that a failed policy can enter from its worst state and never leaves, in which
-/// it fails, and which the oracle's policy does leave. Nothing counts after the `ends`.
-std::optional<Cause> find_trap(const Model& model, const std::vector<bool>& ends,
-                               const Solution& optimum, const StepPolicy& policy,
-                               const Comparison& failed);
+/// it fails, and which the oracle's policy does leave.
+std::optional<Cause> find_trap(const Trial& trial, const Reference& optimum,
+                               const StepPolicy& policy, const Comparison& failed);
+
+/// Gives a cause to each part that has failed, if `explains` holds of all its failures.
+void blame(Findings& found, CauseKind kind, const std::string& description,
+           const std::function<bool(const Failure&)>& explains);
 
 }  // namespace exactmdp

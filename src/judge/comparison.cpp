@@ -11,14 +11,53 @@
 namespace exactmdp {
 namespace {
 
+/// A relative error is reported only where its divisor is known to this share.
+constexpr int vaguest_divisor = 1000;
+
 /// The size of a number for a relative error, and 0 for an infinity, which has none.
 Rational finite_size(const Extended& x) {
   return x.is_finite() ? abs(x.finite()) : Rational();
 }
 
+Ball finite_size(Ball x) {
+  return x.is_no_real_number() ? Ball{} : magnitude(x);
+}
+
 Rational default_tolerance(const Rational& largest_size) {
   return usual_tolerance() *
          (largest_size.sign() > 0 && largest_size < 1 ? largest_size : Rational(1));
+}
+
+/// The largest finite right number in size, or 2 where that is surely more.
+Estimate largest_right(const Claims& claims) {
+  Ball largest;
+  const Claim* holder = nullptr;
+  for (const Claim& claim : claims.near) {
+    const Ball size = finite_size(claim.right);
+    if (size.lower() >= 2) return {Rational(2), 0};
+    if (holder == nullptr || size.center > largest.center) holder = &claim;
+    largest = larger_of(largest, size);
+  }
+  if (holder == nullptr) return {};
+  if (!claims.is_exact && largest.is_finite() && largest.lower() > 0)
+    return {finite_size(claims.exactly(*holder).right.value), 2 * exact_value(largest.radius)};
+  Rational size;
+  Rational radius;
+  for (const Claim& claim : claims.near) {
+    if (claim.right.is_zero()) continue;
+    const Estimate right = claims.exactly(claim).right;
+    size = max(size, finite_size(right.value));
+    radius = max(radius, right.radius);
+  }
+  return {size, radius};
+}
+
+Rational greater(const Rational& a, const Rational& b) {
+  return max(a, b);
+}
+
+Ball greater(Ball a, Ball b) {
+  return larger_of(a, b);
 }
 
 }  // namespace
@@ -27,106 +66,138 @@ Rational usual_tolerance() {
   return fraction(1, 1'000'000);
 }
 
-Closeness::Closeness(const JudgeOptions& options, std::span<const Claim> claims)
-    : relative_(options.relative),
-      is_default_(!options.tolerance),
-      tolerance_(options.tolerance.value_or(usual_tolerance())),
-      least_tolerance_(tolerance_),
-      most_tolerance_(tolerance_) {
-  if (!is_default_ || relative_) return;
-  Rational largest;
-  Rational doubt;
-  for (const Claim& claim : claims) {
-    largest = max(largest, finite_size(claim.right));
-    if (claim.right_doubt > doubt) doubt = claim.right_doubt;
+Tolerance::Tolerance(const JudgeOptions& options, const Claims& claims)
+    : is_relative_(options.relative),
+      is_loss_(claims.is_loss),
+      value_(options.tolerance.value_or(usual_tolerance())),
+      exact_{value_, value_, 0, 0} {
+  if (!options.tolerance && is_relative_) {
+    exact_.floor = power(10, -250);  // Doubles cannot follow smaller values.
+  } else if (!options.tolerance) {
+    const auto [size, radius] = largest_right(claims);
+    const Rational& largest = size.finite();
+    value_ = default_tolerance(largest);
+    // The values may be tiny, or all 0.
+    const bool may_vanish = radius > 0 && largest <= radius;
+    exact_ = {may_vanish ? 0 : default_tolerance(largest - radius),
+              may_vanish ? usual_tolerance() : default_tolerance(largest + radius), 0,
+              power(2, -50)};
   }
-  tolerance_ = default_tolerance(largest);
-  if (doubt > 0 && largest <= doubt) {
-    least_tolerance_ = 0;  // The values may be tiny, or all 0.
-    return;
-  }
-  least_tolerance_ = default_tolerance(largest - doubt);
-  most_tolerance_ = default_tolerance(largest + doubt);
+  near_ = {Ball::around(exact_.least), Ball::around(exact_.most), Ball::around(exact_.floor),
+           Ball::around(exact_.last_bits)};
 }
 
-Rational Closeness::allowed_at(const Rational& tolerance, const Rational& size,
-                               bool is_loss) const {
-  static const Rational few_last_bits = power(2, -50);
-  if (relative_) return size > 0 || is_loss ? tolerance * size : tolerance;
-  return is_default_ ? max(tolerance, few_last_bits * size) : tolerance;
+template <class Number>
+Number Tolerance::allowed(const Constants<Number>& constants, const Number& tolerance,
+                          const Number& size, bool counts_as_it_is) const {
+  if (!is_relative_) return greater(tolerance, constants.last_bits * size);
+  return greater(constants.floor, tolerance * (counts_as_it_is ? greater(size, Number{1}) : size));
 }
 
-Rational Closeness::allowed(const Extended& right, bool is_loss) const {
-  return allowed_at(tolerance_, finite_size(right), is_loss && right.is_finite());
+double Tolerance::allowed(double right) const {
+  const Ball size{std::isfinite(right) ? std::abs(right) : 0};
+  const bool counts_as_it_is = !std::isfinite(right) || (right == 0 && !is_loss_);
+  return allowed(near_, near_.least.is_zero() ? near_.most : near_.least, size, counts_as_it_is)
+      .center;
 }
 
-Extended Closeness::error(const Extended& gap, const Extended& right) const {
-  const bool is_scaled = relative_ && gap.is_finite() && right.is_finite() && right.sign() != 0;
-  return is_scaled ? gap.finite() / abs(right.finite()) : gap;
+Extended Tolerance::error(const ExactClaim& claim) const {
+  const Rational size = finite_size(claim.right.value);
+  if (!is_relative_ || !claim.gap.value.is_finite() || size == 0) return claim.gap.value;
+  return claim.gap.value.finite() / (exact_.floor > 0 ? max(size, exact_.floor / value_) : size);
 }
 
-Decision Closeness::decide(const Claim& claim, bool is_loss) const {
-  if (!claim.gap.is_finite()) return Decision::fails;
-  const Rational& gap = claim.gap.finite();
-  const Rational size = finite_size(claim.right);
-  is_loss = is_loss && claim.right.is_finite();
-  if (gap + claim.gap_doubt <= allowed_at(least_tolerance_, size - claim.right_doubt, is_loss))
+double Tolerance::error(const Claim& claim) const {
+  const double size = finite_size(claim.right).center;
+  if (!is_relative_ || size == 0) return claim.gap.center;
+  return claim.gap.center / std::fmax(size, near_.floor.center / near_.most.center);
+}
+
+Decision Tolerance::decide(const ExactClaim& claim) const {
+  if (!claim.gap.value.is_finite()) return Decision::fails;
+  const Rational& gap = claim.gap.value.finite();
+  const Rational size = finite_size(claim.right.value);
+  const bool is_infinite = !claim.right.value.is_finite();
+  const Rational radius = is_infinite ? 0 : claim.right.radius;
+  const bool may_count_as_it_is = is_infinite || (!is_loss_ && size <= radius);
+  const bool is_vague = is_relative_ && size < vaguest_divisor * radius;
+  const Rational least_size = is_vague ? 0 : max<Rational>(size - radius, 0);
+  if (gap + claim.gap.radius <=
+      allowed(exact_, exact_.least, least_size, may_count_as_it_is && radius == 0))
     return Decision::passes;
-  if (gap - claim.gap_doubt > allowed_at(most_tolerance_, size + claim.right_doubt, is_loss))
+  if (!is_vague && gap - claim.gap.radius >
+                       allowed<Rational>(exact_, exact_.most, size + radius, may_count_as_it_is))
     return Decision::fails;
   return Decision::open;
 }
 
-bool Closeness::would_accept(std::span<const Claim> claims,
-                             const std::function<Extended(const Claim&)>& instead) const {
-  return std::ranges::all_of(claims, [&](const Claim& claim) {
-    const Extended right = instead(claim);
-    return claim.given && magnitude(*claim.given - right) <= allowed(right);
-  });
+Decision Tolerance::decide(const Claim& claim) const {
+  if (claim.gap.is_no_real_number()) return Decision::fails;
+  const Ball size = finite_size(claim.right);
+  const bool counts_as_it_is = claim.right.is_no_real_number() || (!is_loss_ && size.is_zero());
+  if (is_relative_ && !(size.center >= 2 * vaguest_divisor * size.radius))
+    return claim.gap.upper() <= near_.floor.lower() ? Decision::passes : Decision::open;
+  if (claim.gap.upper() <= allowed(near_, near_.least, size, counts_as_it_is).lower())
+    return Decision::passes;
+  if (claim.gap.lower() > allowed(near_, near_.most, size, counts_as_it_is).upper())
+    return Decision::fails;
+  return Decision::open;
 }
 
-Claim claim_at(State state, const GivenValue& given, const Estimate& right) {
-  return {.state = state,
-          .given = given,
-          .right = right.value,
-          .gap = given ? magnitude(*given - right.value) : Extended::infinity(),
-          .right_doubt = right.doubt,
-          .gap_doubt = right.doubt};
-}
+std::optional<Comparison> compare(const Model& model, const Claims& claims,
+                                  const Tolerance& tolerance) {
+  if (claims.near.empty())
+    throw InputError("nothing can be judged: no action is taken in those states");
+  std::vector<Decision> decisions(claims.near.size());
+  std::ranges::transform(claims.near, decisions.begin(),
+                         [&](const Claim& claim) { return tolerance.decide(claim); });
+  const bool surely_fails = std::ranges::find(decisions, Decision::fails) != decisions.end();
 
-std::optional<Comparison> compare(const Model& model, std::span<const Claim> claims,
-                                  const Closeness& closeness, bool is_loss) {
-  Comparison result{{.passed = true, .tolerance = closeness.tolerance()}};
+  Comparison result{{.tolerance = tolerance.value()}};
   Finding& finding = result.finding;
   finding.errors.assign(model.visible_state_count(), NAN);
   const Claim* worst = nullptr;
-  Decision worst_decision = Decision::passes;
-  for (const Claim& claim : claims) {
-    // A relative error needs its divisor to some digits.
-    const bool is_vague =
-        closeness.is_relative() && magnitude(claim.right) < 1000 * claim.right_doubt;
-    const Decision decision = is_vague ? Decision::open : closeness.decide(claim, is_loss);
-    finding.uncertainty = max(finding.uncertainty, max(claim.right_doubt, claim.gap_doubt));
+  std::tuple<Decision, double, Extended> worst_rank;
+  double uncertainty = 0;
+  for (std::size_t i = 0; i < decisions.size(); ++i) {
+    const Claim& claim = claims.near[i];
+    Decision decision = decisions[i];
+    double error = tolerance.error(claim);
+    double gap = claim.gap.center;
+    Extended exact_error;
+    // Fractions decide what doubles cannot, unless the verdict does not depend on it.
+    if (claims.is_exact || (decision == Decision::open && !surely_fails)) {
+      const ExactClaim exact = claims.exactly(claim);
+      if (decision == Decision::open) decision = tolerance.decide(exact);
+      if (decision == Decision::open) return std::nullopt;
+      exact_error = tolerance.error(exact);
+      error = nearest_double(exact_error);
+      gap = nearest_double(exact.gap.value);
+      finding.uncertainty = max(finding.uncertainty, max(exact.right.radius, exact.gap.radius));
+    } else {
+      uncertainty = std::max({uncertainty, claim.right.radius, claim.gap.radius});
+    }
     if (decision != Decision::passes) {
-      result.failures.push_back({claim.state, claim.gap - closeness.allowed(claim.right, is_loss)});
+      result.failures.push_back({claim.state, gap - tolerance.allowed(claim.right.center),
+                                 std::fmax(std::abs(claim.given), std::abs(claim.right.center))});
     }
-    const Extended error = closeness.error(claim.gap, claim.right);
-    if (worst == nullptr || std::tie(decision, error) > std::tie(worst_decision, finding.error)) {
+    if (decision == Decision::open) continue;
+    finding.errors[claim.state] = std::fmax(finding.errors[claim.state], error);
+    if (worst == nullptr || std::tie(decision, error, exact_error) > worst_rank) {
       worst = &claim;
-      worst_decision = decision;
-      finding.error = error;
+      worst_rank = {decision, error, std::move(exact_error)};
     }
-    if (is_vague) continue;
-    finding.errors[claim.state] = std::fmax(finding.errors[claim.state], nearest_double(error));
   }
-  if (worst == nullptr)
-    throw InputError("nothing can be judged: no action is taken in those states");
-  if (worst_decision == Decision::open) return std::nullopt;
-  finding.passed = worst_decision == Decision::passes;
+  const ExactClaim reported = claims.exactly(*worst);
+  finding.passed = std::get<Decision>(worst_rank) == Decision::passes;
   finding.worst_state = worst->state;
-  finding.worst_action = worst->action;
-  finding.given = worst->given;
-  finding.right = worst->right;
+  if (claims.is_by_choice) finding.worst_action = worst->index;
+  finding.error = tolerance.error(reported);
+  finding.given = reported.given;
+  finding.right = reported.right.value;
+  finding.uncertainty =
+      std::max({finding.uncertainty, reported.right.radius, reported.gap.radius,
+                exact_value(std::fmin(uncertainty, std::numeric_limits<double>::max()))});
   return result;
 }
 

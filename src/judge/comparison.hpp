@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -17,59 +16,80 @@ namespace exactmdp {
 /// The tolerance where none is given, before it is scaled to the values.
 Rational usual_tolerance();
 
-/// One given number beside the right one. For a policy, the given number is what it attains.
+/// One given number beside the right one, in doubles. For a policy, it is what that attains.
 struct Claim {
   State state;
-  GivenValue given;
-  Extended right;
-  Extended gap;                  ///< The error or the loss, which is `inf` for NaN.
-  std::optional<Choice> action;  ///< Of a Q-value.
-  Rational right_doubt;          ///< How far the truth may be from the right number,
-  Rational gap_doubt;            ///< and from the gap.
+  std::uint32_t index;  ///< The state again or, of a Q-value, the choice.
+  double given;
+  Ball right;
+  Ball gap;  ///< The error or the loss, which is `inf` for NaN.
 };
 
-/// The claim that a number is the right one.
-Claim claim_at(State state, const GivenValue& given, const Estimate& right);
+/// The same in fractions.
+struct ExactClaim {
+  GivenValue given;
+  Estimate right;
+  Estimate gap;
+};
+
+/// All claims of one part of an answer.
+struct Claims {
+  LongVector<Claim> near;
+  std::function<ExactClaim(const Claim&)> exactly;
+  bool is_exact = false;  ///< Whether all radii are 0 in fractions.
+  bool is_loss = false;   ///< Whether the gaps are a policy's.
+  bool is_by_choice = false;
+};
 
 /// What becomes of a claim, from the best to the worst.
 enum class Decision { passes, open, fails };
 
-/// When a number is close enough to the right one.
-class Closeness {
+/// The one rule for when a number is close enough to the right one.
+class Tolerance {
  public:
-  /// Works the default tolerance out from the right numbers.
-  Closeness(const JudgeOptions& options, std::span<const Claim> claims);
+  /// Works the default out from the right numbers.
+  Tolerance(const JudgeOptions& options, const Claims& claims);
 
-  [[nodiscard]] const Rational& tolerance() const { return tolerance_; }
-  [[nodiscard]] bool is_relative() const { return relative_; }
-  /// The least that the tolerance may be, where the default depends on numbers in doubt.
-  [[nodiscard]] const Rational& least_tolerance() const { return least_tolerance_; }
-
-  /// The largest gap that passes beside this right number.
-  [[nodiscard]] Rational allowed(const Extended& right, bool is_loss = false) const;
+  /// The one that was given, or what the default comes to.
+  [[nodiscard]] const Rational& value() const { return value_; }
+  /// About the largest gap that passes beside this right number.
+  [[nodiscard]] double allowed(double right) const;
   /// A gap as it is reported: relative if the tolerance is.
-  [[nodiscard]] Extended error(const Extended& gap, const Extended& right) const;
-  /// Whether a claim passes, wherever the truth lies within its doubts. Open if that depends on where.
-  [[nodiscard]] Decision decide(const Claim& claim, bool is_loss) const;
-  /// Whether each given number is allowed beside `instead(claim)` as the right one, bounds aside.
-  [[nodiscard]] bool would_accept(std::span<const Claim> claims,
-                                  const std::function<Extended(const Claim&)>& instead) const;
+  [[nodiscard]] Extended error(const ExactClaim& claim) const;
+  [[nodiscard]] double error(
+      const Claim& claim) const;  ///< \copydoc error(const ExactClaim&) const
+
+  /// Whether a claim passes, wherever the truth lies. It is open if that depends on where.
+  [[nodiscard]] Decision decide(const ExactClaim& claim) const;
+  /// The same, but it is also open where doubles cannot tell.
+  [[nodiscard]] Decision decide(const Claim& claim) const;
 
  private:
-  [[nodiscard]] Rational allowed_at(const Rational& tolerance, const Rational& size,
-                                    bool is_loss) const;
+  /// The rule's constants in one arithmetic.
+  template <class Number>
+  struct Constants {
+    Number least;  // The default depends on the right values, and so shares their uncertainty.
+    Number most;
+    Number floor;
+    Number last_bits;
+  };
 
-  bool relative_;
-  bool is_default_;
-  Rational tolerance_;
-  Rational least_tolerance_;  // The default depends on the right values, and so shares their doubt.
-  Rational most_tolerance_;
+  template <class Number>
+  Number allowed(const Constants<Number>& constants, const Number& tolerance, const Number& size,
+                 bool counts_as_it_is) const;
+
+  bool is_relative_;
+  bool is_loss_;
+  Rational value_;
+  Constants<Rational> exact_;
+  Constants<Ball> near_;
 };
 
-/// A state that fails, or may by the bounds, and by how much its gap passes the allowed one.
+/// A state that fails, or may by the bounds.
 struct Failure {
   State state;
-  Extended excess;
+  double excess;  ///< About how far its gap passes the allowed one.
+  double size;    ///< About the larger of the given and the right number in size.
 };
 
 /// A finding without causes, and all that fails.
@@ -79,8 +99,8 @@ struct Comparison {
 };
 
 /// Nothing if bounds leave the verdict open.
-std::optional<Comparison> compare(const Model& model, std::span<const Claim> claims,
-                                  const Closeness& closeness, bool is_loss);
+std::optional<Comparison> compare(const Model& model, const Claims& claims,
+                                  const Tolerance& tolerance);
 
 /// A number for a sentence.
 std::string brief(const GivenValue& x, unsigned digits = 12);

@@ -21,17 +21,19 @@ unsigned telling_digits(const Finding& finding) {
 
 std::string describe_finding(const Model& model, const Finding& finding, const AnswerPart& words,
                              const Verdict& verdict) {
-  std::string text =
-      fmt::format("{}: {}. The largest {}{} is {}, and the tolerance is {}.\n", words.subject,
-                  finding.passed ? "pass" : "FAIL", verdict.relative ? "relative " : "",
-                  words.error, brief(finding.error, 6), brief(Extended(finding.tolerance), 6));
+  const bool is_claim = words.id == AnswerParts::bounds;
+  std::string text = fmt::format("{}: {}. The largest {}{} is {}, and the {} is {}.\n",
+                                 words.subject, finding.passed ? "pass" : "FAIL",
+                                 verdict.relative && !is_claim ? "relative " : "", words.error,
+                                 brief(finding.error, 6), is_claim ? "claimed bound" : "tolerance",
+                                 brief(Extended(finding.tolerance), 6));
   if (finding.passed && finding.error > finding.tolerance) {
     text += "  That error is in the last bits of a double, which the default tolerance spares.\n";
   }
   if (!finding.passed && finding.error <= finding.tolerance) {
     text += "  Under a relative tolerance, a policy must attain an optimum of 0.\n";
   }
-  if (finding.error.sign() != 0) {
+  if (finding.error.sign() != 0 && !(is_claim && finding.passed)) {
     const unsigned digits = telling_digits(finding);
     text += fmt::format(
         "  Worst at state {}{}: {} {}, and {} {}.\n", quote(model.state_name(finding.worst_state)),
@@ -42,7 +44,7 @@ std::string describe_finding(const Model& model, const Finding& finding, const A
     text += fmt::format("  The regret, its expected loss from the start, is {}.\n",
                         brief(finding.regret, 6));
   }
-  if (finding.uncertainty != 0) {
+  if (finding.uncertainty != 0 && !is_claim) {
     text += fmt::format(
         "  Bounds decided this, and the values behind it are within {} of the exact ones.\n",
         to_decimal(finding.uncertainty, 3, Rounding::up));

@@ -15,7 +15,7 @@ std::span<const AnswerPart> answer_parts() {
                  "the policy is worth", "the optimum is"},
       AnswerPart{AnswerParts::q_values, "q_values", &Verdict::q_values, "Q-values", "error",
                  "the given value is", "the right one is"},
-      AnswerPart{AnswerParts::bounds, "bounds", &Verdict::bounds, "Bounds", "error",
+      AnswerPart{AnswerParts::bounds, "bounds", &Verdict::bounds, "Bounds", "error or loss",
                  "the answer has", "the optimum is"}};
   return parts;
 }
@@ -39,7 +39,6 @@ Answer only_parts(Answer answer, AnswerParts parts) {
   if (parts == AnswerParts::given) return answer;
   answer.error_bound = answer.policy_loss_bound = std::nullopt;
   if (parts != AnswerParts::values) answer.values.reset();
-  if (parts != AnswerParts::values) answer.float_values.reset();
   if (parts != AnswerParts::q_values) answer.q_values.reset();
   if (parts != AnswerParts::policy) {
     answer.policy.reset();
@@ -48,8 +47,7 @@ Answer only_parts(Answer answer, AnswerParts parts) {
     answer.omitted.actions.clear();
     answer.omitted.undefined_actions.clear();
   }
-  if (!answer.values && !answer.float_values && !answer.q_values && !answer.policy &&
-      answer.policies.empty()) {
+  if (!answer.values && !answer.q_values && !answer.policy && answer.policies.empty()) {
     const auto part = std::ranges::find(answer_parts(), parts, &AnswerPart::id);
     throw InputError("the answer has no " + std::string(part->key));
   }

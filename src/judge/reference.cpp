@@ -1,9 +1,13 @@
 #include "judge/reference.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "exactmdp/certificate/detail/action_values.hpp"
+#include "exactmdp/certificate/detail/residuals.hpp"
+#include "exactmdp/certificate/detail/stages.hpp"
+#include "exactmdp/oracle/detail/notes.hpp"
 
 namespace exactmdp {
 namespace {
@@ -12,41 +16,190 @@ namespace {
 Estimate estimate_between(const Extended& lower, const Extended& upper, const Extended& preferred) {
   if (lower == upper) return {lower, 0};
   Extended value = std::clamp(preferred, lower, upper);
-  Rational doubt = std::max(upper - value, value - lower).finite();
-  return {std::move(value), std::move(doubt)};
+  Rational radius = std::max(upper - value, value - lower).finite();
+  return {std::move(value), std::move(radius)};
 }
 
-/// A Q-value lies between those for the two ends of the intervals, which keeps a tiny one's digits.
-void narrow_q_values(const Model& model, const Question& question, Reference& reference) {
-  const Model asked = as_asked(model, question);
-  const Intervals& intervals = *reference.optimum.intervals;
-  const std::vector<Extended> lower = action_values(asked, question, intervals.lower, std::nullopt);
-  const std::vector<Extended> upper = action_values(asked, question, intervals.upper, std::nullopt);
-  std::vector<Extended>& q = *reference.optimum.q_values;
-  for (Choice choice = 0; choice < q.size(); ++choice) {
-    Estimate estimate = estimate_between(lower[choice], upper[choice], q[choice]);
-    q[choice] = std::move(estimate.value);
-    reference.q_doubts.push_back(std::move(estimate.doubt));
+/// A relative tolerance must tell 0 from a tiny number, which no error bound can do.
+Estimates with_zeros(Estimates estimates, const auto& is_zero) {
+  std::vector<bool> zeros(estimates.balls.size());
+  for (std::uint32_t i = 0; i < zeros.size(); ++i) {
+    if ((zeros[i] = is_zero(i))) estimates.balls[i] = {};
   }
+  estimates.at = [zeros = std::move(zeros), at = std::move(estimates.at)](std::uint32_t i) {
+    return zeros[i] ? Estimate{} : at(i);
+  };
+  return estimates;
+}
+
+/// The evaluation of policies, each within the question's tolerance.
+auto evaluation(const Model& model, Question question, const OracleOptions& options) {
+  question.q_values = false;
+  return [model, question, &options](const PolicySequence& policies) {
+    return std::optional(estimates_of(model, evaluate(model, question, policies, options)));
+  };
+}
+
+Reference endless_reference(const Model& model, Question question, bool is_first,
+                            const OracleOptions& options) {
+  // Balls give each Q-value a bound of its own. The solver's one bound serves past their digits.
+  const bool encloses_q_values = question.q_values && is_first;
+  question.q_values = question.q_values && !encloses_q_values;
+  const Solution optimum = unrounded(solve(model, question, options));
+  Reference reference{.values = estimates_of(model, optimum),
+                      .policy = optimum.policy,
+                      .policy_loss_bound = optimum.policy_loss_bound};
+  const Model asked = as_asked(model, question);
+  if (optimum.accuracy == Accuracy::exact) {
+    question.tolerance.reset();
+    if (question.q_values || encloses_q_values) {
+      reference.q_values = estimates_within(
+          action_values(asked, question, asked.discount(), optimum.values, optimum.certificate), 0);
+    }
+  } else if (question.q_values || encloses_q_values) {
+    Balls balls = enclosed_action_values(asked, question, asked.discount(), reference.values.balls);
+    reference.q_values =
+        encloses_q_values ? estimates_in(std::move(balls))
+                          : with_zeros(estimates_within(*optimum.q_values, optimum.q_error_bound),
+                                       [&](Choice choice) { return balls[choice].is_zero(); });
+  }
+  reference.evaluate = evaluation(model, question, options);
+  return reference;
+}
+
+/// One pass over a horizon, for the optimum or for some policies. The model is as_asked().
+Reference stepped_reference(const Model& model, const Question& question, const Rational& discount,
+                            bool is_first, const PolicySequence* played,
+                            const OracleOptions& options) {
+  const std::uint64_t horizon = *question.horizon;
+  BackwardPass pass{model, question, discount, {.in_doubles = true}, played == nullptr, played};
+  pass.on_step = [&](std::uint64_t step, const Policy& /*best*/) {
+    if (options.on_progress)
+      options.on_progress({"stepping back from the end", horizon - step, horizon});
+  };
+  const bool wants_q_values = question.q_values && played == nullptr;
+  Reference near;
+  if (std::optional<Stages> stages = question.tolerance ? run(pass) : std::nullopt) {
+    near.values = estimates_in(std::move(stages->first_balls));
+    if (wants_q_values) {
+      near.q_values = estimates_in(
+          enclosed_action_values(model, question, discount, std::move(stages->second_balls)));
+    }
+    if (is_first) return near;
+  }
+  announce_exact_rows(model, options);
+  pass.arithmetic = decimals_within(question.tolerance.value_or(0), horizon);
+  std::optional<Stages> stages = run(pass);
+  pass.arithmetic =
+      {};  // Above discount 1 the error bound may overflow, and exact steps have none.
+  if (!stages) stages = run(pass);
+  const auto closer = [](const Estimates& coarse, PackedValues numbers, const Rational& error) {
+    return with_zeros(estimates_within(std::move(numbers), error), [&](std::uint32_t i) {
+      return !coarse.balls.empty() && coarse.balls[i].is_zero();
+    });
+  };
+  Reference reference{closer(near.values, std::move(stages->first), stages->error)};
+  if (wants_q_values) {
+    reference.q_values =
+        closer(near.q_values, action_values(model, question, discount, stages->second),
+               std::max<Rational>(discount, 1) * stages->error);
+  }
+  return reference;
 }
 
 }  // namespace
 
-Reference oracle_reference(const Model& model, Question question, const OracleOptions& options) {
-  Reference reference{unrounded(solve(model, question, options))};
-  if (reference.optimum.accuracy == Accuracy::exact) question.tolerance.reset();
-  if (std::exchange(question.q_values, false) && reference.optimum.intervals)
-    narrow_q_values(model, question, reference);
-  reference.evaluate = [model, question, &options](const PolicySequence& policies) {
-    return unrounded(evaluate(model, question, policies, options));
-  };
-  return reference;
+Estimates estimates_within(PackedValues numbers, const Rational& error) {
+  Solution solution{.values = std::move(numbers), .error_bound = error};
+  Balls balls = enclosures_of(solution);
+  const auto shared = std::make_shared<const PackedValues>(std::move(solution.values));
+  return {std::move(balls),
+          [shared, error](std::uint32_t i) { return Estimate{shared->at(i), error}; }, error == 0};
 }
 
-Estimate estimate_at(const Solution& solution, State state) {
-  if (!solution.intervals) return {solution.values[state], solution.error_bound};
-  return estimate_between(solution.intervals->lower[state], solution.intervals->upper[state],
-                          solution.values[state]);
+Estimates estimates_in(Balls balls) {
+  const auto shared = std::make_shared<const Balls>(balls);
+  return {std::move(balls), [shared](std::uint32_t i) -> Estimate {
+            const Ball ball = (*shared)[i];
+            if (ball.is_no_real_number()) return {meaning_of(ball.center), 0};
+            const double radius = distance(Ball::around(ball.center), ball).upper();
+            // No model has values so large, so nothing is decided by this.
+            if (!std::isfinite(radius)) return {Extended(), power(10, 1'000'000)};
+            return {meaning_of(ball.center), exact_value(radius)};
+          }};
+}
+
+Estimates estimates_of(const Model& model, const Solution& solution) {
+  if (solution.exact_values) return estimates_within(*solution.exact_values, 0);
+  if (!solution.intervals) {
+    // Such bounds are on a total, and a terminal state's is 0.
+    return with_zeros(estimates_within(solution.values, solution.error_bound), [&](State state) {
+      return solution.error_bound > 0 && model.is_terminal(state);
+    });
+  }
+  const auto shared = std::make_shared<const std::pair<PackedValues, Intervals>>(
+      solution.values, *solution.intervals);
+  return {enclosures_of(solution), [shared](State state) {
+            const auto& [values, intervals] = *shared;
+            return estimate_between(intervals.lower.at(state), intervals.upper.at(state),
+                                    values.at(state));
+          }};
+}
+
+References oracle_references(const Model& model, const OracleOptions& options,
+                             const std::optional<Rational>& discount) {
+  return [model, discount, &options](const Question& question, bool is_first) {
+    if (!question.horizon) return endless_reference(model, question, is_first, options);
+    const Model asked = as_asked(model, question);
+    if (!question.tolerance &&
+        !discount) {  // The oracle keeps exact steps within the memory limit.
+      const Solution optimum = solve(model, question, options);
+      return Reference{estimates_of(model, optimum),
+                       estimates_within(optimum.q_values.value_or(PackedValues()), 0),
+                       {},
+                       0,
+                       evaluation(model, question, options)};
+    }
+    const auto step = [=, &options](const PolicySequence* played) {
+      return stepped_reference(asked, question, discount.value_or(asked.discount()), is_first,
+                               played, options);
+    };
+    Reference reference = step(nullptr);
+    reference.evaluate = [step](const PolicySequence& policies) { return step(&policies).values; };
+    return reference;
+  };
+}
+
+std::optional<Reference> residual_reference(const Model& model, const Question& question,
+                                            const GivenValues& given,
+                                            const PolicySequence& policies,
+                                            const OracleOptions& options) {
+  if (!question.is_discounted() || question.horizon || model.discount() == 1) return std::nullopt;
+  std::vector<double> near = given.nearest_doubles();
+  if (!std::ranges::all_of(near, is_finite<double>)) return std::nullopt;
+  near.resize(model.state_count());
+  Solution own{.values = PackedValues::of_doubles(std::move(near)), .policy = first_choices(model)};
+  for (const State state : model.states()) {
+    while (!policies.empty() && !may_take(policies.front(), state, own.policy[state]))
+      ++own.policy[state];
+  }
+  const std::optional<Residuals> residuals = enclosed_residuals(model, own.values, own.policy);
+  if (!residuals) return std::nullopt;
+  const Guarantee proved = bounds_from(*residuals, model.discount(), 1 / (1 - model.discount()));
+  if (proved.error_bound > *question.tolerance) return std::nullopt;
+  own.error_bound = proved.error_bound;
+  Question closely = question;
+  *closely.tolerance /= 4;
+  Reference reference{estimates_of(model, own),
+                      {},
+                      own.policy,
+                      proved.policy_loss_bound,
+                      evaluation(model, closely, options)};
+  if (question.q_values) {
+    reference.q_values = estimates_in(
+        enclosed_action_values(model, question, model.discount(), reference.values.balls));
+  }
+  return reference;
 }
 
 }  // namespace exactmdp

@@ -2,33 +2,61 @@
 /// The truth that an answer is held against, under one reading of the model's rows.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
-#include <vector>
 
+#include "exactmdp/judge/answer.hpp"
 #include "exactmdp/oracle/solve.hpp"
 
 namespace exactmdp {
 
-/// The optimum, and the way to the values of any policies. Both may be known only within bounds.
-struct Reference {
-  Solution optimum;
-  /// Gives nothing if the policies have no value under this reading.
-  std::function<std::optional<Solution>(const PolicySequence&)> evaluate;
-  /// Empty, or by choice: how far its Q-value may be off. This takes the place of the one bound.
-  std::vector<Rational> q_doubts;
-};
-
-/// The oracle's answers to the question, within its tolerance. The options must outlive them.
-Reference oracle_reference(const Model& model, Question question, const OracleOptions& options);
-
 /// A number, and how far the truth may be from it.
 struct Estimate {
   Extended value;
-  Rational doubt;
+  Rational radius;
 };
 
-/// The closest that a solution says of one state's value.
-Estimate estimate_at(const Solution& solution, State state);
+/// A vector that is known within bounds. Its balls serve most entries, and fractions the rest.
+struct Estimates {
+  Balls balls;
+  std::function<Estimate(std::uint32_t)> at;
+  bool is_exact = false;
+};
+
+/// Numbers that are each within one error of the truth.
+Estimates estimates_within(PackedValues numbers, const Rational& error);
+
+/// Estimates that are no closer than their balls.
+Estimates estimates_in(Balls balls);
+
+/// The closest that a solution says of its values.
+Estimates estimates_of(const Model& model, const Solution& solution);
+
+/// The optimum, and the way to the values of any policies.
+struct Reference {
+  Estimates values;
+  Estimates q_values;  ///< By choice, if the question asks for them.
+  Policy policy;       ///< Empty under a horizon.
+  Rational policy_loss_bound;
+  /// Gives nothing if the policies have no value under this reading.
+  std::function<std::optional<Estimates>(const PolicySequence&)> evaluate;
+};
+
+/// Gives the reference for a question with some tolerance, or with none. The tolerances that it is
+/// asked for fall, and `is_first` marks the one for which doubles are likely to do.
+using References = std::function<Reference(const Question&, bool is_first)>;
+
+/// The oracle's references. Under a horizon, `discount` takes the place of the model's, and may be
+/// above 1. The options must outlive them.
+References oracle_references(const Model& model, const OracleOptions& options,
+                             const std::optional<Rational>& discount = {});
+
+/// Below discount 1: the answer's own values, with the bounds that their residual proves. Nothing
+/// unless those are within the question's tolerance. It solves nothing.
+std::optional<Reference> residual_reference(const Model& model, const Question& question,
+                                            const GivenValues& given,
+                                            const PolicySequence& policies,
+                                            const OracleOptions& options);
 
 }  // namespace exactmdp

@@ -46,6 +46,38 @@ void require_shape(const Model& model, const Question& question, const Answer& a
   }
 }
 
+/// By step, or once for all steps: the states in which the policies may act after a start in `from`.
+std::vector<StateSet> states_played(const Model& model, const Question& question,
+                                    const PolicySequence& policies, const StateSet& from) {
+  const StateSet is_final = final_states(model, question);
+  std::vector<StateSet> played(policies.size(), StateSet(model.state_count()));
+  std::vector<State> current = members_of(from);
+  // With one policy for all steps, a state is followed only when it is first reached.
+  for (std::uint64_t step = 0; !current.empty() && step != question.horizon; ++step) {
+    const std::size_t index = policies.size() == 1 ? 0 : step;
+    for (const State state : std::exchange(current, {})) {
+      if (is_final[state] || played[index][state]) continue;
+      played[index][state] = true;
+      for (const Choice choice : model.choices(state)) {
+        if (!may_take(policies[index], state, choice)) continue;
+        for (const State next : model.doubles().successors(choice)) current.push_back(next);
+      }
+    }
+  }
+  return played;
+}
+
+/// A state in which the policies may act, and for which they have no entry.
+std::optional<State> first_omission(const std::vector<StateSet>& played,
+                                    const std::vector<StateSet>& omitted) {
+  for (std::size_t step = 0; step < std::min(played.size(), omitted.size()); ++step) {
+    for (const State state : members_of(omitted[step])) {
+      if (holds(played[step], state)) return state;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 JudgedStates parse_judged_states(std::string_view name) {
@@ -53,6 +85,17 @@ JudgedStates parse_judged_states(std::string_view name) {
   if (name == "reachable") return JudgedStates::reachable;
   if (name == "start") return JudgedStates::start;
   throw InputError(quote(name) + " names no states to judge: those are all, reachable and start");
+}
+
+StateSet states_that_matter(const Model& model, const Question& question, StateSet judged) {
+  if (std::all_of(judged.begin(), judged.begin() + model.visible_state_count(), std::identity()))
+    return StateSet(model.state_count(), true);
+  for (const Successor& start : model.starts()) judged[start.next] = true;
+  const StateSet is_final = final_states(model, question);
+  const ChoiceGraph graph(model);
+  return graph.reachable_from(members_of(judged), graph.choices_where([&](State state, Choice) {
+    return !is_final[state];
+  }));
 }
 
 StateSet judged_states(const Model& model, const Question& question, JudgedStates which) {
@@ -69,55 +112,46 @@ StateSet judged_states(const Model& model, const Question& question, JudgedState
   for (const Successor& start : model.starts()) judged[start.next] = true;
   if (which == JudgedStates::start) return judged;
   const StateSet is_final = final_states(model, question);
-  const ChoiceGraph graph(model);
-  const StateSet reached = graph.reachable_from(
-      members_of(judged),
-      graph.choices_where([&](State state, Choice) { return !is_final[state]; }));
+  const StateSet reached = states_that_matter(model, question, judged);
   for (const State state : model.states()) {
     if (reached[state] && !is_final[state]) judged[state] = true;
   }
   return judged;
 }
 
-std::vector<StateSet> states_played(const Model& model, const Question& question,
-                                    const PolicySequence& policies, const StateSet& from) {
-  const StateSet is_final = final_states(model, question);
-  std::vector<StateSet> played(policies.size(), StateSet(model.state_count()));
-  std::vector<State> current = members_of(from);
-  // With one policy for all steps, a state is followed only when it is first reached.
-  for (std::uint64_t step = 0; !current.empty() && step != question.horizon; ++step) {
-    const std::size_t index = policies.size() == 1 ? 0 : step;
-    for (const State state : std::exchange(current, {})) {
-      if (is_final[state] || played[index][state]) continue;
-      played[index][state] = true;
-      for (const Choice choice : model.choices(state)) {
-        if (!may_take(policies[index], state, choice)) continue;
-        for (const Entry& entry : model.table().row(choice)) current.push_back(entry.next);
-      }
+std::optional<PolicySequence> greedy_policy_of(const Trial& trial) {
+  if (trial.question.horizon) return std::nullopt;
+  const Model& model = trial.model;
+  const GivenValues& q = *trial.answer.q_values;
+  const std::vector<double> near = q.nearest_doubles();
+  const auto is_more = [&](Choice a, Choice b) {
+    return near[a] == near[b] ? a != b && q.at(a) > q.at(b) : near[a] > near[b];
+  };
+  Policy policy = first_choices(model);
+  StateSet unknown(model.state_count());
+  for (const State state : model.states()) {
+    for (const Choice choice : model.choices(state)) {
+      if (std::isnan(near[choice]) || holds(trial.answer.omitted.q_values, choice))
+        unknown[state] = true;
+      if (model.objective() == Objective::max ? is_more(choice, policy[state])
+                                              : is_more(policy[state], choice))
+        policy[state] = choice;
     }
   }
-  return played;
-}
-
-std::optional<State> first_omission(const std::vector<StateSet>& played,
-                                    const std::vector<StateSet>& omitted) {
-  for (std::size_t step = 0; step < std::min(played.size(), omitted.size()); ++step) {
-    for (const State state : members_of(omitted[step])) {
-      if (holds(played[step], state)) return state;
-    }
-  }
-  return std::nullopt;
+  PolicySequence policies{std::move(policy)};
+  StateSet from = trial.judged;
+  for (const Successor& start : model.starts()) from[start.next] = true;
+  if (has_any(unknown) &&
+      first_omission(states_played(model, trial.question, policies, from), {unknown}))
+    return std::nullopt;
+  return policies;
 }
 
 Answer fitted(const Model& model, const Question& question, Answer answer, const StateSet& judged) {
-  if (const auto doubles = std::exchange(answer.float_values, std::nullopt)) {
-    if (answer.values) throw InputError("the answer has its values in two forms");
-    answer.values.emplace();
-    for (const double value : *doubles) answer.values->push_back(given_value(value));
-  }
   require_shape(model, question, answer);
   const StateSet is_final = final_states(model, question);
-  for (const State state : members_of(judged)) {
+  const bool omits = !answer.omitted.values.empty() || !answer.omitted.q_values.empty();
+  for (const State state : omits ? members_of(judged) : std::vector<State>()) {
     const auto name = [&] { return quote(model.state_name(state)); };
     if (answer.values && holds(answer.omitted.values, state)) {
       throw InputError("there is no value for state " + name());
@@ -129,7 +163,7 @@ Answer fitted(const Model& model, const Question& question, Answer answer, const
     }
   }
   const auto acts = [&](State state) { return !is_final[state]; };
-  if (answer.q_values && (answer.values || !answer.played().empty()) &&
+  if (answer.q_values && (answer.values || answer.policy || !answer.policies.empty()) &&
       std::ranges::none_of(members_of(judged), acts)) {
     answer.q_values.reset();
     answer.notes.emplace_back(

@@ -11,6 +11,7 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "exactmdp/model/detail/written.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -40,24 +41,21 @@ class ModelBuilder::Assembly {
 
   Model run() {
     order_states();
-    WrittenModel written = written_rows(terminal_flags());
-    source_.outcomes_ = std::vector<WrittenOutcome>();
-    written.state_names = ordered_names();
-    written.earlier_adjustments = source_.earlier_adjustments_;
-    written.action_names = source_.action_names_.values();
-    written.probabilities = std::move(source_.probabilities_).release();
-    for (Rational& reward : std::move(source_.rewards_).release()) {
-      written.rewards.push_back({std::move(reward)});
-    }
-    const auto refuse_row = [this](State, std::uint32_t choice, const std::string& cause) {
-      refuse(*first_runs_[choice], cause);
+    add_rows(terminal_flags());
+    shape_.state_names = ordered_names();
+    written_.repair = options_.repair;
+    written_.earlier_adjustments = source_.earlier_adjustments_;
+    const auto refuse_row = [this](Choice choice, const std::string& cause) {
+      refuse(*first_runs_[choice], cause + remark_on_split(*first_runs_[choice]));
     };
-    return exact_model(std::move(written), options_.discount, options_.objective, options_.repair,
-                       {.refuse = refuse_row, .suspects_spelling = true});
+    std::shared_ptr<const Rows> rows = rows_of(std::move(written_), refuse_row);
+    return {std::make_shared<const ModelShape>(std::move(shape_)), std::move(rows),
+            options_.discount, options_.objective};
   }
 
  private:
   using Runs = std::span<Run>;
+  using Outcomes = std::span<const RunOutcome>;
   static constexpr State unplaced = end_of_episode;
 
   /// Splits off the leading runs whose field has this value.
@@ -73,7 +71,7 @@ class ModelBuilder::Assembly {
     if (!std::ranges::is_sorted(runs, {}, key)) std::ranges::sort(runs, {}, then_by_arrival);
   }
 
-  [[nodiscard]] std::span<const WrittenOutcome> outcomes_of(const Run& run) const {
+  [[nodiscard]] Outcomes outcomes_of(const Run& run) const {
     return std::span(source_.outcomes_).subspan(run.first, run.end - run.first);
   }
 
@@ -112,7 +110,7 @@ class ModelBuilder::Assembly {
     if (order_.size() == position_.size()) return;
     for (const Run& run : source_.runs_) {
       require_listed(run.state, run);
-      for (const WrittenOutcome& outcome : outcomes_of(run)) require_listed(outcome.next, run);
+      for (const RunOutcome& outcome : outcomes_of(run)) require_listed(outcome.next, run);
     }
   }
 
@@ -125,7 +123,7 @@ class ModelBuilder::Assembly {
   void order_by_appearance() {
     for (const Run& run : source_.runs_) place_next(run.state);
     if (order_.size() == position_.size()) return;
-    for (const WrittenOutcome& outcome : source_.outcomes_) {
+    for (const RunOutcome& outcome : source_.outcomes_) {
       if (outcome.next != end_of_episode) place_next(outcome.next);
     }
   }
@@ -167,25 +165,46 @@ class ModelBuilder::Assembly {
     return names;
   }
 
-  WrittenModel written_rows(const std::vector<bool>& terminal) {
-    WrittenModel written;
-    written.outcomes.reserve(source_.outcomes_.size());
+  void add_rows(const std::vector<bool>& terminal) {
+    if (order_.empty()) throw InputError("the model has no states");
+    const NumberId one = source_.add_number("1");
+    const auto add_terminal_state = [&] {
+      add_outcome(static_cast<State>(shape_.terminal.size()), {.probability = one});
+      end_choice(source_.intern_action(""), no_reward, nullptr);
+    };
+    for (auto* by_entry :
+         {&written_.next, &written_.probabilities.ids, &written_.outcome_rewards.ids})
+      by_entry->reserve(source_.outcomes_.size() + order_.size() + 1);
     Runs rest = source_.runs_;
     sort_by(rest, [this](const Run& run) { return position_[run.state]; });
     for (const NameId state : order_) {
       group_by_action(take_while_equal(rest, &Run::state, state));
       require_actions(state, terminal[state]);
-      for (const Runs row : actions_) add_row(written, row);
-      written.first_choice.push_back(static_cast<std::uint32_t>(written.choices.size()));
+      for (const Runs row : actions_) add_row(row);
+      if (terminal[state]) add_terminal_state();
+      end_state(terminal[state]);
     }
-    return written;
+    if (shape_.has_end_state) {
+      add_terminal_state();
+      end_state(true);
+    }
+    for (const NameId action : used_actions_.values())
+      shape_.action_names.push_back(source_.action_names_[action]);
+    const auto numbers = std::make_shared<const NumberList>(std::move(source_.numbers_));
+    written_.probabilities.numbers = numbers;
+    for (WrittenColumn* column : {&written_.rewards, &written_.outcome_rewards}) {
+      const bool pays =
+          std::ranges::any_of(column->ids, [](NumberId id) { return id != no_reward; });
+      *column = pays ? WrittenColumn{numbers, std::move(column->ids)} : WrittenColumn{};
+    }
+    numbers_ = numbers;
   }
 
   /// Sets actions_ to one state's rows, in order of first appearance.
   void group_by_action(Runs runs) {
     const auto is_zero = [this](const Run& run) {
-      return std::ranges::all_of(outcomes_of(run), [this](const WrittenOutcome& outcome) {
-        return source_.probability(outcome.probability).is_zero();
+      return std::ranges::all_of(outcomes_of(run), [this](const RunOutcome& outcome) {
+        return outcome.probability == no_reward;
       });
     };
     sort_by(runs, [](const Run& run) { return run.action; });
@@ -204,21 +223,52 @@ class ModelBuilder::Assembly {
            "state " + quoted_state(state) + " has no action and is not marked terminal");
   }
 
-  void add_row(WrittenModel& written, Runs row) {
+  void add_row(Runs row) {
     for (const Run& run : row) {
-      for (WrittenOutcome outcome : outcomes_of(run)) {
-        if (outcome.next != end_of_episode) outcome.next = position_[outcome.next];
-        written.outcomes.push_back(outcome);
+      for (const RunOutcome& outcome : outcomes_of(run)) {
+        const bool ends = outcome.next == end_of_episode;
+        if (ends && source_.numbers_.doubles[outcome.probability] > 0) shape_.has_end_state = true;
+        add_outcome(ends ? static_cast<State>(order_.size()) : position_[outcome.next], outcome);
       }
     }
     const auto excess = source_.unrepaired_excess_.find({row[0].state, row[0].action});
-    if (excess != source_.unrepaired_excess_.end()) {
-      written.unrepaired_excess.emplace(written.choices.size(), excess->second);
+    if (excess != source_.unrepaired_excess_.end())
+      written_.unrepaired_excess.emplace(written_.choice_count(), excess->second);
+    end_choice(row[0].action, row[0].choice_reward, row.data());
+  }
+
+  void add_outcome(State next, const RunOutcome& outcome) {
+    written_.next.push_back(next);
+    written_.probabilities.ids.push_back(outcome.probability);
+    written_.outcome_rewards.ids.push_back(outcome.reward);
+  }
+
+  void end_choice(NameId action, NumberId reward, const Run* first_run) {
+    written_.first_entry.push_back(checked_model_size(written_.next.size()));
+    written_.rewards.ids.push_back(reward);
+    shape_.actions.push_back(used_actions_.intern(action));
+    first_runs_.push_back(first_run);
+  }
+
+  void end_state(bool is_terminal) {
+    shape_.first_choice.push_back(written_.choice_count());
+    shape_.terminal.push_back(is_terminal);
+  }
+
+  /// A name spelt in two ways splits a row into two that sum to 1 only together.
+  [[nodiscard]] std::string remark_on_split(const Run& refused) const {
+    std::map<NameId, double> sums;  // By action of its state.
+    for (const Run& run : source_.runs_) {
+      for (const RunOutcome& outcome : run.state == refused.state ? outcomes_of(run) : Outcomes())
+        sums[run.action] += numbers_->doubles[outcome.probability];
     }
-    written.choices.push_back({.action = row[0].action,
-                               .reward = row[0].choice_reward,
-                               .end = static_cast<std::uint32_t>(written.outcomes.size())});
-    first_runs_.push_back(row.data());
+    const double own = sums[refused.action];
+    for (const auto& [action, sum] : sums) {
+      if (action == refused.action || own == 0 || std::abs(own + sum - 1) > 1e-5) continue;
+      return fmt::format("; action {} has the rest, so perhaps one name is spelt in two ways",
+                         quote(source_.action_names_[action]));
+    }
+    return "";
   }
 
   ModelBuilder& source_;
@@ -226,7 +276,11 @@ class ModelBuilder::Assembly {
   std::vector<NameId> order_;           // The states' names, in the model's order.
   std::vector<State> position_;         // Its inverse.
   std::vector<Runs> actions_;           // The rows of the latest state.
-  std::vector<const Run*> first_runs_;  // By written choice, for messages.
+  std::vector<const Run*> first_runs_;  // By choice, for messages.
+  Pool<NameId> used_actions_;
+  std::shared_ptr<const NumberList> numbers_;
+  ModelShape shape_;
+  WrittenRows written_;
 };
 
 NameId ModelBuilder::mention(std::string_view name, Place place) {
@@ -256,9 +310,30 @@ NameId ModelBuilder::intern_action(std::string_view name) {
   return intern_name(action_names_, name);
 }
 
+NumberId ModelBuilder::add_number(std::string_view text) {
+  const DefaultFloatEnvironment environment;
+  // The table grows with the file, so that a small model pays nothing for it.
+  constexpr std::size_t most_remembered = 1 << 16;
+  if (recent_texts_.size() < std::min<std::size_t>(8 * numbers_.doubles.size(), most_remembered))
+    recent_texts_.assign(std::max<std::size_t>(256, 16 * recent_texts_.size()), {});
+  const std::size_t hash = std::hash<std::string_view>{}(text);
+  const auto mark = static_cast<std::uint32_t>(hash >> 32);
+  RecentText& recent = recent_texts_[hash & (recent_texts_.size() - 1)];
+  if (recent.mark != mark || numbers_.text(recent.number) != text)
+    recent = {mark, numbers_.add(text)};
+  return numbers_.doubles[recent.number] == 0 ? no_reward : recent.number;
+}
+
+NumberId ModelBuilder::intern_probability(const WrittenNumber& x) {
+  if (x.value.is_zero()) return no_reward;
+  const std::uint32_t position = interned_.intern(x);
+  if (position == interned_ids_.size()) interned_ids_.push_back(numbers_.add(x));
+  return interned_ids_[position];
+}
+
 NumberId ModelBuilder::intern_sum(NumberId reward, NumberId other) {
   if (reward == no_reward) return other;
-  return other == no_reward ? reward : intern_reward(rewards_[reward] + rewards_[other]);
+  return other == no_reward ? reward : intern_reward(probability(reward) + probability(other));
 }
 
 void ModelBuilder::declare_state(const std::string& name, Place place) {
@@ -273,19 +348,16 @@ void ModelBuilder::add(const Outcome& outcome) {
   add_interned({.state = intern_state(outcome.state, outcome.place),
                 .action = intern_action(outcome.action),
                 .next = outcome.next ? intern_state(*outcome.next, outcome.place) : end_of_episode,
-                .probability = probabilities_.intern(outcome.probability),
+                .probability = intern_probability(outcome.probability),
                 .reward = intern_reward(outcome.reward),
                 .choice_reward = intern_reward(outcome.choice_reward),
                 .place = outcome.place});
 }
 
 void ModelBuilder::add_interned(const InternedOutcome& outcome) {
-  if (outcomes_.size() == max_model_size) {
-    throw LimitError(fmt::format("a model holds at most {} transitions", max_model_size));
-  }
   if (runs_.empty() || runs_.back().state != outcome.state ||
       runs_.back().action != outcome.action) {
-    const auto first = static_cast<std::uint32_t>(outcomes_.size());
+    const auto first = checked_model_size(outcomes_.size());
     runs_.push_back(
         {outcome.state, outcome.action, outcome.choice_reward, first, first, outcome.place});
   }
@@ -298,6 +370,7 @@ void ModelBuilder::add_unrepaired_excess(const Rational& excess) {
 }
 
 Model ModelBuilder::build(const BuildOptions& options) && {
+  const DefaultFloatEnvironment environment;
   return Assembly(*this, options).run();
 }
 

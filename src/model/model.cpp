@@ -1,14 +1,14 @@
 #include "exactmdp/model/model.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/pool.hpp"
+#include "model/written_row.hpp"
 
 namespace exactmdp {
 namespace {
@@ -27,40 +27,35 @@ Rational checked_discount(Rational discount) {
                                to_decimal(discount, 20, Rounding::up)));
 }
 
-/// Prepares a copy of a table for other rows or rewards. Returns where 0 stands, with 1 after it.
-NumberId add_zero_and_one(ModelTable& table) {
-  table.written = nullptr;
-  table.numbers.insert(table.numbers.end(), {0, 1});
-  return static_cast<NumberId>(table.numbers.size() - 2);
-}
-
 }  // namespace
 
-Model::Model(std::shared_ptr<const ModelShape> shape, Rational discount, Objective objective)
+std::uint32_t checked_model_size(std::size_t size) {
+  if (size <= max_model_size) return static_cast<std::uint32_t>(size);
+  throw LimitError(
+      fmt::format("a model holds at most {} states, and as many transitions", max_model_size));
+}
+
+void ModelShape::add_end_state() {
+  actions.push_back(static_cast<std::uint32_t>(action_names.size()));
+  action_names.emplace_back();
+  first_choice.push_back(first_choice.back() + 1);
+  terminal.push_back(true);
+  has_end_state = true;
+}
+
+Model::Model(std::shared_ptr<const ModelShape> shape, std::shared_ptr<const Rows> rows,
+             Rational discount, Objective objective)
     : shape_(std::move(shape)),
+      rows_(std::move(rows)),
       discount_(checked_discount(std::move(discount))),
       objective_(objective) {}
 
-Model Model::of_table(std::shared_ptr<const ModelTable> table, Rational discount,
-                      Objective objective) {
-  Model model(table, std::move(discount), objective);
-  model.table_ = std::move(table);
-  return model;
-}
-
-Model model_of(std::shared_ptr<const FloatRows> floats, Objective objective) {
-  Model model(floats, floats->discount, objective);
-  model.discount_binary_ = floats->discount_binary;
-  model.floats_ = std::move(floats);
-  return model;
-}
-
-const ModelTable& Model::exact_table() const {
-  return floats_->exact().table();
-}
-
-std::size_t Model::stored_transitions() const {
-  return floats_ ? floats_->next.size() : table_->entries.size();
+Rational Model::exact_reward_alone(Choice choice) const {
+  const WrittenRows* rows = written();
+  if (rows == nullptr) return doubles().rewards[choice] == 0 ? 0 : reward(choice);
+  return expected_reward(
+      *rows, choice,
+      rows->outcome_rewards.empty() ? std::vector<Rational>() : WrittenRow{*rows, choice}.meant());
 }
 
 State Model::state_of(Choice choice) const {
@@ -123,50 +118,31 @@ Model Model::starting_at(std::vector<State> states) const {
   return with_starts(starts);
 }
 
-Model Model::stopped_at(const std::vector<bool>& stops) const {
-  const auto table = std::make_shared<ModelTable>(this->table());
-  const NumberId zero = add_zero_and_one(*table);
-  table->entries.clear();
-  for (const State state : states()) {
-    for (const Choice choice : choices(state)) {
-      if (stops[state]) {
-        table->entries.push_back({state, zero + 1});
-        table->rewards[choice] = zero;
-      } else {
-        std::ranges::copy(this->table().row(choice), std::back_inserter(table->entries));
-      }
-      table->first_entry[choice + 1] = static_cast<std::uint32_t>(table->entries.size());
-    }
-  }
-  return of_table(table, discount_, objective_);
-}
-
-Model Model::keeping(const std::vector<Choice>& choices) const {
-  const ModelTable& all = table();
-  const auto chain = std::make_shared<ModelTable>();
-  static_cast<ModelShape&>(*chain) = all;
-  chain->numbers = all.numbers;
-  chain->adjustments = all.adjustments;
-  chain->actions.clear();
-  for (const State state : states()) {
-    const Choice choice = choices[state];
-    std::ranges::copy(all.row(choice), std::back_inserter(chain->entries));
-    chain->first_entry.push_back(static_cast<std::uint32_t>(chain->entries.size()));
-    chain->first_choice[state + 1] = state + 1;
-    chain->actions.push_back(all.actions[choice]);
-    chain->rewards.push_back(all.rewards[choice]);
-  }
-  return of_table(chain, discount_, objective_);
-}
-
 Model Model::counting_steps() const {
-  const auto table = std::make_shared<ModelTable>(this->table());
-  const NumberId zero = add_zero_and_one(*table);
+  UnfilledVector<double> counts(choice_count());
   for (const State state : states()) {
-    for (const Choice choice : choices(state))
-      table->rewards[choice] = is_terminal(state) ? zero : zero + 1;
+    for (const Choice choice : choices(state)) counts[choice] = is_terminal(state) ? 0 : 1;
   }
-  return of_table(table, 1, Objective::max);
+  return paying(std::move(counts));
+}
+
+Model Model::paying(SharedArray<double> amounts) const {
+  const auto in_doubles = [source = rows_, amounts] {
+    DoubleRows rows = *source->doubles;
+    rows.rewards = amounts;
+    rows.reward_radii = {};
+    return rows;
+  };
+  const auto exactly = [source = rows_, amounts] {
+    ExactRows rows = *source->exact;
+    const auto first = static_cast<NumberId>(rows.numbers.size());
+    Pool<double> distinct;
+    std::ranges::transform(amounts, rows.rewards.begin(),
+                           [&](double x) { return first + distinct.intern(x); });
+    for (const double x : distinct.values()) rows.numbers.push_back(exact_value(x));
+    return rows;
+  };
+  return {shape_, derived_rows(rows_, in_doubles, exactly), 1, Objective::max};
 }
 
 bool Model::operator==(const Model& other) const {

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/model/detail/float_rows.hpp"
-#include "exactmdp/model/rebuild.hpp"
+#include "exactmdp/model/detail/mixture.hpp"
 
 namespace exactmdp {
 namespace {
@@ -23,13 +22,18 @@ void require_size(std::size_t given, std::size_t needed) {
 }  // namespace
 
 StochasticPolicy<Rational> as_stochastic_step(const Model& model, const StepPolicy& policy) {
-  const Policy* sure = std::get_if<Policy>(&policy);
-  return sure != nullptr ? as_stochastic(model, *sure) : std::get<1>(policy);
+  const std::shared_ptr<const Rows> rows = rows_of(model, policy);
+  StochasticPolicy<Rational> exact{std::vector<Rational>(model.choice_count())};
+  for (const auto& [choice, share] : look_up(rows->exact->entries, rows->exact->numbers))
+    exact.probability[choice] = share;
+  return exact;
 }
 
 bool may_take(const StepPolicy& policy, State state, Choice choice) {
-  const Policy* sure = std::get_if<Policy>(&policy);
-  return sure != nullptr ? (*sure)[state] == choice : std::get<1>(policy).probability[choice] > 0;
+  if (const Policy* sure = std::get_if<Policy>(&policy)) return (*sure)[state] == choice;
+  if (const auto* exact = std::get_if<StochasticPolicy<Rational>>(&policy))
+    return exact->probability[choice].sign() > 0;
+  return std::get<StochasticPolicy<double>>(policy).probability[choice] > 0;
 }
 
 StochasticPolicy<Rational> uniform_policy(const Model& model) {
@@ -63,25 +67,9 @@ void require_fits(const Model& model, const StochasticPolicy<Rational>& policy) 
   }
 }
 
-Model induced_chain(const Model& model, const StochasticPolicy<Rational>& policy) {
-  require_fits(model, policy);
-  return rebuild(model, [&](State state) {
-    Action mean{.name = "policy"};
-    for (const Choice choice : model.choices(state)) {
-      const Rational& weight = policy.probability[choice];
-      if (weight == 0) continue;
-      mean.reward += weight * model.reward(choice);
-      for (const auto& [next, probability] : model.transitions(choice)) {
-        mean.successors.push_back({next, weight * probability});
-      }
-    }
-    return std::vector{mean};
-  });
-}
-
-Model induced_chain(const Model& model, const Policy& policy) {
-  require_fits(model, policy);
-  return model.floats() != nullptr ? induced_chain_of_floats(model, policy) : model.keeping(policy);
+void require_fits(const Model& model, const StepPolicy& policy) {
+  if (const Policy* sure = std::get_if<Policy>(&policy)) return require_fits(model, *sure);
+  rows_of(model, policy);
 }
 
 }  // namespace exactmdp

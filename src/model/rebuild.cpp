@@ -13,10 +13,10 @@ Action action_of(const Model& model, Choice choice) {
 }
 
 Model rebuild(const Model& model, const std::function<std::vector<Action>(State)>& actions) {
-  const ModelTable& table = model.table();
-  RowBuilder rows = table.state_names.empty() ? RowBuilder(model.visible_state_count())
-                                              : RowBuilder(table.state_names);
-  if (table.has_end_state) rows.keep_end_state();
+  const ModelShape& shape = model.shape();
+  RowBuilder rows = shape.state_names.empty() ? RowBuilder(model.visible_state_count())
+                                              : RowBuilder(shape.state_names);
+  if (shape.has_end_state) rows.keep_end_state();
   for (const State state : model.visible_states()) {
     if (model.is_terminal(state)) {
       rows.add_terminal_state();

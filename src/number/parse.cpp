@@ -9,6 +9,7 @@
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -59,20 +60,26 @@ class Scanner {
   std::string_view rest_;
 };
 
-/// Sets `result` to the integer that two runs of digits spell together.
-void set_digits(mpz_ptr result, std::string_view first, std::string_view second = "") {
+/// The integer that two runs of digits spell together, if it has at most 19.
+std::optional<std::uint64_t> as_word(std::string_view first, std::string_view second = "") {
   constexpr std::uint64_t room_for_digit = 1'000'000'000'000'000'000;
   std::uint64_t word = 0;
   for (const std::string_view digits : {first, second}) {
     for (const char digit : digits) {
-      if (word >= room_for_digit) {
-        mpz_set_str(result, std::string(first).append(second).c_str(), 10);
-        return;
-      }
+      if (word >= room_for_digit) return std::nullopt;
       word = 10 * word + (digit - '0');
     }
   }
-  mpz_set_ui(result, word);
+  return word;
+}
+
+/// The same for any number of digits.
+void set_digits(mpz_ptr result, std::string_view first, std::string_view second = "") {
+  if (const std::optional<std::uint64_t> word = as_word(first, second)) {
+    mpz_set_ui(result, *word);
+  } else {
+    mpz_set_str(result, std::string(first).append(second).c_str(), 10);
+  }
 }
 
 /// Divides an integer by 10^places. Only twos and fives can cancel, so a short one needs no gcd.
@@ -90,20 +97,6 @@ void shift_point(Rational& x, std::int32_t places) {
   mpq_div_2exp(parts, parts, places);
 }
 
-WrittenNumber read_fraction(Scanner& scanner, std::string_view top) {
-  scanner.skip_spaces();
-  const std::string_view bottom = scanner.take_digits();
-  scanner.expect(!top.empty() && !bottom.empty());
-  scanner.expect_end();
-  WrittenNumber number;
-  mpq_ptr parts = number.value.backend().data();
-  set_digits(mpq_numref(parts), top);
-  set_digits(mpq_denref(parts), bottom);
-  if (mpz_sgn(mpq_denref(parts)) == 0) scanner.refuse("divides by zero");
-  mpq_canonicalize(parts);
-  return number;
-}
-
 std::int32_t read_exponent(Scanner& scanner) {
   if (!scanner.take('e') && !scanner.take('E')) return 0;
   const bool negative = scanner.take_sign();
@@ -117,34 +110,62 @@ std::int32_t read_exponent(Scanner& scanner) {
   return negative ? -size : size;
 }
 
-WrittenNumber read_decimal(Scanner& scanner, std::string_view whole) {
-  const std::string_view decimals = scanner.take('.') ? scanner.take_digits() : "";
-  scanner.expect(!whole.empty() || !decimals.empty());
-  const std::int32_t places = static_cast<std::int32_t>(decimals.size()) - read_exponent(scanner);
-  scanner.expect_end();
-  Rational value;
-  set_digits(mpq_numref(value.backend().data()), whole, decimals);
-  if (places > 0) shift_point(value, places);
-  if (places < 0) value *= power(10, -places);
-  return {.value = std::move(value), .is_fraction = false, .decimal_places = places};
-}
+/// The parts of a well-formed number.
+struct Spelling {
+  bool negative;
+  std::string_view whole;     ///< The digits before the point or the bar,
+  std::string_view decimals;  ///< those after the point,
+  std::string_view bottom;    ///< and those after the bar.
+  std::int32_t places = 0;
+};
 
-}  // namespace
-
-WrittenNumber parse_written_number(std::string_view text) {
+Spelling scan(std::string_view text) {
   Scanner scanner(text);
   if (text.size() > max_number_length) {
     scanner.refuse(fmt::format("is longer than the limit of {} characters", max_number_length));
   }
   scanner.skip_spaces();
-  const bool negative = scanner.take_sign();
-  const std::string_view leading_digits = scanner.take_digits();
+  Spelling number{scanner.take_sign(), scanner.take_digits()};
   Scanner as_fraction = scanner;
   as_fraction.skip_spaces();
-  WrittenNumber number = as_fraction.take('/') ? read_fraction(as_fraction, leading_digits)
-                                               : read_decimal(scanner, leading_digits);
+  if (as_fraction.take('/')) {
+    as_fraction.skip_spaces();
+    number.bottom = as_fraction.take_digits();
+    as_fraction.expect(!number.whole.empty() && !number.bottom.empty());
+    as_fraction.expect_end();
+    if (as_word(number.bottom) == 0) scanner.refuse("divides by zero");
+    return number;
+  }
+  if (scanner.take('.')) number.decimals = scanner.take_digits();
+  scanner.expect(!number.whole.empty() || !number.decimals.empty());
+  number.places = static_cast<std::int32_t>(number.decimals.size()) - read_exponent(scanner);
+  scanner.expect_end();
+  return number;
+}
+
+}  // namespace
+
+WrittenNumber parse_written_number(std::string_view text) {
+  const auto [negative, whole, decimals, bottom, places] = scan(text);
+  WrittenNumber number{.is_fraction = !bottom.empty(), .decimal_places = places};
+  mpq_ptr parts = number.value.backend().data();
+  set_digits(mpq_numref(parts), whole, decimals);
+  if (number.is_fraction) {
+    set_digits(mpq_denref(parts), bottom);
+    mpq_canonicalize(parts);
+  }
+  if (places > 0) shift_point(number.value, places);
+  if (places < 0) number.value *= power(10, -places);
   if (negative) number.value.backend().negate();
   return number;
+}
+
+std::optional<ShortNumber> parse_short_number(std::string_view text) {
+  const Spelling number = scan(text);
+  const auto digits = as_word(number.whole, number.decimals);
+  const auto bottom = as_word(number.bottom);
+  if (number.negative || !digits || !bottom) return std::nullopt;
+  return ShortNumber{*digits, *bottom, number.places};
 }
 
 Rational parse_number(std::string_view text) {
@@ -153,21 +174,23 @@ Rational parse_number(std::string_view text) {
 
 // fmt prints the shortest decimal that reads back as the same float.
 WrittenNumber shortest_decimal(double x) {
+  const DefaultFloatEnvironment environment;
   WrittenNumber number = parse_written_number(fmt::format("{}", x));
   number.binary = Binary::float64;
   return number;
 }
 
 WrittenNumber shortest_decimal(float x) {
+  const DefaultFloatEnvironment environment;
   WrittenNumber number = parse_written_number(fmt::format("{}", x));
   number.binary = Binary::float32;
   return number;
 }
 
 Rational binary_value(const Rational& x, Binary kind) {
-  if (kind == Binary::none) return x;
   const double wide = nearest<double>(x);
-  if (kind == Binary::float64) return exact_value(wide);
+  if (!std::isnormal(wide)) return x;
+  if (kind != Binary::float32) return exact_value(wide);
   // Rounding twice can miss a float by one step, so the shortest decimal has the last word.
   const auto narrow = static_cast<float>(wide);
   const Rational found = shortest_decimal(narrow).value;

@@ -3,6 +3,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "exactmdp/support/detail/float_environment.hpp"
+
 namespace exactmdp {
 
 template <>
@@ -14,6 +16,7 @@ HighPrecision nearest<HighPrecision>(const Rational& x) {
 
 template <>
 double nearest<double>(const Rational& x) {
+  const DefaultFloatEnvironment environment;
   // Two roundings are as good as one if the first rounds to odd and keeps two more bits.
   // That matters for subnormal results, which have fewer than 53 bits.
   constexpr mpfr_prec_t bits = std::numeric_limits<double>::digits + 2;
@@ -33,6 +36,7 @@ Rational exact_value(const HighPrecision& x) {
 }
 
 Rational exact_value(double x) {
+  const DefaultFloatEnvironment environment;
   if (!is_finite(x)) throw std::domain_error("only a finite number has an exact value");
   return Rational{x};
 }

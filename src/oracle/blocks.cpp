@@ -4,7 +4,7 @@
 
 namespace exactmdp::oracle {
 BlockFinder::BlockFinder(const Model& model)
-    : model_(model), search_(Moves(model.table())), mark_(model.state_count(), outside) {}
+    : model_(model), search_(model), mark_(model.state_count(), outside) {}
 
 Components BlockFinder::components() {
   return search_.under(ChoiceSet(model_.choice_count(), !model_.discount().is_zero()));
@@ -20,7 +20,7 @@ Block BlockFinder::block(States component, const Policy& policy) {
       level_end = static_cast<std::uint32_t>(block.states.size());
       block.width = std::max(block.width, level_end - row);
     }
-    for (const auto [next, probability] : model_.table().row(policy[block.states[row]])) {
+    for (const auto [next, probability] : model_.exact_rows().row(policy[block.states[row]])) {
       if (mark_[next] == unvisited) {
         mark_[next] = static_cast<std::uint32_t>(block.states.size());
         block.states.push_back(next);
@@ -36,7 +36,7 @@ Block BlockFinder::block(States component, const Policy& policy) {
 bool BlockFinder::is_closed(States states, const Policy& policy) {
   for (const State state : states) mark_[state] = unvisited;
   const bool closed = std::ranges::all_of(states, [&](State state) {
-    return std::ranges::none_of(model_.table().row(policy[state]),
+    return std::ranges::none_of(model_.exact_rows().row(policy[state]),
                                 [&](const Entry& entry) { return mark_[entry.next] == outside; });
   });
   for (const State state : states) mark_[state] = outside;

@@ -46,7 +46,7 @@ class BlockFinder {
 
 /// The probability that a choice stays in its state, or null if that is 0.
 template <class Scalar>
-const Scalar* staying(const ModelTable& table, State state, Choice choice,
+const Scalar* staying(const ExactRows& table, State state, Choice choice,
                       const std::vector<Scalar>& numbers) {
   for (const Entry& entry : table.row(choice)) {
     if (entry.next == state) return &numbers[entry.probability];

@@ -111,7 +111,7 @@ int ExactEvaluator::sign_of_excess(const Rational& source, const Term& x, State 
       size += std::abs(part);
     }
     // A part is off by under 2^-48 of itself, and an addition by 2^-53 of `size`. NaN fails.
-    const auto parts = static_cast<double>(model_.table().row(choice).size() + 2);
+    const auto parts = static_cast<double>(model_.exact_rows().row(choice).size() + 2);
     if (std::abs(excess) > 0x1p-47 * parts * size) return excess > 0 ? 1 : -1;
   }
   sum_over_successors(x, choice);
@@ -123,13 +123,13 @@ int ExactEvaluator::sign_of_excess(const Rational& source, const Term& x, State 
 
 /// source + discount P x, in lowest terms.
 Rational ExactEvaluator::step(Rational source, const Term& x, Choice choice) {
-  const std::span<const Entry> row = model_.table().row(choice);
+  const std::span<const Entry> row = model_.exact_rows().row(choice);
   const auto counts = [&](const Entry& entry) { return !x[entry.next].is_zero(); };
   const auto first = std::ranges::find_if(row, counts);
   if (first == row.end()) return source;
   if (std::none_of(first + 1, row.end(), counts)) {
     // With one long fraction, Rational needs only short divisors, so a corridor takes no long one.
-    Rational ahead = model_.table().numbers[first->probability] * x[first->next];
+    Rational ahead = model_.exact_rows().numbers[first->probability] * x[first->next];
     if (!undiscounted_) ahead *= model_.discount();
     source += ahead;
     return source;
@@ -142,7 +142,7 @@ Rational ExactEvaluator::step(Rational source, const Term& x, Choice choice) {
 
 /// 1 - discount P(state, state), by which an equation is divided to take the state off its right.
 Rational ExactEvaluator::leaving(State state, Choice choice) const {
-  const Rational* stay = staying(model_.table(), state, choice, model_.table().numbers);
+  const Rational* stay = staying(model_.exact_rows(), state, choice, model_.exact_rows().numbers);
   return stay != nullptr ? 1 - model_.discount() * *stay : 1;
 }
 
@@ -203,7 +203,8 @@ void ExactEvaluator::accumulate(States component, const Policy& policy, const So
   }
   const auto known_part = [&](State state) {
     Rational sum = step(source(state), x, policy[state]);
-    if (staying(model_.table(), state, policy[state], model_.table().numbers) != nullptr) {
+    if (staying(model_.exact_rows(), state, policy[state], model_.exact_rows().numbers) !=
+        nullptr) {
       sum /= leaving(state, policy[state]);
     }
     return sum;
@@ -227,7 +228,7 @@ void ExactEvaluator::accumulate(States component, const Policy& policy, const So
     scale.push_back(model_.discount() / leaving(state, policy[state]));
   }
   const SparseRows<Rational> m = block.moves.map([&](std::uint32_t row, NumberId probability) {
-    return scale[row] * model_.table().numbers[probability];
+    return scale[row] * model_.exact_rows().numbers[probability];
   });
   std::vector<Rational> solved = solve_exactly(m, std::move(b), block.width, monitor_);
   for (std::size_t row = 0; row < solved.size(); ++row) {

@@ -28,7 +28,7 @@ class Guesser {
         monitor_(monitor),
         discount_(std::min(nearest<double>(model.discount()), highest_guessed_discount)),
         sign_(model.objective() == Objective::max ? 1 : -1),
-        numbers_(nearest_values<double>(model.table().numbers)),
+        numbers_(nearest_values<double>(model.exact_rows().numbers)),
         values_(model.state_count()),
         policy_(first_choices(model)) {}
 
@@ -69,14 +69,15 @@ class Guesser {
   [[nodiscard]] double worth(State state, Choice choice) const {
     double ahead = 0;
     double stay = 0;
-    for (const auto [next, probability] : model_.table().row(choice)) {
+    for (const auto [next, probability] : model_.exact_rows().row(choice)) {
       if (next == state) {
         stay = numbers_[probability];
       } else {
         ahead += numbers_[probability] * values_[next];
       }
     }
-    return (numbers_[model_.table().rewards[choice]] + discount_ * ahead) / (1 - discount_ * stay);
+    return (numbers_[model_.exact_rows().rewards[choice]] + discount_ * ahead) /
+           (1 - discount_ * stay);
   }
 
   /// Gives a state its best choice and that choice's worth. Returns whether the choice changed.
@@ -119,7 +120,7 @@ class Guesser {
     std::vector<double> b;
     std::vector<double> scale;
     for (const State state : block.states) {
-      const double* stay = staying(model_.table(), state, policy_[state], numbers_);
+      const double* stay = staying(model_.exact_rows(), state, policy_[state], numbers_);
       scale.push_back(stay != nullptr ? discount_ / (1 - discount_ * *stay) : discount_);
       b.push_back(worth(state, policy_[state]));
     }
@@ -153,7 +154,7 @@ Policy guess_policy(const Model& model, BlockFinder& graph, const Components& co
 
 State guess_busiest_state(const Model& model, const Block& block) {
   const SparseRows<double> moves = block.moves.map([&](std::uint32_t, NumberId probability) {
-    return approximate(model.table().numbers[probability]);
+    return approximate(model.exact_rows().numbers[probability]);
   });
   // Lets an even mass flow along the moves, half at a time so that it cannot circle for ever.
   constexpr int passes = 200;

@@ -5,9 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/certificate/detail/action_values.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
+#include "oracle/digits.hpp"
+#include "oracle/q_values.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -15,14 +16,15 @@ namespace {
 /// About how many bits each step adds to the denominator of an exact value.
 double bits_per_step(const Model& model) {
   std::size_t longest = 1;
-  for (const Entry& entry : model.table().entries) {
-    longest = std::max(longest, bit_count(raw_bottom(model.table().numbers[entry.probability])));
+  for (const Entry& entry : model.exact_rows().entries) {
+    longest =
+        std::max(longest, bit_count(raw_bottom(model.exact_rows().numbers[entry.probability])));
   }
   return static_cast<double>(longest + bit_count(raw_bottom(model.discount())) - 2);
 }
 
 void require_room_for(const Model& model, const Question& question, bool keeps_policies,
-                      const WorkMonitor& monitor) {
+                      bool is_exact, const WorkMonitor& monitor) {
   const auto steps = static_cast<double>(*question.horizon);
   const double states = model.state_count();
   // The checker takes a copy of the policies.
@@ -35,32 +37,24 @@ void require_room_for(const Model& model, const Question& question, bool keeps_p
                     *question.horizon, policy_bytes / (1 << 20)));
   }
   // Up to four vectors live at once, each of numerators and denominators.
-  if (!question.tolerance)
-    monitor.require_room(policy_bytes + states * steps * bits_per_step(model));
+  if (is_exact) monitor.require_room(policy_bytes + states * steps * bits_per_step(model));
 }
 
-}  // namespace
-
-Solution solve_horizon(const Model& model, const Question& question, const PolicySequence* played,
-                       const WorkMonitor& monitor) {
+/// The solution from one pass. Nothing if that is too coarse for the question's tolerance.
+std::optional<Solution> solve_in(const StepArithmetic& arithmetic, const Model& model,
+                                 const Question& question, const PolicySequence* played,
+                                 const WorkMonitor& monitor) {
   const std::uint64_t horizon = *question.horizon;
-  require_room_for(model, question, played == nullptr, monitor);
+  const bool is_exact = !arithmetic.in_doubles && arithmetic.unit == 0;
+  require_room_for(model, question, played == nullptr, is_exact, monitor);
   Solution solution{.policies = std::vector<Policy>(played == nullptr ? horizon : 0)};
-  BackwardPass pass{model, question, model.discount(), {}, played == nullptr, played};
+  BackwardPass pass{model, question, model.discount(), arithmetic, played == nullptr, played};
   pass.on_step = [&](std::uint64_t step, const Policy& best) {
     monitor.report("stepping back from the end", horizon - step, horizon);
     if (pass.optimises) solution.policies[step] = best;
   };
-  std::optional<Stages> stages;
-  if (question.tolerance) {
-    pass.arithmetic.in_doubles = true;
-    stages = run(pass);
-    const Rational goal = *question.tolerance / 4;
-    if (stages && stages->error > goal) stages.reset();
-    pass.arithmetic = decimals_within(goal, horizon);
-  }
-  if (!stages) stages = run(pass);
-
+  std::optional<Stages> stages = run(pass);
+  if (!stages) return std::nullopt;
   if (pass.optimises) solution.policy = solution.policies.front();
   if (pass.optimises && !question.tolerance)
     solution.greedy = first_greedy_choices(model, question, *stages);
@@ -69,25 +63,52 @@ Solution solve_horizon(const Model& model, const Question& question, const Polic
   // room to spare, since a checker's arithmetic has its own error.
   const Rational error = stages->error * fraction(9, 8);
   if (const auto& tolerance = question.tolerance) {
+    solution.error_bound = stages->error;
+    const Balls balls =
+        arithmetic.in_doubles ? std::move(stages->first_balls) : enclosures_of(solution);
+    if (4 * stages->error > *tolerance ||
+        !(is_exact || KeptDigits(balls, question).are_kept(balls)))
+      return std::nullopt;
+    Rational rounding;
+    if (std::optional<Rounded> near =
+            arithmetic.in_doubles ? round_balls(balls, question) : std::nullopt) {
+      rounding = largest_distance(near->numbers, solution.values).finite();
+      solution.values = std::move(near->numbers);
+    } else {
+      rounding = round_within(solution.values.edit(), question);
+    }
     solution.accuracy = Accuracy::bounded;
-    const Rational rounding = round_within(solution.values.edit(), *tolerance);
     solution.error_bound = short_bound(error + 2 * rounding, *tolerance);
     solution.policy_loss_bound = short_bound(2 * error, *tolerance);
+    if (solution.error_bound > *tolerance) return std::nullopt;
   }
-  if (question.q_values) {
-    set_q_values(solution, action_values(model, question, stages->second, std::nullopt), error,
-                 question);
-  }
+  if (question.q_values && !set_q_values(solution, model, question, stages->second, error,
+                                         std::move(stages->second_balls), monitor))
+    return std::nullopt;
   return solution;
 }
 
-void set_q_values(Solution& solution, std::vector<Extended> q_values, const Rational& error,
-                  const Question& question) {
-  if (const auto& tolerance = question.tolerance) {
-    solution.q_error_bound =
-        short_bound(error + 2 * round_within(q_values, *tolerance), *tolerance);
+}  // namespace
+
+Solution solve_horizon(const Model& model, const Question& question, const PolicySequence* played,
+                       const WorkMonitor& monitor) {
+  const auto attempt = [&](const StepArithmetic& arithmetic) {
+    return solve_in(arithmetic, model, question, played, monitor);
+  };
+  if (question.tolerance) {
+    if (auto solution = attempt({.in_doubles = true})) return *std::move(solution);
+    monitor.announce_exact_rows(model);
+    // The finer decimals are for the digits of small values.
+    for (const int places : {12, 270}) {
+      const Rational error = *question.tolerance * power(10, -places);
+      if (auto solution = attempt(decimals_within(error, *question.horizon)))
+        return *std::move(solution);
+    }
+    monitor.note(
+        "bounds cannot tell the values from 0, so the steps are taken exactly, which may take "
+        "long");
   }
-  solution.q_values = std::move(q_values);
+  return attempt({}).value();
 }
 
 }  // namespace exactmdp::oracle

@@ -13,8 +13,4 @@ namespace exactmdp::oracle {
 Solution solve_horizon(const Model& model, const Question& question, const PolicySequence* played,
                        const WorkMonitor& monitor);
 
-/// Gives a solution Q-values that were worked out from values within an `error` of the truth.
-void set_q_values(Solution& solution, std::vector<Extended> q_values, const Rational& error,
-                  const Question& question);
-
 }  // namespace exactmdp::oracle

@@ -31,14 +31,14 @@ void plan_probability(const Model& model, const StateSet& target, const ChoiceGr
   plan.collapse(graph, plan.options);
 }
 
-void plan_least_reward(const Model& model, const StateSet& target, const NearRows& rows,
-                       const ChoiceGraph& graph, Plan& plan) {
+void plan_least_reward(const Model& model, const StateSet& target, const ChoiceGraph& graph,
+                       Plan& plan) {
   Region sure = graph.almost_sure_region(target, plan.options);
   plan.options = std::move(sure.choices);
   plan.decide(model, complement(sure.states), HUGE_VAL);
   const auto options_where = [&](const auto& keep) {
     return graph.choices_where([&](State state, Choice choice) {
-      return plan.options[choice] && keep(state, rows.reward(choice));
+      return plan.options[choice] && keep(state, model.doubles().rewards[choice]);
     });
   };
   const StateSet may_gain = graph.can_reach(
@@ -85,8 +85,7 @@ void Plan::allow_staying(const ChoiceGraph& graph) {
   }
 }
 
-Plan plan_target(const Model& model, const Target& target, const NearRows& rows,
-                 const ChoiceGraph& graph) {
+Plan plan_target(const Model& model, const Target& target, const ChoiceGraph& graph) {
   Plan plan(model);
   if (target.measure == Measure::probability) {
     plan_probability(model, target.states, graph, plan);
@@ -94,7 +93,7 @@ Plan plan_target(const Model& model, const Target& target, const NearRows& rows,
   }
   plan.decide(model, target.states, 0);
   if (model.objective() == Objective::min) {
-    plan_least_reward(model, target.states, rows, graph, plan);
+    plan_least_reward(model, target.states, graph, plan);
   } else {
     const StateSet never = avoid(graph, target.states, plan);
     plan.decide(model, graph.can_reach(never, plan.options, &plan.policy), HUGE_VAL);

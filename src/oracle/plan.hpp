@@ -43,7 +43,6 @@ struct Plan : Quotient {
 };
 
 /// The plan for a target. No policy of its options can keep to the open states at no cost.
-Plan plan_target(const Model& model, const Target& target, const NearRows& rows,
-                 const ChoiceGraph& graph);
+Plan plan_target(const Model& model, const Target& target, const ChoiceGraph& graph);
 
 }  // namespace exactmdp::oracle

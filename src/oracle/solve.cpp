@@ -3,57 +3,92 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/certificate/detail/action_values.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 #include "oracle/bounded/intervals.hpp"
 #include "oracle/bounded/solve.hpp"
+#include "oracle/digits.hpp"
 #include "oracle/exact_solve.hpp"
 #include "oracle/horizon.hpp"
+#include "oracle/q_values.hpp"
 
 namespace exactmdp {
 namespace {
 
-/// Whether there is a choice to make in a state whose total is infinite. Only exact gains and biases
-/// show which is best.
-bool chooses_among_infinities(const Model& model, const Question& question,
-                              const Solution& solution) {
-  return question.is_discounted() && std::ranges::any_of(model.states(), [&](State state) {
-           return solution.values.infinity_at(state) != 0 && model.choices(state).size() > 1;
-         });
+/// Where the total is infinite, gives the policy a gain within the tolerance of the best. It takes
+/// that of the average criterion there. Returns false if the intervals then no longer hold.
+bool choose_among_infinities(const Model& model, Question question, Solution& solution,
+                             oracle::WorkMonitor& monitor) {
+  const auto is_infinite = [&](State state) { return solution.values.infinity_at(state) != 0; };
+  const auto chooses = [&](State state) {
+    return is_infinite(state) && model.choices(state).size() > 1;
+  };
+  if (!question.is_discounted() || std::ranges::none_of(model.states(), chooses)) return true;
+  const Balls balls = enclosures_of(solution);
+  const double allowed = oracle::KeptDigits(balls, question).allowed({});
+  Question average{
+      .tolerance = question.tolerance, .criterion = Criterion::average, .keeps_digits = false};
+  if (allowed > 0 && std::isfinite(allowed))
+    average.tolerance = std::min(*question.tolerance, exact_value(allowed));
+  const std::optional<Solution> gains = bounded::solve_by_intervals(model, average, monitor);
+  if (!gains) return false;
+
+  // The loops of an infinite total pass through no other state, so each keeps its own potentials.
+  const auto potential = [](const Solution& of, State state) {
+    return of.intervals->potentials ? of.intervals->potentials->at(state) : Extended();
+  };
+  std::vector<Extended> potentials;
+  potentials.reserve(model.state_count());
+  for (const State state : model.states()) {
+    const bool is_best_infinity = solution.values.infinity_at(state) == direction(model);
+    potentials.push_back(potential(is_best_infinity ? *gains : solution, state));
+    if (is_infinite(state)) solution.policy[state] = gains->policy[state];
+  }
+  solution.intervals->potentials = std::move(potentials);
+  solution.policy_loss_bound = std::max(solution.policy_loss_bound, *average.tolerance);
+  solution.policy_loss_bound = short_bound(solution.policy_loss_bound, *question.tolerance);
+  return verify(model, question, solution).accepted();
 }
 
 /// Bounds that do not round the exact solution, or nothing if the question needs that.
-std::optional<Solution> solve_within(const Model& model, const Question& question, bool q_values,
+std::optional<Solution> solve_within(const Model& model, const Question& question,
                                      oracle::WorkMonitor& monitor) {
   if (model.discount() < 1 && !question.relative)
-    return bounded::solve_in_doubles(model, *question.tolerance, monitor);
+    return bounded::solve_in_doubles(model, question, monitor);
   std::optional<Solution> solution = bounded::solve_by_intervals(model, question, monitor);
-  if (!solution) return std::nullopt;
-  if (q_values && solution->values.has_infinity(1) && solution->values.has_infinity(-1))
-    return std::nullopt;
-  if (!chooses_among_infinities(model, question, *solution)) return solution;
-  constexpr State most_states_solved_exactly = 1000;
-  if (model.visible_state_count() <= most_states_solved_exactly) return std::nullopt;
-  // A bound of 0 would say that the policy is optimal.
-  if (solution->policy_loss_bound == 0) solution->policy_loss_bound = *question.tolerance;
-  monitor.note(
-      "where a value is infinite, the policy attains it but may not be the best per step; "
-      "the average criterion finds that one");
+  if (solution && !choose_among_infinities(model, question, *solution, monitor)) solution.reset();
   return solution;
 }
 
-/// The solution to a question without a horizon, but for its Q-values. The model is as_asked().
-Solution solve_endless(const Model& model, Question question, oracle::WorkMonitor& monitor) {
-  const bool q_values = std::exchange(question.q_values, false);
-  if (!question.tolerance) return oracle::solve_exactly(model, question, monitor);
+/// The solution to a question without a horizon about `solved`, which is the model as_asked() or
+/// a chain of it. The Q-values are those of the model.
+Solution solve_endless(const Model& model, const Model& solved, const Question& question,
+                       oracle::WorkMonitor& monitor) {
+  Question of_values = question;
+  of_values.q_values = false;
+  const auto solve_exactly = [&] {
+    Solution exact = oracle::solve_exactly(solved, of_values, monitor);
+    if (question.q_values)
+      oracle::set_q_values(exact, model, question, exact.values, 0, {}, monitor);
+    return exact;
+  };
+  if (!question.tolerance) return solve_exactly();
   // The Q-values share the values' error, and need room for their own rounding.
-  if (q_values) *question.tolerance /= 2;
+  if (question.q_values) *of_values.tolerance /= 2;
+  const auto has_q_values = [&](Solution& solution) {
+    const PackedValues& values = solution.values;
+    return !(values.has_infinity(1) && values.has_infinity(-1)) &&
+           oracle::set_q_values(solution, model, question, values, solution.error_bound,
+                                enclosures_of(solution), monitor);
+  };
   try {
-    if (auto solution = solve_within(model, question, q_values, monitor))
-      return *std::move(solution);
-    oracle::announce_exact_work(model.visible_state_count(), "bounds cannot answer this question",
+    std::optional<Solution> solution = solve_within(solved, of_values, monitor);
+    if (solution && (!question.q_values || has_q_values(*solution))) return *std::move(solution);
+    oracle::announce_exact_work(solved.visible_state_count(), "bounds cannot answer this question",
                                 monitor);
-    return rounded(oracle::solve_exactly(model, question, monitor), *question.tolerance);
+    return rounded(solve_exactly(), of_values);
   } catch (const LimitError&) {
     // The exact path's own message would recommend a tolerance.
     throw LimitError(
@@ -62,37 +97,28 @@ Solution solve_endless(const Model& model, Question question, oracle::WorkMonito
   }
 }
 
-Solution with_q_values(const Model& model, const Question& question, Solution solution) {
-  if (!question.q_values) return solution;
-  const auto& exact = solution.exact_values;
-  const std::vector<Extended>& values = exact ? *exact : solution.values.unpacked();
-  oracle::set_q_values(solution, action_values(model, question, values, solution.certificate),
-                       exact ? 0 : solution.error_bound, question);
-  return solution;
-}
-
 }  // namespace
 
 Solution solve(const Model& model, const Question& question, const OracleOptions& options) {
+  const DefaultFloatEnvironment environment;
   require_fits(model, question);
   const Model asked = as_asked(model, question);
   oracle::WorkMonitor monitor(options);
-  if (!question.horizon)
-    return with_q_values(asked, question, solve_endless(asked, question, monitor));
+  if (!question.horizon) return solve_endless(asked, asked, question, monitor);
   // Its steps are the checker's own, so a second pass would only repeat them.
   return oracle::solve_horizon(asked, question, nullptr, monitor);
 }
 
 Solution evaluate(const Model& model, const Question& question, const PolicySequence& policies,
                   const OracleOptions& options) {
+  const DefaultFloatEnvironment environment;
   require_fits(model, question);
   require_fits(model, question, policies);
   const Model asked = as_asked(model, question);
   oracle::WorkMonitor monitor(options);
   if (question.horizon) return oracle::solve_horizon(asked, question, &policies, monitor);
-  const Model chain = std::visit([&](const auto& policy) { return induced_chain(asked, policy); },
-                                 policies.front());
-  Solution solution = with_q_values(asked, question, solve_endless(chain, question, monitor));
+  Solution solution =
+      solve_endless(asked, induced_chain(asked, policies.front()), question, monitor);
   solution.policy.clear();
   solution.greedy.clear();
   return solution;

@@ -21,8 +21,7 @@ Rational probability_of_success(const Model& model, const oracle::Plan& plan, Ch
 
 TargetReduction::TargetReduction(const TargetEquations& question)
     : question_(question),
-      plan_(oracle::plan_target(question.model, question.target, NearRows(question.model),
-                                question.graph)),
+      plan_(oracle::plan_target(question.model, question.target, question.graph)),
       reduced_(build()) {}
 
 Model TargetReduction::build() {
@@ -37,7 +36,8 @@ Model TargetReduction::build() {
 
   RowBuilder rows(model.state_count());
   std::vector<NumberId> number_id;
-  for (const Rational& number : model.table().numbers) number_id.push_back(rows.intern(number));
+  for (const Rational& number : model.exact_rows().numbers)
+    number_id.push_back(rows.intern(number));
   std::vector<Entry> row;
   auto next_choice = choices.begin();
   for (const State state : model.states()) {
@@ -51,11 +51,11 @@ Model TargetReduction::build() {
          ++position) {
       const Choice choice = next_choice++->second;
       row.clear();
-      for (const auto [next, probability] : model.table().row(choice)) {
+      for (const auto [next, probability] : model.exact_rows().row(choice)) {
         row.push_back({plan_.representative[next], number_id[probability]});
       }
       const NumberId reward = question_.wants_reward()
-                                  ? number_id[model.table().rewards[choice]]
+                                  ? number_id[model.exact_rows().rewards[choice]]
                                   : rows.intern(probability_of_success(model, plan_, choice));
       rows.add_interned_choice(std::to_string(position), reward, row);
       origin_.push_back(choice);
@@ -80,11 +80,10 @@ Solution TargetReduction::lift(const Solution& reduced) const {
   // The other states of a collapsed component walk, for free, to the one that leaves it.
   static_cast<void>(question_.graph.can_reach(has_its_choice, plan_.free_moves, &solution.policy));
 
-  FractionSum scratch;
   solution.greedy.resize(model.state_count());
   for (const State state : model.states()) {
     if (!values[state].is_finite()) continue;
-    if (auto greedy = attaining_choices(question_, state, values, scratch)) {
+    if (auto greedy = attaining_choices(question_, state, values)) {
       solution.greedy[state] = *std::move(greedy);
     }
   }

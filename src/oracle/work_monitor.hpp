@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "exactmdp/number/rational.hpp"
-#include "exactmdp/oracle/options.hpp"
+#include "exactmdp/oracle/detail/notes.hpp"
 
 namespace exactmdp::oracle {
 
@@ -32,6 +32,10 @@ class WorkMonitor {
   void report(std::string_view stage, std::uint64_t done = 0, std::uint64_t total = 0) const;
   /// Calls OracleOptions::on_note.
   void note(std::string_view sentence) const;
+  /// The same before a model's exact rows are needed, if they may take long.
+  void announce_exact_rows(const Model& model) const {
+    exactmdp::announce_exact_rows(model, options_);
+  }
 
  private:
   const OracleOptions& options_;

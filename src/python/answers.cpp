@@ -193,7 +193,7 @@ std::optional<Answer> answer_of_arrays(const PosedModel& posed, const GivenAnswe
     const auto array = whole_array<double>(posed.model, given.values);
     if (!array) return std::nullopt;
     const auto values = entries_of<double>(*array).first(posed.model.visible_state_count());
-    answer.float_values.emplace(values.begin(), values.end());
+    answer.values = std::vector<double>(values.begin(), values.end());
   }
   if (!given.policy.is_none()) {
     std::optional<Policy> policy = policy_of_array(posed, given.policy);

@@ -5,7 +5,6 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "python/bindings.hpp"
 #include "python/numbering.hpp"
@@ -16,14 +15,15 @@ namespace {
 
 /// The model, once its exact numbers are there. For many floats they take long to work out.
 const Model& made_exact(const PosedModel& posed) {
-  if (has_many_floats(posed.model))
-    in_background([model = posed.model](const OracleOptions&) { std::ignore = model.table(); });
+  if (!posed.model.has_few_transitions())
+    in_background(
+        [model = posed.model](const OracleOptions&) { std::ignore = model.exact_rows(); });
   return posed.model;
 }
 
 /// The model's table in floats, with the hidden end and the choices of terminal states.
 py::dict table_of(const PosedModel& posed) {
-  const ModelTable& table = made_exact(posed).table();
+  const ExactRows& table = made_exact(posed).exact_rows();
   const std::vector<double> floats = nearest_values<double>(table.numbers);
   const auto as_float = [&](NumberId id) { return floats[id]; };
   using namespace py::literals;
@@ -124,9 +124,9 @@ void bind_models(py::module_& module) {
       .def("state_names", [](Posed self) { return self.model.shape().state_names; })
       .def("action_names", [](Posed self) { return ActionNumbers(self.model).names(); })
       .def("terminal", [](Posed self) { return to_array<bool>(self.model.shape().terminal); })
-      .def("adjusted_rows", [](Posed self) { return made_exact(self).adjustments().rows; })
+      .def("adjusted_rows", [](Posed self) { return self.model.adjustments().rows; })
       .def("largest_adjustment",
-           [](Posed self) { return to_python(made_exact(self).adjustments().largest_change); })
+           [](Posed self) { return to_python(self.model.adjustments().largest_change); })
       .def("equals", [](Posed self, Posed other) { return made_exact(self) == made_exact(other); })
       .def("labels", [](Posed self) { return self.model.labels(); })
       .def("starts", starts_of)

@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/model/detail/float_rows.hpp"
 #include "exactmdp/model/detail/written.hpp"
 #include "exactmdp/model/row_builder.hpp"
 #include "python/bindings.hpp"
@@ -37,39 +36,16 @@ EXACTMDP_MEMBERS(ModelSettings, discount, discount_binary, objective, labels, st
 EXACTMDP_MEMBERS(Successor, next, probability);
 EXACTMDP_MEMBERS(ListedOutcome, choice, next, probability, reward);
 EXACTMDP_MEMBERS(Target, states, measure, avoid);
-EXACTMDP_MEMBERS(Question, target, tolerance, criterion, horizon, final_values, q_values, relative);
+EXACTMDP_MEMBERS(Question, target, tolerance, criterion, horizon, final_values, q_values, relative,
+                 keeps_digits);
 EXACTMDP_MEMBERS(RowAdjustments, rows, largest_change);
-EXACTMDP_MEMBERS(WrittenNumber, value, is_fraction, decimal_places, binary);
-EXACTMDP_MEMBERS(WrittenModel, state_names, action_names, probabilities, rewards, first_choice,
-                 choices, outcomes, discount_binary, earlier_adjustments, unrepaired_excess,
-                 keeps_end_state);
+EXACTMDP_MEMBERS(NumberList, doubles, are_singles, texts, text_ends, has_fractions);
+EXACTMDP_MEMBERS(WrittenColumn, numbers, ids);
+EXACTMDP_MEMBERS(WrittenRows, first_entry, next, probabilities, shared_row, rewards,
+                 outcome_rewards, repair, earlier_adjustments, unrepaired_excess);
+EXACTMDP_MEMBERS(ExactRows, first_entry, entries, rewards, numbers);
 EXACTMDP_MEMBERS(ModelShape, first_choice, actions, terminal, action_names, state_names,
                  has_end_state);
-EXACTMDP_MEMBERS(FloatFacts, longest_row, largest_miss, largest_reward, discount, repair,
-                 probability_binary, reward_binary, discount_binary);
-
-/// The base of an object, which is const if the object is.
-template <class Base, class Derived>
-auto& base_of(Derived& x) {
-  return static_cast<std::conditional_t<std::is_const_v<Derived>, const Base&, Base&>>(x);
-}
-
-// These two have bases, which structured bindings do not allow.
-template <>
-struct Members<ModelTable> {
-  static auto of(auto& x) {
-    return std::tie(base_of<ModelShape>(x), x.first_entry, x.entries, x.rewards, x.numbers,
-                    x.adjustments, x.written);
-  }
-};
-
-template <>
-struct Members<FloatRows> {
-  static auto of(auto& x) {
-    return std::tie(base_of<ModelShape>(x), base_of<FloatFacts>(x), x.first_entry, x.next,
-                    x.probabilities, x.shared_row, x.rewards, x.outcome_rewards, x.scales);
-  }
-};
 
 namespace {
 
@@ -89,25 +65,6 @@ RowBuilder rows_of_shape(const ModelShape& shape, const auto& add_choice) {
       add_choice(rows, state, choice);
   }
   return rows;
-}
-
-Model model_of_table(const ModelTable& table) {
-  const std::size_t end_state = table.terminal.size() - (table.has_end_state ? 1 : 0);
-  std::vector<std::optional<NumberId>> ids(table.numbers.size());
-  std::vector<Entry> entries;
-  RowBuilder built = rows_of_shape(table, [&](RowBuilder& rows, State /*state*/, Choice choice) {
-    const auto interned = [&](NumberId id) {
-      if (!ids[id]) ids[id] = rows.intern(table.numbers[id]);
-      return *ids[id];
-    };
-    entries.clear();
-    for (const auto [next, probability] : table.row(choice))
-      entries.push_back({next == end_state ? end_of_episode : next, interned(probability)});
-    rows.add_interned_choice(table.action_names[table.actions[choice]],
-                             interned(table.rewards[choice]), entries);
-  });
-  built.set_adjustments(table.adjustments, table.written);
-  return std::move(built).build(1);
 }
 
 /// A model of this shape in which nothing happens. A solution's text needs no more than that, and
@@ -150,22 +107,25 @@ py::tuple pickled_model(const PosedModel& posed) {
   const ModelSettings settings{model.discount(), model.discount_binary(), model.objective(),
                                model.labels(),   model.starts(),          posed.outcomes,
                                posed.question};
-  const FloatRows* floats = model.floats();
-  return py::make_tuple(EXACTMDP_VERSION, pack(settings), floats ? pack(*floats) : py::none(),
-                        floats ? py::none() : pack(model.table()));
+  const WrittenRows* written = model.written();
+  return py::make_tuple(EXACTMDP_VERSION, pack(settings), pack(model.shape()),
+                        written ? pack(*written) : py::none(),
+                        written ? py::none() : pack(model.exact_rows()));
 }
 
 PosedModel unpickled_model(const py::tuple& state) {
   require_own_version(state);
   ModelSettings settings;
-  std::shared_ptr<const FloatRows> floats;
-  std::shared_ptr<const ModelTable> table;
+  std::shared_ptr<const ModelShape> shape;
+  std::shared_ptr<const WrittenRows> written;
+  std::shared_ptr<const ExactRows> exact;
   unpack(state[1], settings);
-  unpack(state[2], floats);
-  unpack(state[3], table);
-  const Model rows =
-      floats ? model_of(floats, settings.objective)
-             : in_background([table](const OracleOptions&) { return model_of_table(*table); });
+  unpack(state[2], shape);
+  unpack(state[3], written);
+  unpack(state[4], exact);
+  const Model rows(shape,
+                   written ? rows_of(*written, [](Choice, const std::string&) {}) : rows_of(*exact),
+                   1, settings.objective);
   return {.model = rows.with_discount(settings.discount, settings.discount_binary)
                        .with_objective(settings.objective)
                        .with_labels(std::move(settings.labels))

@@ -9,6 +9,7 @@
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp {
 namespace {
@@ -79,6 +80,7 @@ Extended PackedValues::at(std::size_t index) const {
 
 std::vector<double> PackedValues::nearest_doubles() const {
   if (doubles_) return *doubles_;
+  const DefaultFloatEnvironment environment;
   std::vector<double> doubles(size());
   // If a count and the power of ten are both doubles, their quotient is rounded once.
   if (decimals_ && decimals_->places >= 0 && decimals_->places <= 22 &&
@@ -91,6 +93,17 @@ std::vector<double> PackedValues::nearest_doubles() const {
   for (std::size_t index = 0; index < doubles.size(); ++index)
     doubles[index] = nearest_double(at(index));
   return doubles;
+}
+
+Balls PackedValues::enclosures() const {
+  const std::vector<double> near = nearest_doubles();
+  Balls balls(near.size());
+  for (std::size_t i = 0; i < near.size(); ++i) {
+    const bool is_plain = std::isnormal(near[i]) || (doubles_ && std::isfinite(near[i])) ||
+                          (decimals_ && decimals_->counts[i] == 0);
+    balls[i] = is_plain ? Ball::around(near[i]) : Ball::around(at(i));
+  }
+  return balls;
 }
 
 const std::vector<Extended>& PackedValues::unpacked() const& {
@@ -120,6 +133,7 @@ std::vector<Extended>& PackedValues::edit() {
 Extended PackedValues::largest_magnitude() const {
   if (decimals()) return decimals()->largest_count() * power(10, -decimals()->places);
   if (doubles_) {
+    const DefaultFloatEnvironment environment;
     double most = 0;
     for (const double x : *doubles_) most = std::max(most, std::abs(x));
     return meaning_of(most);
@@ -130,6 +144,7 @@ Extended PackedValues::largest_magnitude() const {
 }
 
 Extended meaning_of(double x) {
+  const DefaultFloatEnvironment environment;
   if (std::isinf(x)) return Extended::infinity(x > 0 ? 1 : -1);
   const bool is_small_integer = std::abs(x) < 1e15 && x == std::trunc(x);
   return is_small_integer ? Rational(static_cast<std::int64_t>(x)) : shortest_decimal(x).value;

@@ -54,11 +54,10 @@ void require_final_values_fit(const Model& model, const std::vector<Rational>& v
 
 /// A policy that can put off arriving could collect a negative reward without end.
 void require_negative_rewards_to_stop(const Model& model, const StateSet& target) {
-  const NearRows rows(model);
   std::vector<Choice> negative;
   for (const State state : model.states()) {
     for (const Choice choice : model.choices(state)) {
-      if (!target[state] && rows.reward(choice) < 0) negative.push_back(choice);
+      if (!target[state] && model.doubles().rewards[choice] < 0) negative.push_back(choice);
     }
   }
   if (negative.empty()) return;
@@ -73,7 +72,7 @@ void require_negative_rewards_to_stop(const Model& model, const StateSet& target
         "state {}, action {}: the reward is {}, but a reward until a target may not be negative "
         "where some policy may miss the target",
         quote(model.state_name(state)), quote(model.action_name(choice)),
-        to_decimal(model.reward(choice), 12)));
+        to_decimal(model.exact_reward_alone(choice), 12)));
   }
 }
 
@@ -136,9 +135,7 @@ void require_fits(const Model& model, const Question& question, const PolicySequ
     throw InputError(fmt::format("there are {} policies, and the horizon is {}", policies.size(),
                                  *question.horizon));
   }
-  for (const StepPolicy& step : policies) {
-    std::visit([&](const auto& policy) { require_fits(model, policy); }, step);
-  }
+  for (const StepPolicy& step : policies) require_fits(model, step);
 }
 
 std::vector<bool> final_states(const Model& model, const Question& question) {

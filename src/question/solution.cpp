@@ -12,23 +12,48 @@ Extended largest_distance(const PackedValues& a, const PackedValues& b) {
     for (std::size_t i = 0; i < a.size(); ++i) largest = std::max(largest, magnitude(a[i] - b[i]));
     return largest;
   }
+  const Balls these = a.enclosures();
+  const Balls those = b.enclosures();
   double largest = 0;
   for (std::size_t i = 0; i < a.size(); ++i) {
-    const double x = (*a.doubles())[i];
-    const double y = (*b.doubles())[i];
-    // Each double is within 2^-53 of its decimal, or within the least one of all.
-    if (x != y)
-      largest =
-          std::max(largest, std::abs(x - y) + 0x1p-53 * (std::abs(x) + std::abs(y)) + 0x1p-1070);
+    if (these[i].center != those[i].center)
+      largest = std::max(largest, distance(these[i], those[i]).upper());
   }
-  return meaning_of(largest * (1 + 0x1p-48));
+  return std::isfinite(largest) ? exact_value(largest) : Extended::infinity();
 }
 
-Rational round_within(std::vector<Extended>& numbers, const Rational& tolerance) {
-  const Rational unit = power(10, -std::max<std::int64_t>(0, places_for(tolerance)) - 3);
+Balls enclosures_of(const Solution& solution) {
+  Balls balls = solution.values.enclosures();
+  if (!solution.intervals) {
+    const Ball error = Ball::around(solution.error_bound);
+    for (Ball& ball : balls) ball = widened(ball, error);
+    return balls;
+  }
+  const Balls lower = solution.intervals->lower.enclosures();
+  const Balls upper = solution.intervals->upper.enclosures();
+  for (std::size_t i = 0; i < balls.size(); ++i) {
+    const Ball point{std::min(std::max(balls[i].center, lower[i].center), upper[i].center), 0};
+    balls[i] = {point.center,
+                std::max(distance(point, lower[i]).upper(), distance(point, upper[i]).upper())};
+  }
+  return balls;
+}
+
+Rational round_within(std::vector<Extended>& numbers, const Question& question) {
+  const auto unit_beside = [&](const Rational& size) {
+    const bool is_small = question.keeps_digits && size > 0 && size < 1;
+    const Rational aim = is_small ? *question.tolerance * size : *question.tolerance;
+    return power(10, -std::max<std::int64_t>(0, places_for(aim)) - 3);
+  };
+  Rational largest;
+  for (const Extended& number : numbers) {
+    if (number.is_finite()) largest = std::max(largest, abs(number.finite()));
+  }
+  Rational unit = unit_beside(largest);
   Rational largest_change;
   for (Extended& number : numbers) {
     if (!number.is_finite()) continue;
+    if (question.target) unit = unit_beside(abs(number.finite()));
     const Rational decimal = round_to_unit(number.finite(), unit);
     largest_change = std::max(largest_change, abs(decimal - number.finite()));
     number = decimal;
@@ -36,10 +61,10 @@ Rational round_within(std::vector<Extended>& numbers, const Rational& tolerance)
   return largest_change;
 }
 
-Solution rounded(Solution exact, const Rational& tolerance) {
+Solution rounded(Solution exact, const Question& question) {
   exact.exact_values = exact.values.unpacked();
   exact.accuracy = Accuracy::bounded;
-  exact.error_bound = short_bound(round_within(exact.values.edit(), tolerance), tolerance);
+  exact.error_bound = short_bound(round_within(exact.values.edit(), question), *question.tolerance);
   return exact;
 }
 

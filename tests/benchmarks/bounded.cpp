@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/certificate/verify.hpp"
+#include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "measurements.hpp"
 #include "oracle/bounded/float_iteration.hpp"
@@ -44,12 +45,12 @@ double read_bandwidth() {
 }  // namespace
 
 void write_arrays(const Model& model, const std::filesystem::path& folder) {
-  const ModelTable& table = model.table();
-  write_array(folder / "first_choice", table.first_choice);
+  const ExactRows& table = model.exact_rows();
+  write_array(folder / "first_choice", model.shape().first_choice);
   write_array(folder / "first_entry", table.first_entry);
   write_array(folder / "entries", table.entries);
   write_array(folder / "rewards", table.rewards);
-  write_array(folder / "numbers", convert_pool(model, nearest<double>));
+  write_array(folder / "numbers", nearest_values<double>(table.numbers));
   write_array(folder / "discount", std::vector{nearest<double>(model.discount())});
   fmt::print("{{}}\n");
 }
@@ -66,15 +67,12 @@ void measure_bounded(const Model& model) {
   fmt::print(R"({{"seconds": {}, "transitions": {}, "verified": {}, "error_bound": {}, )"
              R"("policy_loss_bound": {}}})"
              "\n",
-             seconds, model.table().entries.size(), verified, nearest<double>(solution.error_bound),
-             nearest<double>(solution.policy_loss_bound));
+             seconds, model.exact_rows().entries.size(), verified,
+             nearest<double>(solution.error_bound), nearest<double>(solution.policy_loss_bound));
 }
 
 void measure_sweep(const Model& model) {
-  const ModelTable& table = model.table();
-  const std::vector<double> numbers = convert_pool(model, nearest<double>);
-  bounded::Doubles rewards;
-  for (const NumberId reward : table.rewards) rewards.push_back(numbers[reward]);
+  const bounded::Doubles rewards = bounded::turned_rewards(model).value();
   Policy policy = first_choices(model);
   const OracleOptions options;
   const oracle::WorkMonitor monitor(options);
@@ -83,12 +81,12 @@ void measure_sweep(const Model& model) {
   const double seconds = best_seconds([&] { iteration.improve(rewards, values); });
 
   // Each array counts once, however often the sweep comes back to the values.
-  const std::size_t bytes = table.entries.size() * sizeof(Entry) +
+  const std::size_t bytes = model.stored_transitions() * (sizeof(State) + sizeof(double)) +
                             model.choice_count() * (sizeof(std::uint32_t) + sizeof(double)) +
                             model.state_count() * (2 * sizeof(Choice) + 2 * sizeof(double));
   fmt::print(R"({{"seconds": {}, "transitions": {}, "bytes": {}, "bandwidth": {}}})"
              "\n",
-             seconds, table.entries.size(), bytes, read_bandwidth());
+             seconds, model.stored_transitions(), bytes, read_bandwidth());
 }
 
 }  // namespace exactmdp::bench

@@ -6,6 +6,7 @@
 #include "exactmdp/dp/greedy.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/graph/termination.hpp"
+#include "tests/certificate/both_ways.hpp"
 #include "tests/support/bounds.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/enumeration.hpp"
@@ -34,7 +35,7 @@ void rest_on(Solution& solution, const Solution& exact) {
 }
 
 std::string objection(const Model& model, const Solution& solution) {
-  const Verification result = verify(model, solution);
+  const Verification result = verify_both_ways(model, solution);
   return result.accepted() ? "accepted" : describe(model, *result.rejection);
 }
 
@@ -102,12 +103,12 @@ TEST(VerifyBounded, RejectsEveryBoundThatIsFalseByAHair) {
         };
         solution.error_bound = just_below(truth.error);
         solution.policy_loss_bound = ample;
-        RC_ASSERT(!verify(model, solution).accepted());
+        RC_ASSERT(!verify_both_ways(model, solution).accepted());
         solution.error_bound = ample;
         solution.policy_loss_bound = just_below(truth.policy_loss);
-        RC_ASSERT(!verify(model, solution).accepted());
+        RC_ASSERT(!verify_both_ways(model, solution).accepted());
         solution.policy_loss_bound = 0;
-        if (truth.policy_loss.sign() > 0) RC_ASSERT(!verify(model, solution).accepted());
+        if (truth.policy_loss.sign() > 0) RC_ASSERT(!verify_both_ways(model, solution).accepted());
       },
       500);
 }
@@ -125,16 +126,19 @@ TEST(VerifyBounded, QuickResidualsEncloseTheExactOnes) {
         const PackedValues values(decimals);
         const Policy policy = *rc::gen::elementOf(all_policies(model));
         const Model paying = *rc::gen::arbitrary<bool>() ? model : model.counting_steps();
-        const auto quick = bounded::quick_residuals(paying, values, policy);
+        const auto quick = enclosed_residuals(paying, values, policy);
         if (!quick) return;
         ++compared;
-        const auto exact = bounded::exact_residuals(paying, values, policy);
-        const Rational unit = power(10, -decimals.places);
+        const auto exact = exact_residuals(paying, values, policy);
+        // Doubles lose a few last bits of the largest number that an advantage is made of.
+        Rational largest = size * power(10, -decimals.places);
+        for (const Rational& number : paying.exact_rows().numbers)
+          largest = std::max(largest, abs(number));
         for (const Rational& excess :
              {exact.lowest - quick->lowest, quick->highest - exact.highest,
               exact.lowest_taken - quick->lowest_taken, (quick->shortfall - exact.shortfall) / 2}) {
           RC_ASSERT(excess >= 0);
-          RC_ASSERT(excess <= 6 * unit);
+          RC_ASSERT(excess <= largest * power(2, -46));
         }
         RC_ASSERT(quick->lead <= exact.lead);
         RC_ASSERT(quick->lead.has_value() == exact.lead.has_value());

@@ -6,6 +6,7 @@
 #include "exactmdp/exactmdp.hpp"
 #include "exactmdp/model/detail/model_slices.hpp"
 #include "exactmdp/model/row_builder.hpp"
+#include "tests/certificate/both_ways.hpp"
 #include "tests/support/notation.hpp"
 
 namespace exactmdp::test::edges {
@@ -37,14 +38,13 @@ TEST(Checkers, LookAtBothEndsOfEverySlice) {
   for (const State state : ends.states) {
     Decimals values{std::vector<std::int64_t>(size)};
     values.counts[state] = 1000;
-    EXPECT_EQ(bounded::quick_residuals(model, PackedValues(values), policy).value().worst_state,
-              state);
+    EXPECT_EQ(enclosed_residuals(model, PackedValues(values), policy).value().worst_state, state);
   }
   Solution exact{packed(std::vector<Rational>(size)), policy};
   for (const State state : model.states())
     exact.greedy.emplace_back(model.choices(state).begin(), model.choices(state).end());
   exact.values[size - 1] = hair;
-  EXPECT_EQ(verify(model, exact).rejection.value_or(Rejection{}).state, size - 1);
+  EXPECT_EQ(verify_both_ways(model, exact).rejection.value_or(Rejection{}).state, size - 1);
 }
 
 TEST(Checkers, QuickResidualsAllowForTheLengthOfARow) {
@@ -61,10 +61,11 @@ TEST(Checkers, QuickResidualsAllowForTheLengthOfARow) {
   int compared = 0;
   for (int bits = 48; bits < 60; ++bits) {
     const PackedValues values(Decimals{std::vector(size, -(std::int64_t{1} << bits))});
-    const auto quick = bounded::quick_residuals(model, values, first_choices(model));
+    const auto quick = enclosed_residuals(model, values, first_choices(model));
     if (!quick) continue;
     ++compared;
-    EXPECT_LE(quick->highest, 2 * bounded::IntegerAdvantages::slack) << "the residuals are all 0";
+    EXPECT_LE(quick->highest, 6) << "the residuals are all 0";
+    EXPECT_GE(quick->highest, 0);
   }
   EXPECT_GT(compared, 0);
 }
@@ -80,7 +81,7 @@ TEST(Checkers, GainBoundsHoldOnBothSidesAndForTheGivenPolicy) {
     claim.values = packed({gain, gain});
     claim.error_bound = error;
     claim.policy_loss_bound = loss;
-    return verify(model, {.criterion = Criterion::average}, claim).accepted();
+    return verify_both_ways(model, {.criterion = Criterion::average}, claim).accepted();
   };
   EXPECT_TRUE(accepts(2, 1, 3));
   EXPECT_FALSE(accepts(2 - hair, 1, 3));
@@ -93,11 +94,11 @@ TEST(Checkers, QValuesShareTheErrorOfTheValues) {
   const Model model = model_from("1>0", fraction(9, 10));
   Solution claim{
       .values = packed({9}), .policy = {0}, .accuracy = Accuracy::bounded, .error_bound = 1};
-  claim.q_values = {Extended(fraction(91, 10))};
+  claim.q_values = packed({fraction(91, 10)});
   claim.q_error_bound = 1;
-  EXPECT_TRUE(verify(model, claim).accepted());
+  EXPECT_TRUE(verify_both_ways(model, claim).accepted());
   claim.q_error_bound = fraction(1, 2);
-  EXPECT_FALSE(verify(model, claim).accepted());
+  EXPECT_FALSE(verify_both_ways(model, claim).accepted());
 }
 
 TEST(Checkers, StepsInDoublesStayWithinTheirError) {
@@ -117,7 +118,7 @@ TEST(Checkers, AnEpisodeThatEndsHasMissedTheTarget) {
                        .accuracy = Accuracy::bounded,
                        .intervals = Intervals{x, x}};
   const auto rejection =
-      verify(model, {Target{{false, true, false}, Measure::reward}}, claim).rejection;
+      verify_both_ways(model, {Target{{false, true, false}, Measure::reward}}, claim).rejection;
   EXPECT_EQ(rejection.value_or(Rejection{}).state, 0U);
 }
 

@@ -5,6 +5,7 @@
 #include "exactmdp/exactmdp.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
+#include "tests/certificate/both_ways.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/notation.hpp"
 #include "tests/support/questions.hpp"
@@ -72,7 +73,7 @@ TEST(ForgedIntervals, AreAcceptedOnlyIfTheyHoldTheTruth) {
                  attained[state] == exact.values[state];
         });
         false_ones += is_true ? 0 : 1;
-        if (!verify(model, question, claim).accepted()) return;
+        if (!verify_both_ways(model, question, claim).accepted()) return;
         ++accepted;
         RC_ASSERT(is_true);
       },
@@ -89,7 +90,7 @@ TEST(ForgedIntervals, CannotStateLessThanTheirWidth) {
   const auto accepts = [&](const Rational& error, const Rational& loss) {
     claim.error_bound = error;
     claim.policy_loss_bound = loss;
-    return verify(model, claim).accepted();
+    return verify_both_ways(model, claim).accepted();
   };
   const Rational hair = power(10, -30);
   EXPECT_TRUE(accepts(2, 3));
@@ -106,7 +107,8 @@ TEST(ForgedIntervals, AreRejectedForEachFalseFixedPoint) {
                         const Numbers& x, const std::vector<unsigned>& actions) {
     const Model model = model_from(notation, 1, objective);
     const auto rejection =
-        verify(model, question, claim_between(question, x, x, policy_from(model, actions)))
+        verify_both_ways(model, question,
+                         claim_between(question, x, x, policy_from(model, actions)))
             .rejection;
     return rejection ? rejection->cause : "accepted";
   };
@@ -159,9 +161,8 @@ TEST(Excess, DoublesGiveTheExactSignOrNone) {
                      power(2, -*rc::gen::resize(100, rc::gen::inRange(42, 60))) -
                  excess;
         });
-        const NearRows near_rows(model);
         const NearValues near(y);
-        const Excess excess{model, near_rows, true, &near, nullptr};
+        const Excess excess{model, true, &near, nullptr};
         for (Choice choice = 0; choice < model.choice_count(); ++choice) {
           const std::optional<int> quick = excess.quick_sign(model.state_of(choice), choice);
           ++(quick ? decided : open);

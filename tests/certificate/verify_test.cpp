@@ -7,6 +7,7 @@
 #include "exactmdp/generators/shrink.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
+#include "tests/certificate/both_ways.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/notation.hpp"
@@ -19,7 +20,7 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 std::string verdict_on(const Model& model, const Solution& solution) {
-  const Verification verification = verify(model, solution);
+  const Verification verification = verify_both_ways(model, solution);
   return verification.accepted() ? "accepted" : describe(model, *verification.rejection);
 }
 
@@ -111,7 +112,7 @@ rc::Gen<ModelDraft> drafts_at_any_discount() {
 Solution accepted_claim(const Model& model) {
   for (const Policy& policy : all_policies(model)) {
     Solution claim = claim_for(model, policy);
-    if (verify(model, claim).accepted()) return claim;
+    if (verify_both_ways(model, claim).accepted()) return claim;
   }
   RC_FAIL("no policy's claim is accepted");
 }
@@ -153,7 +154,7 @@ TEST(Verify, AcceptsNoFalseClaimForAnyPolicy) {
       Solution borrowed = right;
       borrowed.policy = policy;
       for (const Solution& claim : {claim_for(model, policy), borrowed}) {
-        if (verify(model, claim).accepted()) RC_ASSERT(truth.confirms(claim));
+        if (verify_both_ways(model, claim).accepted()) RC_ASSERT(truth.confirms(claim));
       }
     }
   });
@@ -167,7 +168,7 @@ TEST(Verify, RejectsEveryChangeThatMakesASolutionFalse) {
     const Solution right = accepted_claim(model);
     for (const State state : model.states()) {
       for (const Solution& forgery : forgeries(model, right, state, amount)) {
-        if (verify(model, forgery).accepted()) RC_ASSERT(truth.confirms(forgery));
+        if (verify_both_ways(model, forgery).accepted()) RC_ASSERT(truth.confirms(forgery));
       }
     }
   });
@@ -192,7 +193,7 @@ TEST(Verify, RejectsASolutionWithEveryModelForWhichItIsFalse) {
       others.push_back(to_model(*rc::gen::elementOf(simpler)));
     }
     for (const Model& other : others) {
-      if (other != model && verify(other, right).accepted()) {
+      if (other != model && verify_both_ways(other, right).accepted()) {
         RC_ASSERT(Truth(other).confirms(right));
       }
     }

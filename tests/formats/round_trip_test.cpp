@@ -97,7 +97,7 @@ void check_rows_by_position(const auto& write, const auto& read) {
     std::stringstream text;
     write(text, {.model = model});
     const ModelFile again = read(text, options);
-    RC_ASSERT(again.model.table().first_choice == model.table().first_choice);
+    RC_ASSERT(again.model.shape().first_choice == model.shape().first_choice);
     for (Choice choice = 0; choice < model.choice_count(); ++choice) {
       RC_ASSERT(again.model.reward(choice) == model.reward(choice));
       RC_ASSERT(action_of(again.model, choice).successors == action_of(model, choice).successors);

@@ -58,7 +58,7 @@ Classes classes_of(const Model& model) {
                   model.objective() == Objective::max ? "max" : "min"};
   add_classes_of_ties(model, classes);
   add_classes_of_rows(model, classes);
-  if (model.table().has_end_state) classes.insert("ended episode");
+  if (model.shape().has_end_state) classes.insert("ended episode");
   for (Choice a = 0; a < model.choice_count(); ++a) {
     for (Choice b = 0; b < model.choice_count(); ++b) {
       const Rational &x = model.reward(a), &y = model.reward(b);
@@ -103,7 +103,7 @@ ModelDraft smallest_with(const std::function<bool(const Model&)>& feature) {
 
 TEST(model_drafts, shrink_any_model_to_one_free_loop) {
   const ModelDraft draft = smallest_with(
-      [](const Model& model) { return !model.table().has_end_state && !model.is_terminal(0); });
+      [](const Model& model) { return !model.shape().has_end_state && !model.is_terminal(0); });
   EXPECT_EQ(to_model(draft), model_from("0>0", fraction(1, 2)));
 }
 
@@ -128,7 +128,7 @@ TEST(simpler_drafts, stay_valid_and_in_their_family) {
       RC_ASSERT(simpler != draft);
       RC_ASSERT(model.objective() == Objective::min);
       RC_ASSERT(model.choice_count() == model.state_count() * model.choices(0).size());
-      for (const Rational& number : model.table().numbers)
+      for (const Rational& number : model.exact_rows().numbers)
         RC_ASSERT(to_exact_decimal(number).has_value());
     }
   });

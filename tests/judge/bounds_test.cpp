@@ -4,7 +4,6 @@
 #include "exactmdp/exactmdp.hpp"
 #include "exactmdp/model/row_builder.hpp"
 #include "judge/findings.hpp"
-#include "judge/near_verdict.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/notation.hpp"
 #include "tests/support/questions.hpp"
@@ -30,7 +29,6 @@ std::vector<GivenValue> nearly(const std::vector<Extended>& right, std::size_t c
 
 TEST(JudgeByIntervals, GivesTheExactVerdictOrNoneOnEachQuestion) {
   int decided = 0;
-  int passed_in_doubles = 0;
   check_property(
       [&] {
         auto [model, question] = draw_asked(4);
@@ -47,64 +45,43 @@ TEST(JudgeByIntervals, GivesTheExactVerdictOrNoneOnEachQuestion) {
         question.q_values = question.q_values && std::ranges::count(is_final, false) > 0;
         if (question.q_values)
           answer.q_values = nearly(*best.q_values, model.choice_count(), options.relative);
-        const Verdict exact = judge(model, question, answer, options);
-
         const StateSet all(model.state_count(), true);
-        const auto found = find_by_bounds(
-            {model, question, answer, options, all},
-            [&](const Question& asked) { return oracle_reference(model, asked, options.oracle); });
+        const Trial trial{model, question, answer, options, all};
+        const References references = oracle_references(model, options.oracle);
+        const Verdict exact = find(trial, question, references(question, false)).value().verdict;
+        const auto found = find_by_bounds(trial, references);
         for (const auto part : {&Verdict::values, &Verdict::policy, &Verdict::q_values}) {
           if (found && exact.*part)
             RC_ASSERT((found->verdict.*part)->passed == (exact.*part)->passed);
         }
-        decided += found && found->optimum.intervals ? 1 : 0;
-
-        const Question closely{question.target, usual / 4,       question.criterion, {}, {},
-                               false,           options.relative};
-        const NearNumbers right = near_values(model, solve(model, closely));
-        std::vector<double> doubles;
-        for (const GivenValue& value : *answer.values) doubles.push_back(nearest_double(*value));
-        if (passing_values(near_numbers(doubles), right, options)) {
-          ++passed_in_doubles;
-          RC_ASSERT(exact.values->passed);
-        }
-        const bool has_gains =
-            question.is_discounted() && !best.values.largest_magnitude().is_finite();
-        const NearNumbers attained = near_values(model, evaluate(model, closely, policy));
-        if (!has_gains && passing_policy(model, attained, right, HUGE_VAL, options))
-          RC_ASSERT(exact.policy->passed);
+        decided += found && !found->reference.values.is_exact ? 1 : 0;
       },
       1000);
   EXPECT_GT(decided, 500);
-  EXPECT_GT(passed_in_doubles, 300);
 }
 
 TEST(JudgeByIntervals, LeavesOpenWhatLiesWithinTheDoubt) {
   // The values are 2 and 0, and the policy that the coarse reference offers loses 1.
   const Model model = model_from("2>1, 1>1; 0>1", fraction(1, 2));
   const Policy poor = policy_from(model, {1});
-  const Reference coarse{{.values = packed({2, 0}),
-                          .policy = poor,
-                          .accuracy = Accuracy::bounded,
-                          .error_bound = 1,
-                          .policy_loss_bound = 1}};
+  const Reference coarse{
+      .values = estimates_within(packed({2, 0}), 1), .policy = poor, .policy_loss_bound = 1};
   const StateSet all(2, true);
   const auto passes = [&](const Answer& answer, const Rational& tolerance) {
-    const auto found = find({model, {}, answer, {.tolerance = tolerance}, all}, coarse);
+    const auto found = find({model, {}, answer, {.tolerance = tolerance}, all}, {}, coarse);
     return found ? std::optional(found->verdict.passed()) : std::nullopt;
   };
-  const Answer off_by_three{{{Rational(5), Rational(0)}}};
+  const Answer off_by_three{GivenValues{Rational(5), Rational(0)}};
   EXPECT_EQ(passes(off_by_three, 4), true);
   EXPECT_EQ(passes(off_by_three, fraction(7, 2)), std::nullopt);
   EXPECT_EQ(passes(off_by_three, 2), std::nullopt);
   EXPECT_EQ(passes(off_by_three, fraction(3, 2)), false);
   EXPECT_EQ(passes({.policy = as_stochastic(model, poor)}, 1), true);
   EXPECT_EQ(passes({.policy = as_stochastic(model, poor)}, fraction(1, 2)), std::nullopt);
-  EXPECT_EQ(passes({{{std::nullopt, Rational(0)}}}, 9), false);
+  EXPECT_EQ(passes({GivenValues{std::nullopt, Rational(0)}}, 9), false);
 
-  const NearNumbers right = near_numbers({2, 0}, 1);
-  EXPECT_TRUE(passing_values(near_numbers({5, 0}), right, {.tolerance = fraction(9, 2)}));
-  EXPECT_FALSE(passing_values(near_numbers({5, 0}), right, {.tolerance = fraction(7, 2)}));
+  EXPECT_EQ(passes({std::vector{5.0, 0.0}}, fraction(9, 2)), true);
+  EXPECT_EQ(passes({std::vector{5.0, 0.0}}, fraction(7, 2)), std::nullopt);
 }
 
 TEST(JudgeByIntervals, FailsAPoorPolicyOfALargeModelWhereTotalsAreFiniteOrNot) {
@@ -159,10 +136,11 @@ TEST(JudgeByIntervals, JudgesTinyValuesBesideAZeroWithoutExactValues) {
   for (const Question& question : {Question{}, accident}) {
     Question closely = question;
     closely.tolerance = power(10, -18);
-    Answer answer{.policy = uniform_policy(model),
-                  .float_values = solve(model, closely).values.nearest_doubles()};
+    std::vector<double> values = solve(model, closely).values.nearest_doubles();
+    Answer answer{values, uniform_policy(model)};
     EXPECT_TRUE(judge(model, question, answer, options).passed());
-    (*answer.float_values)[77] *= 1 + 2e-6;
+    values[77] *= 1 + 2e-6;
+    answer.values = values;
     const Verdict verdict = judge(model, question, answer, options);
     EXPECT_FALSE(verdict.values->passed);
     EXPECT_EQ(verdict.values->worst_state, 77U);

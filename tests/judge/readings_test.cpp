@@ -65,7 +65,7 @@ WrittenNumber printed(double probability, const std::string& format) {
 
 Rational held_value(double probability, const std::string& format) {
   if (format == "float32") return exact_value(static_cast<float>(probability));
-  return format == "float64" ? exact_value(probability) : printed(probability, format).value;
+  return exact_value(nearest<double>(printed(probability, format).value));
 }
 
 Printed random_printed_model(const std::string& format, const Rational& discount) {

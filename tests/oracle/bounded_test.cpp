@@ -247,12 +247,14 @@ TEST(JudgeByBounds, GivesTheExactVerdictOrNone) {
           answer.values->emplace_back(best[state] + (state == 0 ? share * unit * millionth : 0));
         }
         const StateSet all(model.state_count(), true);
-        const auto quick = find_by_bounds(
-            {model, {}, answer, options, all},
-            [&](const Question& asked) { return oracle_reference(model, asked, options.oracle); });
-        if (!quick || quick->optimum.accuracy == Accuracy::exact) return;
+        const auto quick = find_by_bounds({model, {}, answer, options, all},
+                                          oracle_references(model, options.oracle));
+        if (!quick || quick->reference.values.is_exact) return;
         ++decided;
-        const Verdict exact = judge(model, answer, options);
+        const Verdict exact = find({model, {}, answer, options, all}, {},
+                                   oracle_references(model, options.oracle)({}, false))
+                                  .value()
+                                  .verdict;
         for (const auto part : {&Verdict::values, &Verdict::policy}) {
           const Finding& found = *(quick->verdict.*part);
           RC_ASSERT(found.passed == (exact.*part)->passed);

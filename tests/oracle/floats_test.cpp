@@ -1,4 +1,4 @@
-// Models that keep their floats, against the plain route that makes every number exact at once.
+// Models that keep their floats, against the same numbers as decimals, and against repair_row().
 #include <cmath>
 #include <map>
 #include <random>
@@ -6,13 +6,11 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "exactmdp/certificate/detail/advantages.hpp"
-#include "exactmdp/certificate/detail/float_advantages.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
 #include "exactmdp/exactmdp.hpp"
-#include "exactmdp/model/detail/near_rows.hpp"
-#include "judge/held_distance.hpp"
-#include "judge/held_floats.hpp"
-#include "judge/held_reading.hpp"
+#include "judge/second_reading/held_iteration.hpp"
+#include "judge/second_reading/second_reading.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/search.hpp"
 
@@ -94,26 +92,54 @@ Arrays<Float> random_arrays(std::int64_t states, std::int64_t actions, std::size
   return arrays;
 }
 
-/// The doubles must have the signs of the exact numbers, and lie within their doubts of them.
-void check_near_rows(const Model& quick, const Model& plain) {
-  const NearRows rows(quick);
-  const auto rounding = [](double x) {
-    return exact_value(std::abs(x)) * power(2, -53) + power(2, -1000);
-  };
-  for (Choice choice = 0; choice < plain.choice_count(); ++choice) {
-    const double reward = rows.reward(choice);
-    RC_ASSERT(exact_value(reward).sign() == plain.reward(choice).sign());
-    RC_ASSERT(abs(exact_value(reward) - plain.reward(choice)) <=
-              rounding(reward) + exact_value(rows.reward_doubt()));
-    std::map<State, std::pair<Rational, Rational>> seen;  // A sum and its doubt.
+bool holds(Ball ball, const Rational& x) {
+  return abs(x - exact_value(ball.center)) <= exact_value(ball.radius);
+}
+
+/// The doubles must have the signs of the exact numbers, and lie within their radii of them.
+void check_doubles(const Model& model) {
+  const DoubleRows& rows = model.doubles();
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    RC_ASSERT(exact_value(rows.rewards[choice]).sign() == model.reward(choice).sign());
+    RC_ASSERT(holds(rows.reward(choice), model.reward(choice)));
+    std::map<State, std::pair<Rational, Rational>> seen;  // A sum and its radius.
     rows.for_each(choice, [&](State next, double p) {
+      RC_ASSERT(p > 0);
       seen[next].first += exact_value(p);
-      seen[next].second += rounding(p) + exact_value(rows.probability_doubt(p));
+      seen[next].second += exact_value(rows.radius.around(p).radius);
     });
-    RC_ASSERT(seen.size() == plain.table().row(choice).size());
-    for (const auto& [next, p] : plain.transitions(choice))
+    RC_ASSERT(seen.size() == model.exact_rows().row(choice).size());
+    for (const auto& [next, p] : model.transitions(choice))
       RC_ASSERT(abs(seen[next].first - p) <= seen[next].second);
   }
+}
+
+/// The model and its adjustments by the definition: each row through repair_row().
+template <class Float>
+std::pair<Model, RowAdjustments> by_definition(const Arrays<Float>& arrays) {
+  std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> order;
+  for (std::size_t row = 0; row < arrays.states.size(); ++row)
+    order[{arrays.states[row], arrays.actions[row]}] = row;
+  RowBuilder rows(static_cast<State>(arrays.state_count));
+  RowAdjustments adjustments;
+  for (const auto& [pair, row] : order) {
+    if (pair.second == 0) rows.add_state();
+    const auto entries = std::views::iota(arrays.starts[row], arrays.starts[row + 1]);
+    std::vector<WrittenNumber> written;
+    for (const std::int64_t entry : entries)
+      written.push_back(shortest_decimal(arrays.probabilities[entry]));
+    const std::vector<Rational> meant = repair_row(written, arrays.repair);
+    adjustments.record(written, meant);
+    Rational reward = arrays.rewards_by_entry ? 0 : shortest_decimal(arrays.rewards[row]).value;
+    std::vector<Successor> successors;
+    for (const std::int64_t entry : entries) {
+      const Rational& p = meant[successors.size()];
+      successors.push_back({static_cast<State>(arrays.successors[entry]), p});
+      if (arrays.rewards_by_entry) reward += p * shortest_decimal(arrays.rewards[entry]).value;
+    }
+    rows.add_choice(std::to_string(pair.second), reward, successors);
+  }
+  return {std::move(rows).build(arrays.discount, arrays.objective), adjustments};
 }
 
 template <class Float>
@@ -128,8 +154,7 @@ void check_against_the_plain_route() {
   arrays.discount = *rc::gen::element(fraction(1, 3), fraction(9999, 10'000), Rational(1));
   const Model quick = arrays.quick();
   const Model plain = arrays.plain();
-  RC_ASSERT(quick.floats() != nullptr);
-  RC_ASSERT(has_second_reading(quick) == has_second_reading(plain));
+  RC_ASSERT(has_noticeable_rounding(quick) == has_noticeable_rounding(plain));
 
   Decimals values{.places = *rc::gen::element(0, 9, 15, 25)};
   const std::int64_t size = std::int64_t{1} << *rc::gen::element(4, 40, 56);
@@ -138,19 +163,38 @@ void check_against_the_plain_route() {
     values.counts.push_back(offset + *rc::gen::resize(100, rc::gen::inRange(-size, size)));
   }
   const PackedValues packed_values(values);
-  const bounded::FloatAdvantages seen(quick, values);
-  const bounded::ExactAdvantages exact(plain, packed_values);
+  const auto [defined, adjustments] = by_definition(arrays);
+  const EnclosedValues x = enclose(packed_values);
+  const EnclosedBackup seen(quick, Discounting(quick.discount()), true, x);
+  const ExactBackup exact(defined, defined.discount());
   for (const State state : plain.states()) {
     for (const Choice choice : plain.choices(state)) {
-      const Rational truth = exact(state, choice) * power(10, values.places);
-      const std::int64_t found = seen(state, choice);
-      if (std::abs(found) <= seen.range) RC_ASSERT(abs(truth - found) < seen.slack);
-      if (seen.range >= 0 && found < -seen.range) RC_ASSERT(truth < found + seen.slack);
+      RC_ASSERT(holds(seen(choice), exact(choice, entries_of(packed_values.unpacked())).value()));
+      RC_ASSERT(
+          holds(seen.advantage(state, choice),
+                exact.advantage(state, choice, entries_of(packed_values.unpacked())).value()));
     }
   }
-  check_near_rows(quick, plain);
-  RC_ASSERT(quick == plain);
-  RC_ASSERT(quick.adjustments().rows == plain.adjustments().rows);
+  for (const Model& model : {quick, plain}) {
+    check_doubles(model);
+    RC_ASSERT(model == defined);
+    RC_ASSERT(model.adjustments().rows == adjustments.rows);
+    RC_ASSERT(model.adjustments().largest_change == adjustments.largest_change);
+  }
+  // So it is with the models that follow from it.
+  std::mt19937_64 random(values.counts[0]);
+  StochasticPolicy<double> mixed;
+  for (const State state : plain.states())
+    std::ranges::copy(random_row(kind == RowKind::counts ? RowKind::random : kind,
+                                 plain.choices(state).size(), random),
+                      std::back_inserter(mixed.probability));
+  check_doubles(induced_chain(quick, mixed));
+  StateSet stops(quick.state_count());
+  stops[0] = true;
+  check_doubles(quick.stopped_at(stops));
+  const HeldModel held(quick, StateSet(quick.state_count(), true));
+  check_doubles(held.divided(held.sum_above_all()));
+  check_doubles(held.divided(std::nullopt));
   const Policy first = first_choices(plain);
   RC_ASSERT(induced_chain(quick, first) == induced_chain(plain, first));
 }
@@ -160,11 +204,11 @@ TEST(Floats, MeanTheSameModelAndStayWithinTheirRadius) {
   check_property(check_against_the_plain_route<float>);
 }
 
-TEST(Floats, ATinyEntryThatMeans0IsNoMove) {
+TEST(Floats, ATinyEntryIsAMove) {
   const Arrays<double> arrays{2, {0, 1}, {0, 0}, {0, 2, 3}, {0, 1, 1}, {1, 1e-17, 1}, {0, 0}};
-  check_property([&] { check_near_rows(arrays.quick(), arrays.plain()); }, 1);
+  check_property([&] { check_doubles(arrays.quick()); }, 1);
   const Question reach{Target{{false, true}}, fraction(1, 1000)};
-  EXPECT_EQ(solve(arrays.quick(), reach).values.at(0), Extended());
+  EXPECT_EQ(solve(arrays.quick(), reach).values.at(0), Extended(1));
 }
 
 TEST(Floats, GetTheErrorsOfThePlainRoute) {
@@ -217,7 +261,8 @@ TEST(Floats, AcceptJustThePrintedRowsThatThePlainRouteAccepts) {
         return false;
       }
     };
-    const bool is_accepted = accepts([&] { return arrays.plain(); });
+    const bool is_accepted = accepts([&] { return by_definition(arrays).first; });
+    ASSERT_EQ(accepts([&] { return arrays.plain(); }), is_accepted) << trial;
     ASSERT_EQ(accepts([&] { return arrays.quick(); }), is_accepted) << trial;
     ++outcomes[is_accepted ? 1 : 0];
   }
@@ -241,26 +286,34 @@ TEST(Floats, BoundsOnLargeModelsHoldForThePlainRoute) {
   }
 }
 
-TEST(Floats, TheQuickSecondReadingBoundsTheExactOne) {
-  const OracleOptions options;
-  const Question question{.tolerance = power(10, -9)};
-  const auto compare = [&](const auto& arrays) {
-    const Model quick = arrays.quick();
-    const Reference near = held_float_references(quick, question, options)(question);
-    const Reference held = contracting_held_references(arrays.plain(), question, options)(question);
-    const PolicySequence first{first_choices(quick)};
-    for (const auto& [ours, twin] : {std::pair(near.optimum, held.optimum),
-                                     std::pair(*near.evaluate(first), *held.evaluate(first))}) {
-      EXPECT_LT(ours.error_bound, power(10, -8));
-      for (const State state : quick.visible_states())
-        EXPECT_LE(magnitude(ours.values[state] - twin.values[state]),
-                  ours.error_bound + twin.error_bound);
+TEST(Floats, ALargeModelPassesAsHeldWithoutBeingMadeExact) {
+  const auto compare = [&]<class Float>(const Arrays<Float>& arrays) {
+    // Value iteration on the arrays as they are.
+    std::vector<double> values(arrays.state_count);
+    const double sign = arrays.objective == Objective::max ? 1 : -1;
+    for (int sweep = 0; sweep < 400; ++sweep) {
+      std::vector<double> best(values.size(), -sign * HUGE_VAL);
+      for (std::size_t row = 0; row < arrays.states.size(); ++row) {
+        double q = arrays.rewards_by_entry ? 0 : arrays.rewards[row];
+        for (auto entry = arrays.starts[row]; entry < arrays.starts[row + 1]; ++entry) {
+          const std::int64_t next = arrays.successors[entry];
+          q += double{arrays.probabilities[entry]} *
+               ((arrays.rewards_by_entry ? arrays.rewards[entry] : 0) +
+                (next < 0 ? 0 : 0.9 * values[next]));
+        }
+        best[arrays.states[row]] = sign * std::max(sign * best[arrays.states[row]], sign * q);
+      }
+      values = best;
     }
-    const Solution repaired = solve(quick, question);
-    const Extended distance = magnitude(repaired.values[0] - held.optimum.values[0]);
-    EXPECT_GT(distance, power(10, -8));
-    EXPECT_LT(distance, *distance_between_readings(
-                            quick, question, {repaired.values.largest_magnitude().finite(), true}));
+    const Model model = arrays.quick();
+    const JudgeOptions options{.tolerance = power(10, -9)};
+    const std::uint64_t before = exact_conversions();
+    const Verdict verdict = judge(model, {values}, options);
+    EXPECT_TRUE(verdict.passed());
+    EXPECT_EQ(verdict.reading, Reading::as_held);
+    values[1] += 2e-9;
+    EXPECT_FALSE(judge(model, {values}, options).passed());
+    EXPECT_EQ(exact_conversions(), before);
   };
   compare(random_arrays<double>(700, 3, 5, RowKind::six_places, 21));
   auto penalised = random_arrays<double>(700, 3, 5, RowKind::six_places, 1);
@@ -271,7 +324,7 @@ TEST(Floats, TheQuickSecondReadingBoundsTheExactOne) {
 }
 
 TEST(Floats, TheSecondReadingIsSkippedOnlyWhereItWouldFailToo) {
-  int skipped = 0;
+  int failed = 0;
   int saved = 0;
   check_property(
       [&] {
@@ -288,37 +341,28 @@ TEST(Floats, TheSecondReadingIsSkippedOnlyWhereItWouldFailToo) {
         }
         const JudgeOptions options{.tolerance = power(10, -9),
                                    .relative = *rc::gen::arbitrary<bool>()};
-        const auto held = has_second_reading(model)
-                              ? iterated_held_reference(
-                                    model, question, solve(model, question).policy, options.oracle)
-                              : std::nullopt;
+        const StateSet all(model.state_count(), true);
+        const auto held = iterated_held_reference(HeldModel(model, all), question,
+                                                  solve(model, question).policy, options.oracle);
         if (!held) return;
         const Rational error = *rc::gen::element<Rational>(0, 0, power(10, -5), -power(10, -4),
                                                            fraction(1, 10), fraction(-1, 10));
-        Answer answer{
-            std::vector<GivenValue>(),
-            as_stochastic(model, *rc::gen::element(held->optimum.policy, held->optimum.policy,
-                                                   first_choices(model)))};
+        Answer answer{std::vector<GivenValue>(),
+                      as_stochastic(model, *rc::gen::element(held->policy, held->policy,
+                                                             first_choices(model)))};
         for (const State state : model.visible_states()) {
-          const Extended& value = held->optimum.values[state];
+          const Extended value = held->values.at(state).value;
           answer.values->emplace_back(value.is_finite() ? Extended(value.finite() * (1 + error))
                                                         : value);
         }
-        const StateSet all(model.state_count(), true);
-        const Trial trial{model, question, answer, options, all};
-        const auto found = find_by_bounds(trial, [&](const Question& asked) {
-          return oracle_reference(model, asked, options.oracle);
-        });
-        if (!found || found->verdict.passed()) return;
-        const auto as_held = find(trial, *held);
-        const bool passes_as_held = as_held && as_held->verdict.passed();
-        const bool is_skipped = fails_as_held_too(trial, *found);
-        RC_ASSERT(!(is_skipped && passes_as_held));
-        skipped += is_skipped ? 1 : 0;
-        saved += passes_as_held ? 1 : 0;
+        const auto as_held = find({model, question, answer, options, all}, question, *held);
+        const Verdict verdict = judge(model, question, answer, options);
+        RC_ASSERT(verdict.passed() || !as_held || !as_held->verdict.passed());
+        failed += verdict.passed() ? 0 : 1;
+        saved += verdict.reading == Reading::as_held ? 1 : 0;
       },
       600);
-  EXPECT_GT(skipped, 50);
+  EXPECT_GT(failed, 50);
   EXPECT_GT(saved, 20);
 }
 
@@ -335,23 +379,23 @@ TEST(Floats, AWrongAnswerForALargeModelFailsWithoutExactValuesOnEachQuestion) {
     question.tolerance = power(10, -9);
     const std::vector<double> right = solve(model, question).values.nearest_doubles();
     for (const double error : {-0.01, 0.01}) {
-      Answer answer{.float_values =
-                        std::vector(right.begin(), right.begin() + model.visible_state_count())};
-      (*answer.float_values)[99] += error;
+      std::vector values(right.begin(), right.begin() + model.visible_state_count());
+      values[99] += error;
+      const Answer answer{values};
       EXPECT_FALSE(judge(model, question, answer, {.oracle = {.on_note = fail}}).passed());
     }
   }
 }
 
-TEST(Floats, TheQuickPassPassesNothingThatFails) {
+TEST(Floats, TheResidualOfAnAnswerPassesNothingThatFails) {
   const Model model = random_arrays<double>(200, 100, 3, RowKind::random, 1, 50).quick();
   const Solution right = solve_bounded(model, power(10, -11));
   const auto passes = [&](double shift, double spike, const Policy& policy) {
-    Answer answer{.policies = {policy}, .float_values = right.values.nearest_doubles()};
-    answer.float_values->resize(model.visible_state_count());
-    for (double& value : *answer.float_values) value += shift;
-    answer.float_values->back() += spike;
-    return judge(model, answer).passed();
+    std::vector<double> values = right.values.nearest_doubles();
+    values.resize(model.visible_state_count());
+    for (double& value : values) value += shift;
+    values.back() += spike;
+    return judge(model, {.values = values, .policies = {policy}}).passed();
   };
   for (const double sign : {1, -1}) {
     EXPECT_TRUE(passes(sign * 0.999e-6, 0, right.policy));

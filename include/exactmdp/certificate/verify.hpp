@@ -1,5 +1,5 @@
 /// \file
-/// Checks a solution against a model, in exact arithmetic and without solving anything.
+/// Checks a solution against a model, rigorously and without solving anything.
 #pragma once
 
 #include <optional>
@@ -23,11 +23,18 @@ struct Verification {
   [[nodiscard]] bool accepted() const { return !rejection; }
 };
 
+/// What may accept a bound before exact arithmetic is tried. The outcome is the same either way.
+enum class Filter {
+  enclosures,  ///< Doubles, with a proved bound on their rounding.
+  none,        ///< Nothing, which is slow on a large model.
+};
+
 /// Accepts an exact solution only if the values are the optimal ones, the policy attains them and
 /// the greedy sets are complete, and a bounded one only if both bounds hold. It solves nothing, so
 /// it also rejects true bounds that follow from neither the Bellman residual nor the certificate.
 /// A solution of any shape may be given: one that does not fit is rejected.
-Verification verify(const Model& model, const Question& question, const Solution& solution);
+Verification verify(const Model& model, const Question& question, const Solution& solution,
+                    Filter filter = Filter::enclosures);
 
 /// The same for the expected total reward.
 inline Verification verify(const Model& model, const Solution& solution) {

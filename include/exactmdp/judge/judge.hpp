@@ -30,7 +30,7 @@ JudgedStates parse_judged_states(std::string_view name);
 struct JudgeOptions {
   /// Not negative. An error equal to it passes. The default is 1e-6, times the largest right value
   /// in size if that is between 0 and 1, and at no state below \f$2^{-50}\f$ of the right value.
-  /// About a target the default is a relative 1e-6.
+  /// About a target the default is a relative 1e-6. A relative default allows at least 1e-250.
   std::optional<Rational> tolerance;
   /// Divides each state's error by the size of its optimal value. Where that is 0, a value's error
   /// counts as it is, and a policy may lose nothing.
@@ -85,9 +85,9 @@ struct Finding {
 
 /// What the rows of a model with rounded probabilities are taken to be.
 enum class Reading {
-  exact,     ///< Nothing was rounded, so there is one reading.
+  exact,     ///< The model's own numbers, of which none was repaired or came as a float32.
   repaired,  ///< The model's own rows, which sum to 1.
-  as_held,   ///< The rows as a solver holds them: unscaled, and floats at their binary value.
+  as_held,   ///< The rows as a solver holds them: unscaled, and each number as a float.
 };
 
 /// `exact`, `repaired` or `as-held`.
@@ -112,9 +112,9 @@ struct Verdict {
   [[nodiscard]] bool passed() const;
 };
 
-/// Holds an answer against the exact solution. Any optimal action passes. Above 100 states it tries
-/// rigorous bounds first, and solves exactly only if they cannot decide. If the answer fails and the
-/// model's rows were rounded, it is held against Reading::as_held too.
+/// Holds an answer against the exact solution. Any optimal action passes. It tries rigorous bounds
+/// first, and needs exact values only if they cannot decide. If the answer fails by about what
+/// rounding the model can cause, it is held against Reading::as_held too.
 /// Throws InputError if the answer is empty or does not fit the model.
 Verdict judge(const Model& model, Question question, const Answer& answer,
               JudgeOptions options = {});

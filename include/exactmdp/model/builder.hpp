@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "exactmdp/model/detail/written.hpp"
+#include "exactmdp/model/detail/number_list.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "exactmdp/model/row_builder.hpp"
@@ -69,7 +69,7 @@ struct BuildOptions {
 /// integers stand in numeric order; others by first appearance as a state, then as a successor.
 class ModelBuilder {
  public:
-  ModelBuilder() { rewards_.intern(Rational()); }
+  ModelBuilder() { numbers_.add("0"); }
 
   /// Declares the next state. Once any is declared, all must be.
   void declare_state(const std::string& name, Place place = 0);
@@ -85,14 +85,20 @@ class ModelBuilder {
   NameId intern_numbered_state(std::uint64_t number, Place place);
   /// The number for an action's name.
   NameId intern_action(std::string_view name);
+  /// The number for the text of a probability or a reward, which is kept as cheap as a float.
+  /// Every 0 is no_reward, but other equal numbers may get different ones.
+  /// Throws InputError where parse_written_number() does.
+  NumberId add_number(std::string_view text);
   /// The number for a probability.
-  NumberId intern_probability(WrittenNumber x) { return probabilities_.intern(std::move(x)); }
+  NumberId intern_probability(const WrittenNumber& x);
   /// The number for a reward. Equal rewards have the same one.
-  NumberId intern_reward(const Rational& x) { return x.is_zero() ? no_reward : rewards_.intern(x); }
+  NumberId intern_reward(const Rational& x) {
+    return x.is_zero() ? no_reward : intern_probability({x});
+  }
   /// The number for the sum of two interned rewards.
   NumberId intern_sum(NumberId reward, NumberId other);
-  /// The value of an interned probability.
-  [[nodiscard]] const Rational& probability(NumberId id) const { return probabilities_[id].value; }
+  /// The value of any of these numbers.
+  [[nodiscard]] Rational probability(NumberId id) const { return numbers_.written(id).value; }
 
   /// For a reader that has itself repaired rows, such as a POMDP's observations, to find rewards.
   RowAdjustments& earlier_adjustments() { return earlier_adjustments_; }
@@ -116,6 +122,15 @@ class ModelBuilder {
     std::uint32_t end;
     Place place;  // Of the first.
   };
+  struct RunOutcome {
+    NameId next;
+    NumberId probability;
+    NumberId reward;
+  };
+  struct RecentText {
+    std::uint32_t mark;  // Some bits of its hash.
+    NumberId number;
+  };
   struct WrittenHash {
     std::size_t operator()(const WrittenNumber& x) const { return RationalHash{}(x.value); }
   };
@@ -127,12 +142,14 @@ class ModelBuilder {
   std::vector<Place> first_mention_;  // By state name.
   std::vector<NameId> by_number_;     // Spares most numbered states the hashing of their names.
   Pool<std::string> action_names_;
-  Pool<WrittenNumber, WrittenHash> probabilities_;
-  Pool<Rational, RationalHash> rewards_;
+  NumberList numbers_;
+  std::vector<RecentText> recent_texts_;  // By hash. Most files repeat a few numbers.
+  Pool<WrittenNumber, WrittenHash> interned_;
+  std::vector<NumberId> interned_ids_;
   std::vector<Mention> declared_;
   std::vector<std::pair<std::string, Place>> terminal_;
-  std::vector<Run> runs_;
-  std::vector<WrittenOutcome> outcomes_;  // As they came, with names' numbers for successors.
+  LongVector<Run> runs_;
+  LongVector<RunOutcome> outcomes_;  // As they came.
   RowAdjustments earlier_adjustments_;
   std::map<std::pair<NameId, NameId>, Rational> unrepaired_excess_;  // By state and action.
 };

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "exactmdp/model/detail/rows.hpp"
 #include "exactmdp/model/mdp.hpp"
 #include "exactmdp/model/table.hpp"
 #include "exactmdp/number/rational.hpp"
@@ -25,7 +26,11 @@ struct Successor {
 /// The states that bear each label, rising.
 using Labels = std::map<std::string, std::vector<State>>;
 
-struct FloatRows;
+/// The most states, choices or transitions in a model: their positions have 32 bits.
+inline constexpr std::size_t max_model_size = 4'000'000'000;
+
+/// The size itself. Throws LimitError if it is past max_model_size.
+std::uint32_t checked_model_size(std::size_t size);
 
 /// An immutable, validated Markov decision process with rational numbers. Copies share their data.
 /// ModelBuilder and RowBuilder make one.
@@ -34,11 +39,15 @@ struct FloatRows;
 /// episode, it leads to one more terminal state, which comes last and which users never see.
 /// So every state has a choice, every row sums to 1, and no algorithm has a special case for either.
 ///
-/// A model from arrays of floats keeps them as they came. Its exact numbers are worked out when one
-/// is first asked for, which bounded solutions seldom do.
+/// A model from a file or from arrays keeps its numbers as they came. Work within a tolerance reads
+/// doubles(). The first call of exact_rows(), transitions() or reward() makes every number exact.
 class Model {
  public:
   using Scalar = Rational;
+
+  /// For the builders. The rows must fit the shape. Throws InputError on a discount outside 0 to 1.
+  Model(std::shared_ptr<const ModelShape> shape, std::shared_ptr<const Rows> rows,
+        Rational discount, Objective objective);
 
   /// The number of states, the hidden end included.
   [[nodiscard]] State state_count() const { return static_cast<State>(shape_->terminal.size()); }
@@ -57,12 +66,16 @@ class Model {
   }
   /// The successors of a choice that have a positive probability, each once.
   [[nodiscard]] auto transitions(Choice choice) const {
-    return look_up(table().row(choice), table().numbers);
+    const ExactRows& exact = exact_rows();
+    return look_up(exact.row(choice), exact.numbers);
   }
   /// The expected reward r(s, a).
   [[nodiscard]] const Rational& reward(Choice choice) const {
-    return table().numbers[table().rewards[choice]];
+    const ExactRows& exact = exact_rows();
+    return exact.numbers[exact.rewards[choice]];
   }
+  /// The same, without making other rows exact.
+  [[nodiscard]] Rational exact_reward_alone(Choice choice) const;
   /// From 0 to 1, both included.
   [[nodiscard]] const Rational& discount() const { return discount_; }
   /// The kind of float that the discount was, which counts for the model as a solver holds it.
@@ -82,13 +95,23 @@ class Model {
   /// Where episodes start, by rising state. Empty if the model does not say.
   [[nodiscard]] const std::vector<Successor>& starts() const { return *starts_; }
 
-  [[nodiscard]] const RowAdjustments& adjustments() const { return table().adjustments; }
+  /// What repair did to the rows. The first call takes a pass over them.
+  [[nodiscard]] const RowAdjustments& adjustments() const { return *rows_->adjustments; }
   [[nodiscard]] const ModelShape& shape() const { return *shape_; }
-  /// The floats that the model came as, or null.
-  [[nodiscard]] const FloatRows* floats() const { return floats_.get(); }
+  /// The rows in doubles, with their distance to the exact ones.
+  [[nodiscard]] const DoubleRows& doubles() const { return *rows_->doubles; }
+  /// The rows in fractions. On millions of floats, the first call takes seconds and gigabytes.
+  [[nodiscard]] const ExactRows& exact_rows() const { return *rows_->exact; }
+  /// The numbers as they came from a file or from arrays, or null if the model was made otherwise.
+  [[nodiscard]] const WrittenRows* written() const { return rows_->written.get(); }
+  /// All forms of the rows.
+  [[nodiscard]] const std::shared_ptr<const Rows>& rows() const { return rows_; }
   /// How many transitions are stored. Rows of floats that are equal may be stored once.
-  [[nodiscard]] std::size_t stored_transitions() const;
-  [[nodiscard]] const ModelTable& table() const { return table_ ? *table_ : exact_table(); }
+  [[nodiscard]] std::size_t stored_transitions() const { return doubles().next.size(); }
+  /// Whether the model is so small that a pass over its exact rows takes next to no time.
+  [[nodiscard]] bool has_few_transitions() const {
+    return stored_transitions() * choice_count() <= std::size_t{10'000} * doubles().row_count();
+  }
   /// The model itself, for code that also takes a RoundedModel.
   [[nodiscard]] const Model& exact() const { return *this; }
 
@@ -106,8 +129,8 @@ class Model {
   [[nodiscard]] Model starting_at(std::vector<State> states) const;
   /// The same states and choices, but each choice of the given states stays there and pays 0.
   [[nodiscard]] Model stopped_at(const std::vector<bool>& stops) const;
-  /// The same states, each with only the given one of its choices. Users call induced_chain().
-  [[nodiscard]] Model keeping(const std::vector<Choice>& choices) const;
+  /// The same rows, paying these amounts by choice, at discount 1 and maximising.
+  [[nodiscard]] Model paying(SharedArray<double> amounts) const;
   /// The same rows, paying 1 for each step before a terminal state, at discount 1 and maximising.
   /// Its optimal values are the longest expected durations of an episode.
   [[nodiscard]] Model counting_steps() const;
@@ -117,16 +140,8 @@ class Model {
   bool operator==(const Model& other) const;
 
  private:
-  friend class RowBuilder;
-  friend Model model_of(std::shared_ptr<const FloatRows> floats, Objective objective);
-  Model(std::shared_ptr<const ModelShape> shape, Rational discount, Objective objective);
-  static Model of_table(std::shared_ptr<const ModelTable> table, Rational discount,
-                        Objective objective);
-  [[nodiscard]] const ModelTable& exact_table() const;
-
   std::shared_ptr<const ModelShape> shape_;
-  std::shared_ptr<const ModelTable> table_;  // One of these two is set.
-  std::shared_ptr<const FloatRows> floats_;
+  std::shared_ptr<const Rows> rows_;
   Rational discount_;
   Binary discount_binary_ = Binary::none;
   Objective objective_;

@@ -22,8 +22,9 @@ struct StochasticPolicy {
   bool operator==(const StochasticPolicy&) const = default;
 };
 
-/// The policy of one step.
-using StepPolicy = std::variant<Policy, StochasticPolicy<Rational>>;
+/// The policy of one step. Doubles mean their shortest decimals, and are repaired as the rows of a
+/// model of float32 are.
+using StepPolicy = std::variant<Policy, StochasticPolicy<Rational>, StochasticPolicy<double>>;
 
 /// A policy for each step, in the order of play. A single one is played at every step.
 using PolicySequence = std::vector<StepPolicy>;
@@ -44,7 +45,7 @@ StochasticPolicy<ScalarOf<M>> as_stochastic(const M& model, const Policy& policy
   return result;
 }
 
-/// Either kind of policy as a stochastic one.
+/// Any kind of policy as an exact stochastic one.
 StochasticPolicy<Rational> as_stochastic_step(const Model& model, const StepPolicy& policy);
 
 /// Whether a policy may take a choice of this state.
@@ -67,10 +68,12 @@ void require_fits(const Model& model, const Policy& policy);
 /// Throws InputError unless the policy gives each state a distribution over its choices.
 void require_fits(const Model& model, const StochasticPolicy<Rational>& policy);
 
+/// The same for any kind of policy.
+void require_fits(const Model& model, const StepPolicy& policy);
+
 /// The Markov chain that a policy makes of a model: the same states, each with one action that has
 /// the policy's mean reward and mean row. Its only value is the policy's value.
 /// Throws InputError if the policy does not fit.
-Model induced_chain(const Model& model, const StochasticPolicy<Rational>& policy);
-Model induced_chain(const Model& model, const Policy& policy);  ///< The same for a Policy.
+Model induced_chain(const Model& model, const StepPolicy& policy);
 
 }  // namespace exactmdp

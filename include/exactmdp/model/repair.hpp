@@ -15,7 +15,7 @@ namespace exactmdp {
 enum class RowRepair {
   strict,     ///< None.
   decimal,    ///< Those up to 1e-5 that the written digits or a long sum of doubles explain.
-  float32,    ///< Any up to 1e-5, for arrays of single-precision floats.
+  float32,    ///< Any up to 1e-5, for single precision, even if it was cast to double.
   cassandra,  ///< Any up to 1e-5, as that format defines.
   normalize,  ///< Any at all, if the sum is positive.
 };
@@ -24,7 +24,8 @@ enum class RowRepair {
 /// Throws InputError if both `strict` and `normalize` are set.
 RowRepair chosen_repair(RowRepair usual, bool strict, bool normalize);
 
-/// The probabilities that a written row means. They sum to exactly 1.
+/// The probabilities that a written row means. They sum to exactly 1, and a positive entry stays
+/// positive. A negative one within 2^-50 of 0 means 0, unless `repair` is RowRepair::strict.
 ///
 /// 1. A row that sums to 1 is never changed, and one that holds a fraction is never repaired
 ///    unless `repair` is RowRepair::normalize.
@@ -32,7 +33,7 @@ RowRepair chosen_repair(RowRepair usual, bool strict, bool normalize);
 ///    to 1, the row means them.
 /// 3. Otherwise it is divided by its sum, if `repair` covers the miss.
 ///
-/// Throws InputError on any other row, with its sum and the cause, and on a negative entry.
+/// Throws InputError on any other row, with its sum and the cause, and on any other negative entry.
 std::vector<Rational> repair_row(std::span<const WrittenNumber> row, RowRepair repair);
 
 /// The largest miss of a row's sum that may come from rounding.

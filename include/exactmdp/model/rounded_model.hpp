@@ -21,7 +21,7 @@ class RoundedModel {
 
   explicit RoundedModel(Model model)
       : exact_(std::move(model)), discount_(nearest<Float>(exact_.discount())) {
-    for (const Rational& x : exact_.table().numbers) numbers_.push_back(nearest<Float>(x));
+    for (const Rational& x : exact_.exact_rows().numbers) numbers_.push_back(nearest<Float>(x));
   }
 
   [[nodiscard]] State state_count() const { return exact_.state_count(); }
@@ -29,10 +29,10 @@ class RoundedModel {
   [[nodiscard]] auto states() const { return exact_.states(); }
   [[nodiscard]] auto choices(State state) const { return exact_.choices(state); }
   [[nodiscard]] auto transitions(Choice choice) const {
-    return look_up(exact_.table().row(choice), numbers_);
+    return look_up(exact_.exact_rows().row(choice), numbers_);
   }
   [[nodiscard]] const Float& reward(Choice choice) const {
-    return numbers_[exact_.table().rewards[choice]];
+    return numbers_[exact_.exact_rows().rewards[choice]];
   }
   [[nodiscard]] const Float& discount() const { return discount_; }
   [[nodiscard]] Objective objective() const { return exact_.objective(); }

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "exactmdp/model/detail/exact_rows_builder.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/support/detail/pool.hpp"
@@ -19,10 +20,7 @@ namespace exactmdp {
 /// The successor that ends the episode.
 inline constexpr State end_of_episode = std::numeric_limits<State>::max();
 
-/// The most states, choices or transitions in a model: their positions have 32 bits.
-inline constexpr std::size_t max_model_size = 4'000'000'000;
-
-/// Takes the states in order, each followed by its choices. Every model passes through here.
+/// Takes the states in order, each followed by its choices.
 /// A method throws InputError, naming the state and the action, if the model would be invalid.
 ///
 ///     RowBuilder rows({"a", "end"});
@@ -51,40 +49,34 @@ class RowBuilder {
                   const std::vector<Successor>& successors);
 
   /// Puts a number in the model's pool, so that large models look each one up only once.
-  NumberId intern(const Rational& number) { return numbers_.intern(number); }
+  NumberId intern(const Rational& number) { return rows_.intern(number); }
   /// add_choice() for numbers from intern().
   void add_interned_choice(const std::string& action, NumberId reward,
                            std::span<const Entry> successors);
 
   /// Gives the model its hidden end state even if no row leads there.
-  void keep_end_state() { table_.has_end_state = true; }
+  void keep_end_state() { shape_.has_end_state = true; }
 
-  /// Records what was done to the rows before they came here, and what they were then.
-  void set_adjustments(RowAdjustments adjustments,
-                       std::shared_ptr<const WrittenModel> written = nullptr);
+  /// Records what was done to the rows before they came here.
+  void set_adjustments(RowAdjustments adjustments) { adjustments_ = std::move(adjustments); }
 
   /// The model. Every state must have been added, and the discount must be from 0 to 1.
   [[nodiscard]] Model build(const Rational& discount, Objective objective = Objective::max) &&;
 
  private:
-  friend class RowRepairer;  // It has summed its rows already, and calls add_distribution().
-
-  [[nodiscard]] State added_states() const { return static_cast<State>(table_.terminal.size()); }
+  [[nodiscard]] State added_states() const { return static_cast<State>(shape_.terminal.size()); }
   [[nodiscard]] std::string describe_latest_state() const;
   [[noreturn]] void refuse(const std::string& action, std::string_view cause) const;
-  void add_distribution(const std::string& action, NumberId reward,
-                        std::span<const Entry> successors);
-  void store_row(std::uint32_t action, NumberId reward, std::span<const Entry> successors);
   void open_state(bool terminal);
   void close_state();
 
   State state_count_;
-  ModelTable table_;
-  Pool<Rational, RationalHash> numbers_;
+  ModelShape shape_;
+  ExactRowsBuilder rows_;
+  RowAdjustments adjustments_;
   Pool<std::string> action_names_;
   std::vector<State> latest_state_with_action_;  // By action, to find a repeated name at once.
-  std::vector<Entry> sorted_row_;                // Kept between rows to save allocations.
-  FractionSum row_sum_;                          // Likewise.
+  FractionSum row_sum_;                          // Kept between rows to save allocations.
 };
 
 }  // namespace exactmdp

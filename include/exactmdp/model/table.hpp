@@ -1,21 +1,19 @@
 /// \file
-/// How a model lies in memory: compressed sparse rows over a pool of distinct numbers.
+/// How a model lies in memory: its shape, and its exact rows over a pool of distinct numbers.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <ranges>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "exactmdp/model/mdp.hpp"
-#include "exactmdp/model/repair.hpp"
 #include "exactmdp/number/rational.hpp"
 
 namespace exactmdp {
 
-/// A position in ModelTable::numbers.
+/// A position in a list of numbers, such as ExactRows::numbers.
 using NumberId = std::uint32_t;
 
 /// One stored transition.
@@ -23,8 +21,6 @@ struct Entry {
   State next;
   NumberId probability;
 };
-
-struct WrittenModel;
 
 /// A model's states and actions, without its numbers.
 struct ModelShape {
@@ -34,18 +30,17 @@ struct ModelShape {
   std::vector<std::string> action_names;
   std::vector<std::string> state_names;  ///< Empty if the states are named by their positions.
   bool has_end_state = false;            ///< Whether the last state is the hidden end of episodes.
+
+  /// Appends the hidden end, with its one nameless choice.
+  void add_end_state();
 };
 
-/// The arrays behind a Model, for code that sweeps them directly.
-struct ModelTable : ModelShape {
+/// Compressed sparse rows, for code that sweeps a model's exact numbers directly.
+struct ExactRows {
   std::vector<std::uint32_t> first_entry{0};  ///< By choice, with one more for the end.
   std::vector<Entry> entries;                 ///< Positive, and by rising successor within a row.
   std::vector<NumberId> rewards;              ///< By choice: the expected reward.
   std::vector<Rational> numbers;              ///< Each distinct probability and reward, once.
-  RowAdjustments adjustments;
-  /// The rows as they came, if a solver that takes them so holds a noticeably different model:
-  /// where rows were repaired, or the numbers were floats of single precision.
-  std::shared_ptr<const WrittenModel> written;
 
   /// The stored transitions of a choice.
   [[nodiscard]] std::span<const Entry> row(Choice choice) const {

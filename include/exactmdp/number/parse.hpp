@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "exactmdp/number/rational.hpp"
@@ -36,12 +37,23 @@ WrittenNumber parse_written_number(std::string_view text);
 /// The value of parse_written_number().
 Rational parse_number(std::string_view text);
 
+/// A number that is not negative, in machine integers.
+struct ShortNumber {
+  std::uint64_t digits = 0;         ///< Those of a decimal, or the top of a fraction.
+  std::uint64_t bottom = 0;         ///< That of a fraction, and 0 for a decimal.
+  std::int32_t decimal_places = 0;  ///< As in WrittenNumber.
+};
+
+/// parse_written_number() without a Rational. Nothing if the number has a minus or too many digits.
+std::optional<ShortNumber> parse_short_number(std::string_view text);
+
 /// What a binary float means: the shortest decimal that gives it back.
 /// Throws InputError on NaN and the infinities.
 WrittenNumber shortest_decimal(double x);
 WrittenNumber shortest_decimal(float x);  ///< \copydoc shortest_decimal(double)
 
-/// The exact value of the float of this kind whose shortest decimal is x. Without a kind it is x.
+/// The exact value of the float32 whose shortest decimal is x or, for any other kind, of the double
+/// nearest to x. Past the range of the normal doubles it is x.
 Rational binary_value(const Rational& x, Binary kind);
 
 }  // namespace exactmdp

@@ -1,5 +1,5 @@
 /// \file
-/// One exact number for each state, in eight bytes where they are short decimals.
+/// One exact number for each state or choice, in eight bytes where they are short decimals.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "exactmdp/number/detail/ball.hpp"
 #include "exactmdp/number/extended.hpp"
 #include "exactmdp/number/rational.hpp"
 
@@ -45,6 +46,13 @@ class PackedValues {
   [[nodiscard]] Extended at(std::size_t index) const;
   /// The nearest double to each number.
   [[nodiscard]] std::vector<double> nearest_doubles() const;
+  /// A ball around each number, whose center keeps their order.
+  [[nodiscard]] Balls enclosures() const;
+  /// Whether two of the numbers are equal. It unpacks nothing.
+  [[nodiscard]] bool are_equal(std::size_t a, std::size_t b) const {
+    if (doubles_) return (*doubles_)[a] == (*doubles_)[b];
+    return decimals_ ? decimals_->counts[a] == decimals_->counts[b] : plain_[a] == plain_[b];
+  }
   /// The short form, or null if the numbers are not held in it.
   [[nodiscard]] const Decimals* decimals() const { return decimals_ ? &*decimals_ : nullptr; }
   /// The doubles that the numbers were made of, or null.

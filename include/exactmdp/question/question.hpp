@@ -48,9 +48,14 @@ struct Question {
   /// Without a horizon: whether the tolerance is a share of each value above 1 in size. The solution
   /// then has Solution::intervals, which for smaller values are as a rule within that share too.
   bool relative = false;
+  /// With a tolerance: whether small values keep their digits, as the default verdict asks. If the
+  /// largest is below 1 in size, the tolerance is a share of it, and about a target of each value.
+  bool keeps_digits = true;
 
   /// Whether the model's discount plays a part.
   [[nodiscard]] bool is_discounted() const { return !target && criterion == Criterion::total; }
+  /// Whether a step earns its reward. It does not where only arriving counts.
+  [[nodiscard]] bool pays_rewards() const { return !target || target->measure == Measure::reward; }
 };
 
 /// The criterion `total` or `average`. Throws InputError on any other name.

@@ -61,6 +61,7 @@ struct Solution {
   Accuracy accuracy = Accuracy::exact;
   Rational error_bound;  ///< No value is further than this from the optimal one.
   /// In no state of finite value does the policy lose more than this. It attains the infinite ones.
+  /// There the oracle's policy also has a gain within this of the best, which verify() leaves open.
   Rational policy_loss_bound;
   /// For bounds at discount 1 from a residual: roughly each state's largest expected number of steps over all
   /// policies. They are not needed where every step costs more than the Bellman residual.
@@ -75,7 +76,7 @@ struct Solution {
   /// Under a horizon, the policy of each step in the order of play. The claims hold from each step.
   std::vector<Policy> policies;
   /// If they were asked for, by choice: its value when it is taken first.
-  std::optional<std::vector<Extended>> q_values;
+  std::optional<PackedValues> q_values;
   Rational q_error_bound;  ///< No Q-value is further than this from the true one.
 
   bool operator==(const Solution&) const = default;
@@ -84,12 +85,20 @@ struct Solution {
 /// The most that two vectors differ by in any state, or a little more. Equal infinities differ by 0.
 Extended largest_distance(const PackedValues& a, const PackedValues& b);
 
-/// Rounds the finite numbers to decimals well within a positive tolerance, and returns the largest
-/// change.
-Rational round_within(std::vector<Extended>& numbers, const Rational& tolerance);
+/// By state, a ball around the value that holds the true one. It holds all of the state's interval.
+Balls enclosures_of(const Solution& solution);
 
-/// An exact solution, rounded well within a positive tolerance. It keeps its exact values.
-Solution rounded(Solution exact, const Rational& tolerance);
+/// Rounds the finite numbers to decimals well within the question's tolerance, and so that they keep
+/// their digits. Returns the largest change.
+Rational round_within(std::vector<Extended>& numbers, const Question& question);
+
+/// An exact solution, rounded by round_within(). It keeps its exact values.
+Solution rounded(Solution exact, const Question& question);
+
+/// The same for the total reward and a positive tolerance.
+inline Solution rounded(Solution exact, const Rational& tolerance) {
+  return rounded(std::move(exact), Question{.tolerance = tolerance});
+}
 
 /// The exact values behind a rounded solution, with its Q-values as they are. Any other solution is returned as it is.
 Solution unrounded(Solution solution);

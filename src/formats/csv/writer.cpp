@@ -21,7 +21,7 @@ void note_terminal_states(const Model& model, std::vector<std::string>& notes) {
   for (const State state : model.visible_states()) {
     if (model.is_terminal(state)) continue;
     for (const Choice choice : model.choices(state)) {
-      for (const Entry& entry : model.table().row(choice)) mentioned[entry.next] = true;
+      for (const Entry& entry : model.exact_rows().row(choice)) mentioned[entry.next] = true;
     }
   }
   std::vector<std::string> kept;
@@ -42,7 +42,7 @@ void note_terminal_states(const Model& model, std::vector<std::string>& notes) {
     return as_count(name.substr(name.starts_with('-') ? 1 : 0)).has_value();
   };
   const bool keeps_order =
-      model.table().state_names.empty()
+      model.shape().state_names.empty()
           ? lost.empty()
           : kept.empty() && !std::ranges::all_of(model.visible_states(), is_numbered);
   if (!keeps_order) notes.emplace_back("CSV cannot list the states, so their order may change");
@@ -76,7 +76,8 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
   for (const State state : model.visible_states())
     states.push_back(nonempty_name_cell(model.state_name(state), state_names));
   states.emplace_back();  // The end of an episode.
-  for (const Rational& number : model.table().numbers) numbers.push_back(to_plain_text(number));
+  for (const Rational& number : model.exact_rows().numbers)
+    numbers.push_back(to_plain_text(number));
 
   for (const Role& role : transition_roles())
     out << role.name << (&role == &transition_roles().back() ? '\n' : delimiter);
@@ -84,9 +85,10 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
     if (model.is_terminal(state)) continue;
     for (const Choice choice : model.choices(state)) {
       const std::string action = nonempty_name_cell(model.action_name(choice), action_names);
-      for (const auto [next, probability] : model.table().row(choice)) {
+      for (const auto [next, probability] : model.exact_rows().row(choice)) {
         out << states[state] << delimiter << action << delimiter << states[next] << delimiter
-            << numbers[probability] << delimiter << numbers[model.table().rewards[choice]] << '\n';
+            << numbers[probability] << delimiter << numbers[model.exact_rows().rewards[choice]]
+            << '\n';
       }
     }
   }

@@ -50,7 +50,7 @@ std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& fil
   const std::string reward_name = is_drn_word(file.reward_name) ? file.reward_name : "reward";
   note_renamed_reward(file, reward_name, notes);
   std::vector<std::string> numbers;
-  for (const Rational& number : model.table().numbers) numbers.push_back(to_fraction(number));
+  for (const Rational& number : model.exact_rows().numbers) numbers.push_back(to_fraction(number));
 
   // There is no @value_type: Storm up to 1.11 rejects it, and later versions do without.
   out << fmt::format(
@@ -62,8 +62,8 @@ std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& fil
     for (const Choice choice : model.choices(state)) {
       const std::string_view name = model.action_name(choice);
       out << fmt::format("\taction {} [{}]\n", is_drn_word(name) ? name : no_label,
-                         numbers[model.table().rewards[choice]]);
-      for (const auto [next, probability] : model.table().row(choice)) {
+                         numbers[model.exact_rows().rewards[choice]]);
+      for (const auto [next, probability] : model.exact_rows().row(choice)) {
         out << fmt::format("\t\t{} : {}\n", next, numbers[probability]);
       }
     }

@@ -44,7 +44,7 @@ void write_model(JsonWriter& json, JsonWriter::Layout layout, const Model& model
     states.push_back(json_name(model.state_name(state)));
     if (model.is_terminal(state)) terminal.push_back(states.back());
   }
-  for (const std::string& name : model.table().action_names) actions.push_back(json_name(name));
+  for (const std::string& name : model.shape().action_names) actions.push_back(json_name(name));
   const auto write_names = [&](std::string_view key, const std::vector<std::string>& names) {
     if (names.empty()) return;
     json.key(key).array(one_line, [&] {
@@ -55,7 +55,7 @@ void write_model(JsonWriter& json, JsonWriter::Layout layout, const Model& model
                        std::string_view reward) {
     json.object(one_line, [&] {
       json.key("state").token(states[state]);
-      json.key("action").token(actions[model.table().actions[choice]]);
+      json.key("action").token(actions[model.shape().actions[choice]]);
       json.key("next").token(next < states.size() ? std::string_view(states[next]) : "null");
       json.key("probability").token(probability);
       json.key("reward").token(reward);
@@ -83,7 +83,7 @@ void write_model(JsonWriter& json, JsonWriter::Layout layout, const Model& model
 void write_stored_rows(std::ostream& out, const Model& model, const std::string& discount,
                        const Question& question) {
   const DefaultFloatEnvironment environment;
-  const ModelTable& table = model.table();
+  const ExactRows& table = model.exact_rows();
   std::vector<std::string> numbers;
   numbers.reserve(table.numbers.size());
   for (const Rational& number : table.numbers) numbers.push_back(as_safe_number(number));

@@ -52,7 +52,7 @@ std::size_t rational_bits(const Rational& number) {
 
 class Writer {
  public:
-  explicit Writer(const ModelFile& file) : file_(file), table_(file.model.table()) {}
+  explicit Writer(const ModelFile& file) : file_(file), table_(file.model.exact_rows()) {}
 
   std::vector<std::string> write(std::ostream& out) && {
     note_lost_question(file_, "UMB", notes_);
@@ -142,7 +142,7 @@ class Writer {
     json_.key("#branches").value(targets.size());
     json_.key("#branch-actions").value(0U);
     json_.key("#observations").value(0U);
-    add("state-to-choices.bin", packed_integers(table_.first_choice, 8));
+    add("state-to-choices.bin", packed_integers(file_.model.shape().first_choice, 8));
     add("choice-to-branches.bin", packed_integers(table_.first_entry, 8));
     add("branch-to-target.bin", packed_integers(targets, 8));
     json_.key("branch-probability-type");
@@ -152,12 +152,12 @@ class Writer {
   void add_actions() {
     std::string joined;
     std::vector<std::uint64_t> starts{0};
-    for (const std::string& name : table_.action_names) {
+    for (const std::string& name : file_.model.shape().action_names) {
       if (is_action_name(name)) joined += name;
       starts.push_back(joined.size());
     }
-    json_.key("#choice-actions").value(table_.action_names.size());
-    add("actions/choices/values.bin", packed_integers(table_.actions, 4));
+    json_.key("#choice-actions").value(file_.model.shape().action_names.size());
+    add("actions/choices/values.bin", packed_integers(file_.model.shape().actions, 4));
     add("actions/choices/string-mapping.bin", packed_integers(starts, 8));
     add("actions/choices/strings.bin", std::move(joined));
   }
@@ -192,7 +192,7 @@ class Writer {
   }
 
   const ModelFile& file_;
-  const ModelTable& table_;
+  const ExactRows& table_;
   Labels labels_ = labels_with_start_and_ends(file_);
   std::ostringstream index_;
   JsonWriter json_{index_};

@@ -2,16 +2,20 @@
 
 #include <algorithm>
 
+#include "exactmdp/model/detail/model_slices.hpp"
+
 namespace exactmdp::bounded {
 
 Chain::Chain(const Model& model, const Policy& policy)
-    : model_rows_(model), rows_(model.state_count()) {
+    : model_rows_(model.doubles()),
+      discount_(nearest<double>(model.discount())),
+      rows_(model.state_count()) {
   std::uint32_t cells = 0;
   for (const State state : model.states()) {
     rows_[state].begin = cells;
     std::size_t longest = 0;
     for (const Choice choice : model.choices(state)) {
-      longest = std::max(longest, model_rows_.length(model_rows_.row_of(choice)));
+      longest = std::max(longest, model_rows_.successors(choice).size());
     }
     cells += static_cast<std::uint32_t>(longest);
   }
@@ -24,9 +28,9 @@ Chain::Chain(const Model& model, const Policy& policy)
 
 void Chain::set_row(State state, Choice choice) {
   std::uint32_t cell = rows_[state].begin;
-  model_rows_.for_each(model_rows_.row_of(choice), [&](State next, double weight) {
+  model_rows_.for_each(choice, [&](State next, double probability) {
     next_[cell] = next;
-    cells_[cell++] = weight;
+    cells_[cell++] = discount_ * probability;
   });
   rows_[state].end = cell;
 }

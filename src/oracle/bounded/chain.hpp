@@ -5,11 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "exactmdp/model/detail/prefetch.hpp"
 #include "exactmdp/model/policy.hpp"
 #include "exactmdp/support/detail/slices.hpp"
 #include "oracle/bounded/doubles.hpp"
-#include "oracle/bounded/weighted_rows.hpp"
 
 namespace exactmdp::bounded {
 
@@ -23,7 +21,6 @@ class Chain {
   /// Replaces a state's row. Calls for different states may run at once.
   void set_row(State state, Choice choice);
 
-  [[nodiscard]] const WeightedRows& model_rows() const { return model_rows_; }
   [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
 
   /// `start` plus one entry of the matrix times x, in a sweep over rising states.
@@ -36,7 +33,8 @@ class Chain {
   }
 
  private:
-  WeightedRows model_rows_;
+  const DoubleRows& model_rows_;
+  double discount_;
   LongVector<Slice> rows_;  // By state: its cells.
   LongVector<State> next_;  // By cell.
   Doubles cells_;

@@ -12,10 +12,12 @@ ComponentIteration::ComponentIteration(const Model& model, Policy& policy,
     : model_(model),
       policy_(policy),
       monitor_(monitor),
-      rows_(model),
+      rows_(model.doubles()),
+      discount_(double_with_sign(model.discount())),
+      one_minus_discount_(double_with_sign(1 - model.discount())),
       graph_(model),
       quotient_(oracle::plain_quotient(model, ChoiceSet(model.choice_count(), true))),
-      components_(ComponentSearch(rows_).under(quotient_.options)) {}
+      components_(ComponentSearch(model).under(quotient_.options)) {}
 
 std::optional<Doubles> ComponentIteration::solve(const Doubles& rewards, double goal) {
   Doubles values(model_.state_count());  // Those of the component at hand are still 0.
@@ -23,15 +25,15 @@ std::optional<Doubles> ComponentIteration::solve(const Doubles& rewards, double 
     double ahead = 0;
     rows_.for_each(choice,
                    [&](State next, double probability) { ahead += probability * values[next]; });
-    return rewards[choice] + rows_.discount() * ahead;
+    return rewards[choice] + discount_ * ahead;
   };
   const auto worth_until_leaving = [&](Choice choice) {
     double moving = 0;
     rows_.for_each(choice,
                    [&](State next, double p) { moving += next == graph_.owner(choice) ? 0 : p; });
-    return payoff(choice) / (rows_.fading() + rows_.discount() * moving);
+    return payoff(choice) / (one_minus_discount_ + discount_ * moving);
   };
-  PartBuilder builder(rows_, graph_, quotient_);
+  PartBuilder builder(model_, graph_, quotient_);
   std::size_t index = 0;
   for (const States members : components_.each()) {
     if (members.size() == 1) {
@@ -42,7 +44,7 @@ std::optional<Doubles> ComponentIteration::solve(const Doubles& rewards, double 
       continue;
     }
     if (index == parts_.size())
-      parts_.emplace_back(builder.build(members, rows_.fading(), payoff), monitor_);
+      parts_.emplace_back(builder.build(members, one_minus_discount_, payoff), monitor_);
     PartIteration& iteration = parts_[index++];
     const Part& part = iteration.part();
     std::vector<double> payoffs(part.choices.size());

@@ -24,7 +24,9 @@ class ComponentIteration {
   const Model& model_;
   Policy& policy_;
   const oracle::WorkMonitor& monitor_;
-  NearRows rows_;
+  const DoubleRows& rows_;
+  double discount_;
+  double one_minus_discount_;
   ChoiceGraph graph_;
   oracle::Quotient quotient_;
   Components components_;

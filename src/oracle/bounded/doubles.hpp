@@ -15,6 +15,9 @@ namespace exactmdp::bounded {
 
 using Doubles = LongVector<double>;
 
+/// Rewards within this size, and sums of their squares, are far from overflow.
+inline constexpr double largest_reward = 1e100;
+
 /// The least and the greatest of some numbers.
 struct Extent {
   double low = std::numeric_limits<double>::infinity();
@@ -37,7 +40,7 @@ struct Extent {
 };
 
 /// Counts the rounds since the residual last halved.
-class Patience {
+class StallCounter {
  public:
   void observe(double residual) {
     idle_ = residual <= milestone_ / 2 ? 0 : idle_ + 1;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "exactmdp/graph/detail/choice_graph.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {
@@ -20,7 +21,7 @@ Evaluator::Evaluator(const Model& model, const Policy& policy, const oracle::Wor
   // About 20 sweeps for each step of the horizon, against about 100 passes by components.
   std::size_t transitions = 0;
   for (Choice choice = 0; choice < model.choice_count(); ++choice)
-    transitions += model_rows().length(model_rows().row_of(choice));
+    transitions += model.doubles().successors(choice).size();
   can_wait_ =
       horizon_ * static_cast<double>(chain_.cell_count()) <= 5 * static_cast<double>(transitions);
 }
@@ -74,7 +75,7 @@ bool Evaluator::correct(Doubles& values, const Doubles& residual, Extent extent,
     term_.swap(next_term_);
   }
   const double middle = scale * extent.middle();
-  const double shift = (constant + middle) * horizon_ - middle;
+  const double shift = std::isinf(horizon_) ? -middle : (constant + middle) * horizon_ - middle;
   slices_.for_each([&](Slice slice) {
     for (const State state : slice.each()) values[state] += scale * term_[state] + shift;
   });

@@ -19,8 +19,6 @@ class Evaluator {
   /// `extent` is that of the residual. Returns false if that would take too many sweeps.
   bool correct(Doubles& values, const Doubles& residual, Extent extent, double goal);
 
-  [[nodiscard]] const WeightedRows& model_rows() const { return chain_.model_rows(); }
-
  private:
   [[nodiscard]] Extent as_extrapolated(Extent extent) const;
 
@@ -28,7 +26,7 @@ class Evaluator {
   const oracle::WorkMonitor& monitor_;
   Slices slices_;
   Chain chain_;
-  double horizon_;  // 1 / (1 - discount).
+  double horizon_;  // 1 / (1 - discount), which is infinite for relative values.
   bool has_terminal_state_;
   bool can_wait_;  // Whether sweeps are cheap even if only the discount makes the terms fade.
   LongVector<float> term_;

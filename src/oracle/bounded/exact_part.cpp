@@ -16,6 +16,7 @@ Solution solve_part_exactly(const Problem& problem, States members, Criterion cr
                             const std::function<bool(Choice)>& is_usable,
                             const std::function<Rational(State)>& value_outside) {
   const Model& model = problem.model;
+  problem.monitor.announce_exact_rows(model);
   std::vector<State> states;
   std::unordered_map<State, State> place;
   const auto meet = [&](State state) {
@@ -24,7 +25,7 @@ Solution solve_part_exactly(const Problem& problem, States members, Criterion cr
   for (const State state : members) meet(state);
   for (const State state : members) {
     for (const Choice choice : model.choices(state)) {
-      if (is_usable(choice)) problem.rows.for_each_successor(choice, meet);
+      if (is_usable(choice)) std::ranges::for_each(problem.rows.successors(choice), meet);
     }
   }
 

@@ -10,6 +10,10 @@
 
 namespace exactmdp::bounded {
 
+/// By choice: its reward, turned so that more is better. Nothing if one is so large that sums of
+/// their squares may overflow.
+std::optional<Doubles> turned_rewards(const Model& model);
+
 /// Maximises over a model's rows and discount, for any rewards. The arguments must outlive it.
 class FloatIteration {
  public:
@@ -17,6 +21,7 @@ class FloatIteration {
   FloatIteration(const Model& model, Policy& policy, const oracle::WorkMonitor& monitor);
 
   /// Values whose Bellman residual is at most `goal`, or as small as doubles get it.
+  /// At discount 1 they are relative values, and that holds for half the span of the residual.
   /// `rewards` are by choice, and 0 at terminal states. Nothing if that would take long.
   std::optional<Doubles> solve(const Doubles& rewards, double goal);
 
@@ -38,17 +43,18 @@ class FloatIteration {
     double worth;
   };
 
-  /// Calls `use(worth)`, where `worth(choice)` is a Q-value.
-  auto with_worth(const Doubles& rewards, const Doubles& values, const auto& use) const;
+  [[nodiscard]] double mean(std::uint32_t row, const Doubles& values) const;
   [[nodiscard]] Greedy look_ahead(const Doubles& rewards, const Doubles& values, State state) const;
 
   const Model& model_;
+  const DoubleRows& rows_;
+  double discount_;
   Policy& policy_;
   const oracle::WorkMonitor& monitor_;
   Slices slices_;
   Evaluator evaluator_;
   Doubles residual_;
-  Doubles shared_means_;  // By shared row, if there are any: the discounted mean of the values.
+  Doubles shared_means_;  // By shared row, if there are any: the mean of the values.
 };
 
 }  // namespace exactmdp::bounded

@@ -17,7 +17,7 @@ GainSolver::GainSolver(const Problem& problem, const oracle::Quotient& quotient,
       quotient_(quotient),
       rewards_(std::move(rewards)),
       potentials_(potentials),
-      builder_(problem.rows, problem.graph, quotient) {}
+      builder_(problem.model, problem.graph, quotient) {}
 
 // Let d be the best values at the discount 1 - f, for the rewards A - g, where A are the advantages
 // of the potentials h and g is any number. Then T(h + d) - (h + d) is about g + f d. So each round
@@ -25,26 +25,27 @@ GainSolver::GainSolver(const Problem& problem, const oracle::Quotient& quotient,
 // very many, so f falls step by step.
 GainRange GainSolver::bound(States members,
                             const std::function<bool(const GainRange&)>& is_enough) {
-  constexpr double last_fading = 0x1p-38;
+  constexpr double last_one_minus_discount = 0x1p-38;
   GainRange range{};
   std::optional<double> gain;
   std::vector<double>& h = potentials_.near;
-  for (const double fading : {0x1p-10, 0x1p-20, 0x1p-30, last_fading}) {
-    PartIteration iteration(builder_.build(members, fading, [&](Choice c) { return rewards_[c]; }),
-                            problem_.monitor);
+  for (const double one_minus_discount : {0x1p-10, 0x1p-20, 0x1p-30, last_one_minus_discount}) {
+    PartIteration iteration(
+        builder_.build(members, one_minus_discount, [&](Choice c) { return rewards_[c]; }),
+        problem_.monitor);
     const Part& part = iteration.part();
     std::vector<double> advantages(part.choices.size());
     range = measure(part, advantages);
     if (gain) iteration.start_from(iteration.policy());
     gain = gain.value_or((range.low + range.high) / 2);
-    const double least_progress = fading == last_fading ? 2 : 64;
+    const double least_progress = one_minus_discount == last_one_minus_discount ? 2 : 64;
     for (double before = HUGE_VAL; range.high - range.low < before / least_progress;) {
       if (is_enough(range) || part.size() == 1) return range;
       before = range.high - range.low;
       for (double& advantage : advantages) advantage -= *gain;
       const auto d = iteration.solve(advantages, std::vector<double>(part.size(), before * 1e-6));
       if (!d) break;
-      *gain += fading * d->back();
+      *gain += one_minus_discount * d->back();
       for (const std::uint32_t node : part.nodes()) h[part.states[node]] += (*d)[node] - d->back();
       for (const State state : members) h[state] = h[quotient_.representative[state]];
       range = measure(part, advantages);
@@ -61,13 +62,13 @@ GainRange GainSolver::measure(const Part& part, std::vector<double>& advantages)
     double best = -HUGE_VAL;
     for (const std::uint32_t option : part.options(node)) {
       const Choice choice = part.choices[option];
-      const NearSum sum =
+      const Ball sum =
           problem_.advantage(quotient_, choice, rewards_[choice], h, h[part.states[node]]);
-      if (!std::isfinite(sum.error())) return {-HUGE_VAL, HUGE_VAL, {}};
-      advantages[option] = sum.value();
-      range.high = std::max(range.high, sum.value() + 4 * sum.error());
-      if (sum.value() - 4 * sum.error() <= best) continue;
-      best = sum.value() - 4 * sum.error();
+      if (!std::isfinite(sum.radius)) return {-HUGE_VAL, HUGE_VAL, {}};
+      advantages[option] = sum.center;
+      range.high = std::max(range.high, sum.center + 4 * sum.radius);
+      if (sum.center - 4 * sum.radius <= best) continue;
+      best = sum.center - 4 * sum.radius;
       range.choices[node] = choice;
     }
     range.low = std::min(range.low, best);

@@ -37,12 +37,12 @@ struct Prospects {
 
 class IntervalPass {
  public:
-  IntervalPass(const Problem& problem, const oracle::Plan& plan, Draft& draft)
+  IntervalPass(const Problem& problem, const oracle::Plan& plan, WorkingBounds& bounds)
       : problem_(problem),
         model_(problem.model),
         plan_(plan),
-        draft_(draft),
-        builder_(problem.rows, problem.graph, plan),
+        bounds_(bounds),
+        builder_(problem.model, problem.graph, plan),
         is_member_(model_.state_count()),
         has_its_choice_(model_.state_count()) {}
 
@@ -59,17 +59,17 @@ class IntervalPass {
 
   /// Each end is the exact solution for that end of the successors' intervals.
   void solve_exactly(States members, Offsets& potentials) {
-    for (End* end : {&draft_.hoped, &draft_.attained}) {
+    for (End* end : {&bounds_.optimistic, &bounds_.attained}) {
       const auto is_usable = [&](Choice choice) {
         return end->side > 0 ? plan_.uses(choice)
-                             : choice == draft_.policy[problem_.graph.owner(choice)];
+                             : choice == bounds_.policy[problem_.graph.owner(choice)];
       };
       const Solution exact =
           solve_part_exactly(problem_, members, problem_.question.criterion, is_usable,
                              [&](State state) { return end->values.as_rounded(state); });
       for (std::size_t i = 0; i < members.size(); ++i) {
         end->values.set(members[i], exact.values[i].finite(), end->side);
-        draft_.policy[members[i]] = exact.policy[i];
+        bounds_.policy[members[i]] = exact.policy[i];
         // The policy's loops never leave the component, so the two ends agree on them.
         if (end->side < 0 || problem_.question.target || !exact.certificate) continue;
         const LaurentTerms& terms = *exact.certificate;
@@ -80,17 +80,17 @@ class IntervalPass {
 
   /// The other states of a collapsed node walk, for free, to the one whose choice leaves it.
   void finish_policy() {
-    static_cast<void>(problem_.graph.can_reach(has_its_choice_, plan_.free_moves, &draft_.policy));
+    static_cast<void>(problem_.graph.can_reach(has_its_choice_, plan_.free_moves, &bounds_.policy));
   }
 
  private:
   void take(Choice choice) {
     if (plan_.free_moves[choice]) return;
     has_its_choice_[problem_.graph.owner(choice)] = true;
-    draft_.policy[problem_.graph.owner(choice)] = choice;
+    bounds_.policy[problem_.graph.owner(choice)] = choice;
   }
 
-  [[nodiscard]] EndSolver solver(End& end) const { return {problem_, plan_, draft_, end}; }
+  [[nodiscard]] EndSolver solver(End& end) const { return {problem_, plan_, bounds_, end}; }
 
   /// Adds an option to the prospects, and returns how likely it is to leave the members.
   double look_ahead(const End& end, Choice choice, Prospects& prospects) const {
@@ -98,14 +98,14 @@ class IntervalPass {
       prospects.may_end_at(end.staying[problem_.graph.owner(choice)]);
       return 1;
     }
-    prospects.earns = prospects.earns || draft_.rewards[choice] > 0;
-    prospects.costs = prospects.costs || draft_.rewards[choice] < 0;
-    double leak = problem_.rows.fading();
+    prospects.earns = prospects.earns || bounds_.rewards[choice] > 0;
+    prospects.costs = prospects.costs || bounds_.rewards[choice] < 0;
+    double leak = problem_.one_minus_discount();
     if (leak > 0) prospects.may_end_at(0);
     problem_.rows.for_each(choice, [&](State next, double probability) {
       if (is_member_[next]) return;
       prospects.may_end_at(end.values.near[next]);
-      leak += problem_.rows.discount() * probability;
+      leak += problem_.discount() * probability;
     });
     return leak;
   }
@@ -118,52 +118,52 @@ class IntervalPass {
     if (leak == 0) return -HUGE_VAL;
     double bound = prospects.plain_bound(end.side);
     if (!prospects.is_flat()) {
-      const double guess = solver(end).advantage(choice, 0).value() / leak;
-      const NearSum rest = solver(end).advantage(choice, guess);
-      bound = guess + (rest.value() + end.side * 3 * rest.error()) / leak;
+      const double guess = solver(end).advantage(choice, 0).center / leak;
+      const Ball rest = solver(end).advantage(choice, guess);
+      bound = guess + (rest.center + end.side * 3 * rest.radius) / leak;
     }
     return std::isfinite(bound) ? prospects.tighter(bound, end.side) : NAN;
   }
 
   bool bound_node(States members) {
-    double hoped = -HUGE_VAL;
+    double optimistic = -HUGE_VAL;
     double attained = -HUGE_VAL;
     Choice best = 0;
     for (const State state : members) {
       for (const Choice choice : model_.choices(state)) {
         if (!plan_.options[choice]) continue;
-        const double high = bound_option(draft_.hoped, choice);
-        const double low = high > attained ? bound_option(draft_.attained, choice) : high;
+        const double high = bound_option(bounds_.optimistic, choice);
+        const double low = high > attained ? bound_option(bounds_.attained, choice) : high;
         if (std::isnan(low)) return false;
-        hoped = std::max(hoped, high);
+        optimistic = std::max(optimistic, high);
         if (low > attained) best = choice;
         attained = std::max(attained, low);
       }
     }
     take(best);
     for (const State state : members) {
-      draft_.hoped.values.near[state] = hoped;
-      draft_.attained.values.near[state] = attained;
+      bounds_.optimistic.values.near[state] = optimistic;
+      bounds_.attained.values.near[state] = attained;
     }
     return true;
   }
 
   bool bound_part(States members) {
     const auto payoff = [&](Choice choice) {
-      return solver(draft_.hoped).advantage(choice, 0).value();
+      return solver(bounds_.optimistic).advantage(choice, 0).center;
     };
-    PartIteration iteration(builder_.build(members, problem_.rows.fading(), payoff),
+    PartIteration iteration(builder_.build(members, problem_.one_minus_discount(), payoff),
                             problem_.monitor);
-    Prospects hoped;
+    Prospects optimistic;
     Prospects attained;
     for (const Choice choice : iteration.part().choices) {
-      look_ahead(draft_.hoped, choice, hoped);
-      look_ahead(draft_.attained, choice, attained);
+      look_ahead(bounds_.optimistic, choice, optimistic);
+      look_ahead(bounds_.attained, choice, attained);
     }
-    const bool is_flat = hoped.is_flat() && attained.is_flat();
+    const bool is_flat = optimistic.is_flat() && attained.is_flat();
     if (!is_flat && !solve_ends(members, iteration)) return false;
     for (const auto& [end, prospects] :
-         {std::pair(&draft_.hoped, hoped), {&draft_.attained, attained}}) {
+         {std::pair(&bounds_.optimistic, optimistic), {&bounds_.attained, attained}}) {
       for (const State state : members) {
         double& x = end->values.near[state];
         x = prospects.tighter(is_flat ? end->side * HUGE_VAL : x, end->side);
@@ -175,27 +175,27 @@ class IntervalPass {
   }
 
   bool solve_ends(States members, PartIteration& iteration) {
-    const EndSolver hoped = solver(draft_.hoped);
-    const EndSolver attained = solver(draft_.attained);
+    const EndSolver optimistic = solver(bounds_.optimistic);
+    const EndSolver attained = solver(bounds_.attained);
     const auto copy = [&](const End& from, End& to) {
       for (const State state : members) to.values.near[state] = from.values.near[state];
     };
-    if (!hoped.guess(members, iteration)) return false;
-    copy(draft_.hoped, draft_.attained);
+    if (!optimistic.guess(members, iteration)) return false;
+    copy(bounds_.optimistic, bounds_.attained);
     const PartPolicy brisk = iteration.policy();
     // A correction beyond this comes from a policy that lingers for over a million steps.
-    double limit = 0x1p24 * draft_.least_margin;
+    double limit = 0x1p24 * bounds_.least_margin;
     for (const State state : members)
-      limit = std::max(limit, 0x1p-20 * std::abs(draft_.hoped.values.near[state]));
-    if (hoped.make_inductive(members, iteration, limit))
+      limit = std::max(limit, 0x1p-20 * std::abs(bounds_.optimistic.values.near[state]));
+    if (optimistic.make_inductive(members, iteration, limit))
       return attained.make_inductive(members, iteration);
 
     iteration.start_from(brisk);
     if (!attained.make_inductive(members, iteration)) return false;
-    if (!plateaus_) plateaus_.emplace(problem_, plan_, draft_);
-    if (problem_.rows.fading() == 0 && plateaus_->bound(members, limit)) return true;
-    copy(draft_.attained, draft_.hoped);
-    const bool holds = hoped.make_inductive(members, iteration);
+    if (!plateaus_) plateaus_.emplace(problem_, plan_, bounds_);
+    if (problem_.one_minus_discount() == 0 && plateaus_->bound(members, limit)) return true;
+    copy(bounds_.attained, bounds_.optimistic);
+    const bool holds = optimistic.make_inductive(members, iteration);
     iteration.start_from(brisk);
     return holds;
   }
@@ -203,7 +203,7 @@ class IntervalPass {
   const Problem& problem_;
   const Model& model_;
   const oracle::Plan& plan_;
-  Draft& draft_;
+  WorkingBounds& bounds_;
   PartBuilder builder_;
   std::optional<Plateaus> plateaus_;
   StateSet is_member_;  // Of the component at hand.
@@ -213,12 +213,12 @@ class IntervalPass {
 }  // namespace
 
 void bound_components(const Problem& problem, const oracle::Plan& plan, const StateSet& cancels,
-                      Draft& draft, Offsets& potentials) {
+                      WorkingBounds& bounds, Offsets& potentials) {
   const Components components =
-      ComponentSearch(problem.rows).under(problem.graph.choices_where([&](State, Choice choice) {
+      ComponentSearch(problem.model).under(problem.graph.choices_where([&](State, Choice choice) {
         return plan.uses(choice);
       }));
-  IntervalPass pass(problem, plan, draft);
+  IntervalPass pass(problem, plan, bounds);
   std::size_t done = 0;
   for (const States members : components.each()) {
     if (++done % 4096 == 0)

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "exactmdp/certificate/verify.hpp"
-#include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/support/detail/slices.hpp"
+#include "oracle/bounded/constant_gain.hpp"
 #include "oracle/bounded/gains.hpp"
 #include "oracle/bounded/interval_pass.hpp"
 #include "oracle/bounded/solve.hpp"
@@ -38,22 +38,24 @@ class IntervalSolver {
         potentials_(std::move(potentials)) {}
 
   /// `earlier` is null, or the solution of the round before.
-  Solution round(const Solution* earlier) {
+  std::optional<Solution> round(const Solution* earlier) {
     const Question& question = problem_.question;
     base_ = earlier != nullptr ? finite_parts(earlier->values) : std::vector<Rational>();
     // Margins this small stay within the tolerance for as many steps as doubles can follow.
-    const double tolerance = nearest<double>(*question.tolerance);
-    Draft draft{
-        .rewards = step_rewards(),
-        .least_margin = std::clamp(question.relative ? 0 : 0x1p-44 * tolerance, 1e-290, 1.0),
-        .hoped = first_end(1),
-        .attained = first_end(-1),
-        .policy = plan_.policy};
-    if (problem_.is_average()) bound_gains(question.relative ? 0 : tolerance / 8, draft);
-    bound_components(problem_, plan_, cancels_, draft, potentials_);
+    // Small values, which a target or a later round is for, need all that doubles give.
+    const bool is_fine =
+        question.relative || (question.keeps_digits && (question.target || earlier != nullptr));
+    const double tolerance = is_fine ? 0 : nearest<double>(*question.tolerance);
+    WorkingBounds bounds{.rewards = step_rewards(),
+                         .least_margin = std::clamp(0x1p-44 * tolerance, 1e-290, 1.0),
+                         .optimistic = first_end(1),
+                         .attained = first_end(-1),
+                         .policy = plan_.policy};
+    if (problem_.is_average()) bound_gains(tolerance / 8, bounds);
+    bound_components(problem_, plan_, cancels_, bounds, potentials_);
 
     const bool maximises = model_.objective() == Objective::max;
-    Intervals intervals{draft.attained.values.numbers(), draft.hoped.values.numbers()};
+    Intervals intervals{bounds.attained.values.numbers(), bounds.optimistic.values.numbers()};
     // The first round keeps to the decided values, such as 1, and a later one must not pass them.
     if (earlier != nullptr && !problem_.is_average())
       intervals.upper = tighter(intervals.upper,
@@ -61,20 +63,21 @@ class IntervalSolver {
     if (!maximises) std::swap(intervals.lower, intervals.upper);
     PackedValues potentials = potentials_.numbers();
     if (potentials.largest_magnitude().sign() != 0) intervals.potentials = std::move(potentials);
-    return solution_within(std::move(intervals), std::move(draft.policy), question);
+    return solution_within(std::move(intervals), std::move(bounds.policy), question);
   }
 
  private:
   /// By choice that the plan uses: `exact(state, choice)`, turned so that more is better.
   [[nodiscard]] std::vector<double> in_doubles(const auto& exact) const {
     constexpr std::size_t work_per_transition = 64;
+    problem_.monitor.announce_exact_rows(model_);
     std::vector<double> rewards(model_.choice_count());
-    Slices(model_.state_count(), work_per_transition * model_.table().entries.size())
+    Slices(model_.state_count(), work_per_transition * model_.stored_transitions())
         .for_each([&](Slice slice) {
           for (const State state : slice.each()) {
             for (const Choice choice : model_.choices(state)) {
               if (plan_.uses(choice))
-                rewards[choice] = direction(model_) * near_with_sign(exact(state, choice));
+                rewards[choice] = direction(model_) * double_with_sign(exact(state, choice));
             }
           }
         });
@@ -84,14 +87,9 @@ class IntervalSolver {
   /// reward + discount P x - x.
   [[nodiscard]] Rational advantage(State state, Choice choice, bool has_reward,
                                    const std::vector<Rational>& x) const {
-    thread_local FractionSum sum;
-    sum.clear();
-    for (const auto& [next, probability] : model_.transitions(choice))
-      sum.add(probability, x[next]);
-    sum.multiply(model_.discount());
-    if (has_reward) sum.add(model_.reward(choice));
-    sum.subtract(x[state]);
-    return sum.value();
+    return ExactBackup(model_, model_.discount(), has_reward)
+        .advantage(state, choice, entries_of(x))
+        .value();
   }
 
   [[nodiscard]] std::vector<double> step_rewards() const {
@@ -116,7 +114,7 @@ class IntervalSolver {
   }
 
   /// Under the average, staying in an end component is worth its gain.
-  void bound_gains(double goal, Draft& draft) {
+  void bound_gains(double goal, WorkingBounds& bounds) {
     std::vector<double> rewards = problem_.rewards();
     if (!base_.empty()) {
       std::vector<Rational> h = finite_parts(potentials_.numbers());
@@ -127,25 +125,27 @@ class IntervalSolver {
     }
     const oracle::Quotient within = oracle::plain_quotient(model_, plan_.free_moves);
     GainSolver solver(problem_, within, std::move(rewards), potentials_);
-    const Components components = ComponentSearch(problem_.rows).under(plan_.free_moves);
+    const Components components = ComponentSearch(problem_.model).under(plan_.free_moves);
     for (const States members : components.each()) {
       const State node = plan_.representative[members.front()];
       if (!plan_.is_open(node) || !plan_.free_moves[plan_.policy[node]]) continue;
       double first_width = 0;
       const GainRange gain = solver.bound(members, [&](const GainRange& range) {
         first_width = std::max({first_width, range.high, -range.low});
-        return range.high - range.low <= goal;
+        const double size =
+            problem_.question.keeps_digits ? std::max({range.low, -range.high, 0.0}) : 1;
+        return range.high - range.low <= goal * std::min(size, 1.0);
       });
       // A range that doubles have narrowed this much will narrow again in the next round.
       if (gain.high - gain.low <= std::max(goal, 0x1p-12 * first_width)) {
-        draft.hoped.staying[node] = gain.high;
-        draft.attained.staying[node] = gain.low;
+        bounds.optimistic.staying[node] = gain.high;
+        bounds.attained.staying[node] = gain.low;
         for (const Choice choice : gain.choices)
-          draft.policy[problem_.graph.owner(choice)] = choice;
+          bounds.policy[problem_.graph.owner(choice)] = choice;
         continue;
       }
-      const Rational exact = solver.solve_exactly(members, draft.policy);
-      for (End* end : {&draft.hoped, &draft.attained})
+      const Rational exact = solver.solve_exactly(members, bounds.policy);
+      for (End* end : {&bounds.optimistic, &bounds.attained})
         end->staying[node] = end->values.rounded_offset(node, exact, end->side);
     }
   }
@@ -173,7 +173,7 @@ std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) 
   if (problem.question.is_discounted()) return plan_total(problem, potentials);
   const StateSet none(model.state_count());
   if (const auto& target = problem.question.target)
-    return TotalPlan{oracle::plan_target(model, *target, problem.rows, problem.graph), none};
+    return TotalPlan{oracle::plan_target(model, *target, problem.graph), none};
   // One step counts for nothing in the long run, so every move within an end component is free.
   oracle::Plan plan(model);
   plan.decide(model, model.shape().terminal, 0);
@@ -182,26 +182,50 @@ std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) 
   return TotalPlan{std::move(plan), none};
 }
 
-}  // namespace
+/// Whether a large model's values are all so near 0 that only exact ones could have more digits.
+bool is_as_good_as_zero(const Model& model, const Question& question, const Solution& solution) {
+  const double reward = std::ranges::max(
+      model.doubles().rewards | std::views::transform([](double x) { return std::abs(x); }));
+  return !question.target && !model.has_few_transitions() &&
+         solution.policy_loss_bound <=
+             *question.tolerance * power(10, -24) * exact_value(std::min(reward, 1.0));
+}
 
-std::optional<Solution> solve_by_intervals(const Model& model, const Question& question,
-                                           oracle::WorkMonitor& monitor) {
-  if (!suits_doubles(model, *question.tolerance)) return std::nullopt;
+std::optional<Solution> solve_by_components(const Model& model, const Question& question,
+                                            oracle::WorkMonitor& monitor) {
   monitor.report("searching the graph");
   const Problem problem(model, question, monitor);
   Offsets potentials(model.state_count(), direction(model));
   std::optional<TotalPlan> plan = make_plan(problem, potentials);
   if (!plan) return std::nullopt;
   IntervalSolver solver(problem, *std::move(plan), std::move(potentials));
-  Solution solution = solver.round(nullptr);
-  while (!meets_tolerance(solution, question)) {
-    Solution closer = solver.round(&solution);
-    if (2 * closer.policy_loss_bound > solution.policy_loss_bound) return std::nullopt;
+  std::optional<Solution> solution = solver.round(nullptr);
+  while (solution && !meets_tolerance(*solution, question) &&
+         !is_as_good_as_zero(model, question, *solution)) {
+    std::optional<Solution> closer = solver.round(&*solution);
+    if (closer && 2 * closer->policy_loss_bound >= solution->policy_loss_bound &&
+        !meets_tolerance(*closer, question))
+      return std::nullopt;
     solution = std::move(closer);
   }
-  monitor.report("checking the certificate");
-  if (!verify(model, question, solution).accepted()) return std::nullopt;
   return solution;
+}
+
+}  // namespace
+
+std::optional<Solution> solve_by_intervals(const Model& model, const Question& question,
+                                           oracle::WorkMonitor& monitor) {
+  if (!suits_doubles(model, *question.tolerance)) return std::nullopt;
+  std::optional<Solution> solution;
+  if (question.criterion == Criterion::average)
+    solution = solve_constant_gain(model, question, monitor);
+  if (!solution) solution = solve_by_components(model, question, monitor);
+  if (!solution) return std::nullopt;
+  monitor.report("checking the certificate");
+  // No bound of 0 holds for a choice among infinite totals, which the caller is yet to make.
+  Solution checked = *solution;
+  if (checked.policy_loss_bound == 0) checked.policy_loss_bound = *question.tolerance;
+  return verify(model, question, checked).accepted() ? solution : std::nullopt;
 }
 
 }  // namespace exactmdp::bounded

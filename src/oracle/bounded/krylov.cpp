@@ -15,8 +15,9 @@ namespace {
 
 using Vector = std::vector<double>;
 
-constexpr std::array grades{Care{HUGE_VAL, 0}, Care{1e-2, 8},   Care{1e-3, 16},
-                            Care{1e-5, 48},    Care{1e-8, 192}, Care{0, SIZE_MAX}};
+constexpr std::array grades{DropTolerance{HUGE_VAL, 0}, DropTolerance{1e-2, 8},
+                            DropTolerance{1e-3, 16},    DropTolerance{1e-5, 48},
+                            DropTolerance{1e-8, 192},   DropTolerance{0, SIZE_MAX}};
 
 /// Whether the part is deep, as a chain or a grid is, and a random graph is not.
 /// The levels of a random graph at least double, from the roots on.
@@ -83,7 +84,7 @@ std::optional<Vector> KrylovSolver::iterate(const PartPolicy& policy, const Vect
   const double size = largest_entry(residual);
   for (double& entry : residual) entry /= size;  // So that no square overflows or vanishes.
   Vector x(part_.size());
-  Doubles guided;
+  Doubles preconditioned;
   // The policy's rows alone, so that each step need not read past those of the other options.
   oracle::SparseRows<double> moves;
   moves.reserve(part_.size(), part_.cell_count(policy));
@@ -93,18 +94,19 @@ std::optional<Vector> KrylovSolver::iterate(const PartPolicy& policy, const Vect
     moves.end_row();
     leaks[node] = part_.leaks[policy[node]];
   }
-  // Sets `guided` to the elimination's solution for a right side, and `image` to (I - M) times that.
+  // Sets `preconditioned` to the elimination's solution for a right side, and `image` to (I - M) times that.
   const auto apply = [&](const Doubles& right_side, Doubles& image) {
-    elimination_->solve(guided = right_side);
+    elimination_->solve(preconditioned = right_side);
     for (const std::uint32_t node : part_.nodes()) {
-      double sum = leaks[node] * guided[node];
-      for (const auto& [next, weight] : moves[node]) sum += weight * (guided[node] - guided[next]);
+      double sum = leaks[node] * preconditioned[node];
+      for (const auto& [next, weight] : moves[node])
+        sum += weight * (preconditioned[node] - preconditioned[next]);
       image[node] = sum;
     }
   };
   const auto advance = [&](double step, const Doubles& image) {
     for (const std::uint32_t node : part_.nodes()) {
-      x[node] += step * size * guided[node];
+      x[node] += step * size * preconditioned[node];
       residual[node] -= step * image[node];
     }
     return std::isfinite(step) && largest_entry(residual) <= share;

@@ -1,5 +1,5 @@
 /// \file
-/// Evaluates policies on a part by BiCGSTAB (van der Vorst 1992), with an elimination as its guide.
+/// Evaluates policies on a part by BiCGSTAB (van der Vorst 1992), with an elimination as its preconditioner.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@
 
 namespace exactmdp::bounded {
 
-/// It starts with a careless elimination, and takes more care whenever the steps are too many.
+/// It starts with an elimination that drops most moves, and keeps more whenever the steps are too many.
 /// The arguments must outlive this object.
 class KrylovSolver {
  public:
@@ -29,7 +29,7 @@ class KrylovSolver {
 
   const Part& part_;
   const oracle::WorkMonitor& monitor_;
-  std::size_t grade_;  // Of the care.
+  std::size_t grade_;  // Of the drop tolerance.
   std::optional<Elimination> elimination_;
   PartPolicy eliminated_;  // The policy that it is for.
 };

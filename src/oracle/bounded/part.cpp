@@ -15,25 +15,21 @@ constexpr double least_leak = 0x1p-40;
 
 }  // namespace
 
-PartBuilder::PartBuilder(const NearRows& rows, const ChoiceGraph& graph,
+PartBuilder::PartBuilder(const Model& model, const ChoiceGraph& graph,
                          const oracle::Quotient& quotient)
-    : rows_(rows),
+    : model_(model),
+      rows_(model.doubles()),
       graph_(graph),
       quotient_(quotient),
       node_(quotient.representative.size(), outside) {}
 
-auto PartBuilder::choices_of(State state) const {
-  const std::vector<Choice>& first = rows_.shape().first_choice;
-  return std::views::iota(first[state], first[state + 1]);
-}
-
-Part PartBuilder::build(States members, double fading,
+Part PartBuilder::build(States members, double one_minus_discount,
                         const std::function<double(Choice)>& payoff) {
   for (const State state : members) node_[state] = unvisited;
   Part part;
   std::vector<State> by_node(members.begin(), members.end());
   std::ranges::sort(by_node);  // At first as they lie in memory.
-  order_nodes(roots(by_node, fading, payoff), part);
+  order_nodes(roots(by_node, one_minus_discount, payoff), part);
 
   for (const State state : members) node_[state] = node_[quotient_.representative[state]];
   if (members.size() == part.size()) {
@@ -43,8 +39,8 @@ Part PartBuilder::build(States members, double fading,
   }
   part.first_option.resize(part.size() + 1);
   for (const State state : by_node) {
-    for (const Choice choice : choices_of(state)) {
-      if (quotient_.options[choice]) add_option(choice, fading, part);
+    for (const Choice choice : model_.choices(state)) {
+      if (quotient_.options[choice]) add_option(choice, one_minus_discount, part);
     }
     part.first_option[node_[state] + 1] = part.moves.size();
   }
@@ -52,27 +48,28 @@ Part PartBuilder::build(States members, double fading,
   return part;
 }
 
-PartBuilder::Departure PartBuilder::departure(Choice choice, double fading) const {
+PartBuilder::Departure PartBuilder::departure(Choice choice, double one_minus_discount) const {
   if (quotient_.free_moves[choice]) return {1, 0};
   const State own = quotient_.representative[graph_.owner(choice)];
-  Departure found{fading, 0};
+  Departure found{one_minus_discount, 0};
   rows_.for_each(choice, [&](State next, double probability) {
     if (node_[next] == outside) {
-      found.leak += (1 - fading) * probability;
+      found.leak += (1 - one_minus_discount) * probability;
     } else if (quotient_.representative[next] != own) {
-      found.moving += (1 - fading) * probability;
+      found.moving += (1 - one_minus_discount) * probability;
     }
   });
   return found;
 }
 
 /// The states with the best payoff for each unit of leak, towards which good policies tend to move.
-std::vector<State> PartBuilder::roots(States members, double fading,
+std::vector<State> PartBuilder::roots(States members, double one_minus_discount,
                                       const std::function<double(Choice)>& payoff) const {
   std::vector<double> promise(members.size(), -HUGE_VAL);
   for (std::size_t i = 0; i < members.size(); ++i) {
-    for (const Choice choice : choices_of(members[i])) {
-      const double leak = quotient_.options[choice] ? departure(choice, fading).leak : 0;
+    for (const Choice choice : model_.choices(members[i])) {
+      const double leak =
+          quotient_.options[choice] ? departure(choice, one_minus_discount).leak : 0;
       if (leak > 0) promise[i] = std::max(promise[i], payoff(choice) / leak);
     }
   }
@@ -115,8 +112,8 @@ void PartBuilder::order_nodes(std::vector<State> queue, Part& part) {
     part.first_node.push_back(part.size() - counts[level]);
 }
 
-void PartBuilder::add_option(Choice choice, double fading, Part& part) const {
-  const auto [leak, moving] = departure(choice, fading);
+void PartBuilder::add_option(Choice choice, double one_minus_discount, Part& part) const {
+  const auto [leak, moving] = departure(choice, one_minus_discount);
   if (leak + moving == 0) return;  // It never leaves its node.
   const double scale = 1 / (leak + moving);
   const double kept = scale * leak < least_leak ? (1 - least_leak) / moving : scale;
@@ -124,7 +121,7 @@ void PartBuilder::add_option(Choice choice, double fading, Part& part) const {
   if (moving > 0) {
     rows_.for_each(choice, [&](State next, double probability) {
       if (node_[next] != outside && node_[next] != own)
-        part.moves.add(node_[next], kept * (1 - fading) * probability);
+        part.moves.add(node_[next], kept * (1 - one_minus_discount) * probability);
     });
   }
   part.moves.end_row();

@@ -57,11 +57,12 @@ using PartPolicy = std::vector<std::uint32_t>;
 /// Each call takes time linear in its part. The arguments must outlive this object.
 class PartBuilder {
  public:
-  PartBuilder(const NearRows& rows, const ChoiceGraph& graph, const oracle::Quotient& quotient);
+  PartBuilder(const Model& model, const ChoiceGraph& graph, const oracle::Quotient& quotient);
 
-  /// The part of some states that are strongly connected in the quotient. `fading` is 1 - discount.
+  /// The part of some states that are strongly connected in the quotient.
   /// `payoff(choice)` is its reward plus what its moves out of the part bring, and picks the roots.
-  Part build(States members, double fading, const std::function<double(Choice)>& payoff);
+  Part build(States members, double one_minus_discount,
+             const std::function<double(Choice)>& payoff);
 
  private:
   /// How likely one step is to leave the part, and to move to another of its nodes.
@@ -70,14 +71,14 @@ class PartBuilder {
     double moving;
   };
 
-  [[nodiscard]] auto choices_of(State state) const;
-  [[nodiscard]] Departure departure(Choice choice, double fading) const;
-  [[nodiscard]] std::vector<State> roots(States members, double fading,
+  [[nodiscard]] Departure departure(Choice choice, double one_minus_discount) const;
+  [[nodiscard]] std::vector<State> roots(States members, double one_minus_discount,
                                          const std::function<double(Choice)>& payoff) const;
   void order_nodes(std::vector<State> queue, Part& part);
-  void add_option(Choice choice, double fading, Part& part) const;
+  void add_option(Choice choice, double one_minus_discount, Part& part) const;
 
-  const NearRows& rows_;
+  const Model& model_;
+  const DoubleRows& rows_;
   const ChoiceGraph& graph_;
   const oracle::Quotient& quotient_;
   std::vector<std::uint32_t> node_;  // By state. All are `outside` between calls.

@@ -46,7 +46,7 @@ std::optional<std::vector<double>> PartIteration::solve(std::vector<double> rewa
   residuals_.resize(part_.size());
   // Where steps cost, the values 0 are too good, and a policy that is greedy for them never leaves.
   bool may_change = std::exchange(is_warm_, true);
-  Patience patience;
+  StallCounter stalls;
   double loosest = 1e-2;
   for (int round = 0, idle_evaluations = 0;; ++round) {
     monitor_.report("improving the policy", round);
@@ -61,14 +61,14 @@ std::optional<std::vector<double>> PartIteration::solve(std::vector<double> rewa
     if (std::exchange(may_change, true) && found.largest == 0) return std::move(values_);
     if (found.largest == 0) continue;
 
-    patience.observe(found.largest);
-    idle_evaluations = patience.idle_rounds() == 0 || has_changed ? 0 : idle_evaluations + 1;
+    stalls.observe(found.largest);
+    idle_evaluations = stalls.idle_rounds() == 0 || has_changed ? 0 : idle_evaluations + 1;
     const auto most_idle_rounds = static_cast<int>(100 + part_.depth() / 4);
     if (std::isinf(found.largest) || idle_evaluations > 3 ||
-        patience.idle_rounds() > most_idle_rounds)
+        stalls.idle_rounds() > most_idle_rounds)
       return std::nullopt;
     // A policy that is about to change repays no close evaluation, unless loose ones lead in circles.
-    if (patience.idle_rounds() > 4) loosest = 1e-10;
+    if (stalls.idle_rounds() > 4) loosest = 1e-10;
     const double share = std::clamp(found.least_share / 2, has_changed ? loosest : 1e-10, 0.1);
     const std::optional<std::vector<double>> step = solver_.solve(policy_, residuals_, share);
     if (!step) return std::nullopt;

@@ -10,24 +10,24 @@
 
 namespace exactmdp::bounded {
 
-Plateaus::Plateaus(const Problem& problem, const oracle::Quotient& quotient, Draft& draft)
+Plateaus::Plateaus(const Problem& problem, const oracle::Quotient& quotient, WorkingBounds& bounds)
     : problem_(problem),
-      draft_(draft),
+      bounds_(bounds),
       merged_(quotient),
-      builder_(problem.rows, problem.graph, merged_) {}
+      builder_(problem.model, problem.graph, merged_) {}
 
 bool Plateaus::bound(States members, double limit) {
   std::vector<State> rising(members.begin(), members.end());
-  std::ranges::sort(rising, {}, [&](State s) { return draft_.attained.values.near[s]; });
-  const EndSolver solver{problem_, merged_, draft_, draft_.hoped};
-  std::vector<double>& x = draft_.hoped.values.near;
+  std::ranges::sort(rising, {}, [&](State s) { return bounds_.attained.values.near[s]; });
+  const EndSolver solver{problem_, merged_, bounds_, bounds_.optimistic};
+  std::vector<double>& x = bounds_.optimistic.values.near;
   for (const double share : {0x1p-45, 0x1p-42, 0x1p-39, 0x1p-36, 0x1p-33}) {
     if (!merge(rising, share)) continue;
     for (const State state : members) x[state] = 0;
-    const auto payoff = [&](Choice choice) { return solver.advantage(choice, 0).value(); };
+    const auto payoff = [&](Choice choice) { return solver.advantage(choice, 0).center; };
     PartIteration iteration(builder_.build(members, 0, payoff), problem_.monitor);
     for (const State state : members)
-      x[state] = draft_.attained.values.near[merged_.representative[state]];
+      x[state] = bounds_.attained.values.near[merged_.representative[state]];
     iteration.start_from(iteration.policy());
     if (solver.make_inductive(members, iteration, limit)) return true;
   }
@@ -37,7 +37,7 @@ bool Plateaus::bound(States members, double limit) {
 /// Merges the states whose values follow each other within a share. Returns false if that changes
 /// nothing, or if a choice would then earn without leaving its node.
 bool Plateaus::merge(const std::vector<State>& rising, double share) {
-  const std::vector<double>& x = draft_.attained.values.near;
+  const std::vector<double>& x = bounds_.attained.values.near;
   std::vector<State>& node = merged_.representative;
   const auto count_nodes = [&] {
     return std::ranges::count_if(rising, [&](State s) { return node[s] == s; });
@@ -50,7 +50,7 @@ bool Plateaus::merge(const std::vector<State>& rising, double share) {
   merge_end_components(rising);
   const auto earns_within = [&](State state) {
     return std::ranges::any_of(problem_.model.choices(state), [&](Choice choice) {
-      return merged_.options[choice] && draft_.rewards[choice] > 0 &&
+      return merged_.options[choice] && bounds_.rewards[choice] > 0 &&
              !problem_.graph.leaves(choice, node);
     });
   };
@@ -74,7 +74,7 @@ void Plateaus::merge_end_components(const std::vector<State>& members) {
       rows.add_choice("", 0, {{place.at(state), 1}});
     }
     for (const Choice choice : problem_.model.choices(state)) {
-      if (!merged_.options[choice] || draft_.rewards[choice] != 0) continue;
+      if (!merged_.options[choice] || bounds_.rewards[choice] != 0) continue;
       std::vector<Successor> moves;
       const bool exits = problem_.rows.any_successor(choice, [&](State next) {
         const auto found = place.find(node[next]);

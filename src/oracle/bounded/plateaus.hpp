@@ -1,8 +1,8 @@
 /// \file
-/// The hoped end of a component in which a policy can linger almost for ever at almost no loss.
+/// The optimistic end of a component in which a policy can linger almost for ever at almost no loss.
 #pragma once
 
-#include "oracle/bounded/draft.hpp"
+#include "oracle/bounded/working_bounds.hpp"
 
 namespace exactmdp::bounded {
 
@@ -11,9 +11,9 @@ namespace exactmdp::bounded {
 /// one on the true model. The arguments must outlive this object.
 class Plateaus {
  public:
-  Plateaus(const Problem& problem, const oracle::Quotient& quotient, Draft& draft);
+  Plateaus(const Problem& problem, const oracle::Quotient& quotient, WorkingBounds& bounds);
 
-  /// Sets the hoped end from the attained one, raised by no more than the `limit`, or returns false.
+  /// Sets the optimistic end from the attained one, raised by no more than the `limit`, or returns false.
   bool bound(States members, double limit);
 
  private:
@@ -21,7 +21,7 @@ class Plateaus {
   void merge_end_components(const std::vector<State>& members);
 
   const Problem& problem_;
-  Draft& draft_;
+  WorkingBounds& bounds_;
   oracle::Quotient merged_;
   PartBuilder builder_;
 };

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "exactmdp/certificate/detail/advantages.hpp"
-#include "exactmdp/certificate/detail/near_sum.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
 #include "oracle/plan.hpp"
 #include "oracle/work_monitor.hpp"
 
@@ -14,43 +14,47 @@ namespace exactmdp::bounded {
 /// A question without a horizon about a model as_asked(). The arguments must outlive this object.
 struct Problem {
   Problem(const Model& asked_model, const Question& asked, oracle::WorkMonitor& work_monitor)
-      : model(asked_model), question(asked), monitor(work_monitor), rows(model), graph(model) {}
+      : model(asked_model),
+        question(asked),
+        monitor(work_monitor),
+        rows(model.doubles()),
+        graph(model),
+        discounting(model.discount()) {}
 
   const Model& model;
   const Question& question;
   oracle::WorkMonitor& monitor;
-  NearRows rows;
+  const DoubleRows& rows;
   ChoiceGraph graph;
+  Discounting discounting;
 
+  [[nodiscard]] double discount() const { return discounting.discount.center; }
+  [[nodiscard]] double one_minus_discount() const { return discounting.one_minus_discount.center; }
   [[nodiscard]] bool is_average() const { return question.criterion == Criterion::average; }
   /// Whether the value is a sum of the rewards.
-  [[nodiscard]] bool sums_rewards() const {
-    return question.target ? question.target->measure == Measure::reward : !is_average();
-  }
+  [[nodiscard]] bool sums_rewards() const { return question.pays_rewards() && !is_average(); }
 
   /// By choice: its reward, turned so that more is better.
   [[nodiscard]] std::vector<double> rewards() const {
     std::vector<double> turned(model.choice_count());
     for (Choice choice = 0; choice < turned.size(); ++choice)
-      turned[choice] = direction(model) * rows.reward(choice);
+      turned[choice] = direction(model) * rows.rewards[choice];
     return turned;
   }
 
   /// reward + discount P x - x, if x were `own` in the choice's node.
-  [[nodiscard]] NearSum advantage(const oracle::Quotient& quotient, Choice choice, double reward,
-                                  const std::vector<double>& x, double own) const {
-    NearSum sum;
-    // A reward that was shifted is far smaller than this doubt, but is then exact.
-    if (reward != 0)
-      sum.add(reward, std::abs(reward) == std::abs(rows.reward(choice)) ? rows.reward_doubt() : 0);
-    if (rows.fading() > 0 && own != 0) sum.add(-rows.fading() * own);
+  [[nodiscard]] Ball advantage(const oracle::Quotient& quotient, Choice choice, double reward,
+                               const std::vector<double>& x, double own) const {
+    // A reward that was shifted is far smaller than the model's radius, but is then rounded once.
+    const Ball pay = std::abs(reward) == std::abs(rows.rewards[choice])
+                         ? Ball{reward, rows.reward(choice).radius}
+                         : Ball::around(reward);
     const State node = quotient.representative[graph.owner(choice)];
-    rows.for_each(choice, [&](State next, double probability) {
-      if (quotient.representative[next] == node || (own == 0 && x[next] == 0)) return;
-      sum.add_move(rows.discount() * probability, rows.probability_doubt(probability), own,
-                   x[next]);
-    });
-    return sum;
+    const Ball base = Ball::around(own);
+    const Ball mean = enclose_mean(
+        rows, rows.row_of(choice), base, x.data(), [](double value) { return Ball::around(value); },
+        [&](State next) { return quotient.representative[next] == node; });
+    return discounting.advantage(pay, base, mean);
   }
 };
 

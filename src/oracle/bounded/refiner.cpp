@@ -4,16 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "exactmdp/certificate/detail/float_advantages.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::bounded {
 namespace {
-
-/// Rewards within this size, and sums of their squares, are far from overflow.
-constexpr double largest_reward = 1e100;
 
 Doubles by_choice(const Model& model, const auto& reward) {
   Doubles rewards(model.choice_count());
@@ -30,27 +29,32 @@ Doubles by_choice(const Model& model, const auto& reward) {
 Refiner::Refiner(const Model& model, const oracle::WorkMonitor& monitor)
     : model_(model),
       monitor_(monitor),
-      is_small_(model.stored_transitions() <= 10'000 && !has_many_floats(model)),
-      largest_count_(model.floats() != nullptr ? FloatAdvantages::largest_count
-                                               : IntegerAdvantages::largest_count(model)),
+      is_small_(model.has_few_transitions()),
       values_(Decimals{std::vector<std::int64_t>(model.state_count())}),
       policy_(first_choices(model)),
+      needs_exact_residuals_(is_small_),
       by_sweeps_(std::in_place, model, policy_, monitor) {}
 
 bool Refiner::reach(const Rational& goal) {
   if (try_to_reach(goal)) return true;
-  // What a model's floats leave open may be more than the goal. Its exact numbers leave nothing.
-  if (model_.floats() == nullptr || !measured_quickly_) return false;
-  insists_ = true;
-  measure(0);
+  // The rounding of doubles may be more than the goal.
+  if (!measured_quickly_) return false;
+  needs_exact_residuals_ = true;
+  measure();
   return try_to_reach(goal);
 }
 
 bool Refiner::try_to_reach(const Rational& goal) {
-  // Rounding the values and the quick pass's slack take 4 units, so at most 8% of the goal.
+  // Rounding the values takes one unit, so at most 2% of the goal.
   const std::int64_t places = places_for(goal / 50);
   while (!residuals_ || residuals_->size() > goal) {
-    std::optional<ScaledRewards> scaled = residuals_ ? advantages() : plain_rewards();
+    // The advantages of the values 0 are the rewards.
+    std::optional<ScaledRewards> scaled;
+    if (residuals_) {
+      scaled = advantages();
+    } else if (std::optional<Doubles> rewards = turned_rewards(model_)) {
+      scaled = {*std::move(rewards), 1};
+    }
     if (scaled) {
       const double float_goal = is_small_ ? 0 : 0.85 * nearest<double>(goal / scaled->scale);
       const std::optional<Doubles> correction = solve(scaled->rewards, float_goal);
@@ -58,7 +62,7 @@ bool Refiner::try_to_reach(const Rational& goal) {
       add(*correction, direction(model_) * scaled->scale, places);
     }
     const std::optional<Residuals> before = residuals_;
-    measure(places);
+    measure();
     if (before && residuals_->size() > std::max(goal, before->size() / 2)) return false;
   }
   return true;
@@ -73,40 +77,27 @@ std::optional<Doubles> Refiner::solve(const Doubles& rewards, double goal) {
   return by_components_->solve(rewards, goal);
 }
 
-/// The advantages of the values 0, without a pass over the rows. Nothing if they need scaling.
-std::optional<Refiner::ScaledRewards> Refiner::plain_rewards() const {
-  const int sign = direction(model_);
-  if (const FloatRows* floats = model_.floats()) {
-    return ScaledRewards{
-        by_choice(model_, [&](State, Choice choice) { return sign * floats->rewards[choice]; }), 1};
-  }
-  const std::vector<double> numbers = convert_pool(model_, nearest<double>);
-  const auto is_ordinary = [](double x) { return std::abs(x) < largest_reward; };
-  if (!std::ranges::all_of(numbers, is_ordinary)) return std::nullopt;
-  const auto reward = [&](State, Choice choice) {
-    return sign * numbers[model_.table().rewards[choice]];
-  };
-  return ScaledRewards{by_choice(model_, reward), 1};
-}
-
 Refiner::ScaledRewards Refiner::advantages() const {
-  if (measured_quickly_) {
-    const Decimals& decimals = *values_.decimals();
-    const auto in_units = [&](const auto& advantage) {
-      return by_choice(model_, [&](State state, Choice choice) {
-        return static_cast<double>(advantage(state, choice));
-      });
-    };
-    return {model_.floats() != nullptr ? in_units(FloatAdvantages(model_, decimals))
-                                       : in_units(IntegerAdvantages(model_, decimals)),
-            power(10, -decimals.places)};
-  }
-  const ExactAdvantages advantage(model_, values_);
   const Rational scale = power(10, -places_for(residuals_->size()));
-  const auto scaled = [&](State state, Choice choice) {
-    return std::max(nearest<double>(advantage(state, choice) / scale), -largest_reward);
+  const auto turned = [sign = direction(model_)](double x) {
+    return std::max(sign * x, -largest_reward);
   };
-  return {by_choice(model_, scaled), scale};
+  if (measured_quickly_) {
+    const EnclosedValues x = enclose(values_);
+    const EnclosedBackup backup(model_, Discounting(model_.discount()), true, x);
+    return {by_choice(model_,
+                      [&, unit = nearest<double>(scale)](State state, Choice choice) {
+                        return turned(backup.advantage(state, choice).center / unit);
+                      }),
+            scale};
+  }
+  const ExactBackup backup(model_, model_.discount());
+  return {by_choice(model_,
+                    [&, x = entries_of(values_.unpacked())](State state, Choice choice) {
+                      return turned(
+                          nearest<double>(backup.advantage(state, choice, x).value() / scale));
+                    }),
+          scale};
 }
 
 /// Adds `scale` times the correction, rounded to the given places, which never get fewer.
@@ -140,7 +131,7 @@ bool Refiner::add_counts(const Doubles& correction, double factor, std::int64_t 
   Extent added;
   for (const double x : correction) added.add(factor * x);
   const double size = nearest<double>(widening * old_size) + added.size();
-  if (size >= static_cast<double>(largest_count_)) return false;
+  if (!(size < 0x1p61)) return false;
 
   const auto shift = numerator(widening).convert_to<std::int64_t>();
   Decimals sum{old->counts, places};
@@ -153,14 +144,15 @@ bool Refiner::add_counts(const Doubles& correction, double factor, std::int64_t 
   return true;
 }
 
-void Refiner::measure(std::int64_t places) {
+void Refiner::measure() {
   monitor_.report("bounding the residual");
-  // Round values may be held with fewer places, in whose units the slack would be too wide.
-  const bool quick =
-      !is_small_ && !insists_ && values_.decimals() && values_.decimals()->places >= places;
-  residuals_ = quick ? quick_residuals(model_, values_, policy_) : std::nullopt;
+  // Longer values have more digits than doubles can measure.
+  const bool quick = !needs_exact_residuals_ && values_.decimals() != nullptr;
+  residuals_ = quick ? enclosed_residuals(model_, values_, policy_) : std::nullopt;
   measured_quickly_ = residuals_.has_value();
-  if (!residuals_) residuals_ = exact_residuals(model_, values_, policy_);
+  if (residuals_) return;
+  monitor_.announce_exact_rows(model_);
+  residuals_ = exact_residuals(model_, values_, policy_);
 }
 
 }  // namespace exactmdp::bounded

@@ -21,7 +21,7 @@ class Refiner {
   /// Refines until the size of the residuals is proved to be at most `goal`.
   /// Returns false if doubles stop making progress before that.
   bool reach(const Rational& goal);
-  /// The same, but it gives up rather than make the floats of a large model exact.
+  /// The same, but it gives up rather than turn to exact residuals.
   bool try_to_reach(const Rational& goal);
 
   /// What the checker's pass showed. reach() must have succeeded.
@@ -36,22 +36,20 @@ class Refiner {
     Rational scale;
   };
 
-  [[nodiscard]] std::optional<ScaledRewards> plain_rewards() const;
   [[nodiscard]] ScaledRewards advantages() const;
   std::optional<Doubles> solve(const Doubles& rewards, double goal);
   void add(const Doubles& correction, const Rational& scale, std::int64_t places);
   bool add_counts(const Doubles& correction, double factor, std::int64_t places);
-  void measure(std::int64_t places);
+  void measure();
 
   const Model& model_;
   const oracle::WorkMonitor& monitor_;
   bool is_small_;  // Then full precision and exact residuals cost next to nothing.
-  std::uint64_t largest_count_;
   PackedValues values_;
   Policy policy_;
   std::optional<Residuals> residuals_;  // Nothing before the first measure().
   bool measured_quickly_ = false;
-  bool insists_ = false;                     // Whether only exact residuals will do.
+  bool needs_exact_residuals_;
   std::optional<FloatIteration> by_sweeps_;  // Until the model proves to mix slowly.
   std::optional<ComponentIteration> by_components_;
 };

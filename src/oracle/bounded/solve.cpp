@@ -4,26 +4,25 @@
 #include <optional>
 #include <utility>
 
-#include "exactmdp/number/detail/gmp_access.hpp"
 #include "oracle/bounded/refiner.hpp"
+#include "oracle/digits.hpp"
 
 namespace exactmdp::bounded {
 
 bool suits_doubles(const Model& model, const Rational& tolerance) {
   // Exact values take some digits for each state, however many are asked for.
-  std::size_t reward_bits = 0;
-  const FloatRows* floats = model.floats();
-  const std::vector largest_float{exact_value(floats != nullptr ? floats->largest_reward : 0)};
-  for (const Rational& x : floats != nullptr ? largest_float : model.table().numbers) {
-    const std::size_t top = bit_count(raw_top(x));
-    reward_bits = std::max(reward_bits, top - std::min(top, bit_count(raw_bottom(x))));
-  }
-  const auto digits = places_for(tolerance) + static_cast<std::int64_t>(reward_bits * 3 / 10);
+  const std::span<const double> rewards = model.doubles().rewards;
+  const auto largest = std::ranges::max_element(rewards, {}, [](double x) { return std::abs(x); });
+  const Rational size = std::isinf(*largest)
+                            ? abs(model.exact_reward_alone(largest - rewards.begin()))
+                            : exact_value(std::abs(*largest));
+  const std::int64_t digits = places_for(tolerance / std::max<Rational>(size, 1));
   return digits <= std::int64_t{500} + model.state_count();
 }
 
-std::optional<Solution> solve_in_doubles(const Model& model, const Rational& tolerance,
+std::optional<Solution> solve_in_doubles(const Model& model, const Question& question,
                                          const oracle::WorkMonitor& monitor) {
+  const Rational& tolerance = *question.tolerance;
   const Rational horizon = 1 / (1 - model.discount());
   // A round gains about 16 digits less those of the horizon.
   if (horizon > power(10, 12) || !suits_doubles(model, tolerance)) return std::nullopt;
@@ -38,8 +37,18 @@ std::optional<Solution> solve_in_doubles(const Model& model, const Rational& tol
                     .error_bound = short_bound(bounds.error_bound, tolerance),
                     .policy_loss_bound = short_bound(bounds.policy_loss_bound, tolerance)};
   };
-  if (!refiner.reach(goal_for(tolerance))) return std::nullopt;
-  Solution solution = answer();
+  Solution solution;
+  for (Rational aim = tolerance;;) {
+    if (!refiner.reach(goal_for(aim))) return std::nullopt;
+    solution = answer();
+    // Small values need a closer aim to keep their digits, and so do any that may still be 0.
+    const Rational largest = solution.values.largest_magnitude().finite() - solution.error_bound;
+    const Rational bound = std::max(solution.error_bound, solution.policy_loss_bound);
+    const Rational allowed = largest * std::max(tolerance, oracle::finest_share_of_digits());
+    if (!question.keeps_digits || largest >= 1 || bound <= std::max<Rational>(allowed, 0)) break;
+    if (aim < tolerance * power(10, -90)) return std::nullopt;
+    aim = largest > 0 ? std::min(allowed, aim) / 2 : std::min(bound, aim) * power(10, -6);
+  }
 
   // A few more digits prove the policy optimal if its lead is real, and no tie seen through noise.
   const std::optional<Rational> lead = refiner.residuals().lead;

@@ -13,7 +13,7 @@ namespace exactmdp::bounded {
 bool suits_doubles(const Model& model, const Rational& tolerance);
 
 /// Nothing wherever doubles make no headway.
-std::optional<Solution> solve_in_doubles(const Model& model, const Rational& tolerance,
+std::optional<Solution> solve_in_doubles(const Model& model, const Question& question,
                                          const oracle::WorkMonitor& monitor);
 
 }  // namespace exactmdp::bounded

@@ -14,8 +14,8 @@ namespace {
 /// the chance of not returning is the sum of the ways to leave.
 class Eliminator {
  public:
-  Eliminator(const Part& part, Care care, std::size_t likely_cells)
-      : part_(part), care_(care), weights_(part.size()) {
+  Eliminator(const Part& part, DropTolerance drop, std::size_t likely_cells)
+      : part_(part), care_(drop), weights_(part.size()) {
     result.earlier.reserve(part.size(), likely_cells);
     result.later.reserve(part.size(), likely_cells);
     result.returns.reserve(part.size());
@@ -88,7 +88,7 @@ class Eliminator {
   }
 
   const Part& part_;
-  Care care_;
+  DropTolerance care_;
   std::vector<double> leaks_;  // By eliminated node: the chance that it arrives at no later one.
   // The node at hand, the weights of its moves by node, and the nodes that have one.
   std::uint32_t own_ = 0;
@@ -124,10 +124,10 @@ void Elimination::solve(std::span<double> b) const {
   }
 }
 
-std::optional<Elimination> eliminate_states(const Part& part, const PartPolicy& policy, Care care,
-                                            double most_cells) {
-  if (std::isinf(care.least_weight)) return gauss_seidel(part, policy);
-  Eliminator eliminator(part, care, part.cell_count(policy));
+std::optional<Elimination> eliminate_states(const Part& part, const PartPolicy& policy,
+                                            DropTolerance drop, double most_cells) {
+  if (std::isinf(drop.least_weight)) return gauss_seidel(part, policy);
+  Eliminator eliminator(part, drop, part.cell_count(policy));
   const Elimination& result = eliminator.result;
   for (const std::uint32_t option : policy) {
     eliminator.add_node(option);

@@ -12,7 +12,7 @@
 namespace exactmdp::bounded {
 
 /// How much an elimination keeps.
-struct Care {
+struct DropTolerance {
   double least_weight;     ///< Of a move. With infinity it is a symmetric Gauss-Seidel sweep.
   std::size_t most_moves;  ///< From a node to later ones.
 };
@@ -28,7 +28,7 @@ struct Elimination {
 };
 
 /// Eliminates the nodes in their order. Nothing if that takes more than so many cells.
-std::optional<Elimination> eliminate_states(const Part& part, const PartPolicy& policy, Care care,
-                                            double most_cells);
+std::optional<Elimination> eliminate_states(const Part& part, const PartPolicy& policy,
+                                            DropTolerance drop, double most_cells);
 
 }  // namespace exactmdp::bounded

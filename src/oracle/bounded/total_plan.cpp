@@ -27,7 +27,7 @@ class LoopSorter {
     graph.end_components(inner);
     within_.options =
         graph.choices_where([&](State, Choice c) { return inner[c] && !within_.free_moves[c]; });
-    const Components components = ComponentSearch(problem_.rows).under(inner);
+    const Components components = ComponentSearch(problem_.model).under(inner);
     for (const States members : components.each()) sort(members);
     // The other states of such an end component walk to those that have their choice.
     Policy& policy = total_.plan.policy;

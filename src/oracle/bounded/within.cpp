@@ -7,34 +7,20 @@
 
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/support/detail/slices.hpp"
+#include "oracle/digits.hpp"
 
 namespace exactmdp::bounded {
 namespace {
 
-/// A double between two others that has few digits, so that none of them is noise.
-double short_between(double low, double high) {
-  if (low == high) return low;
-  if (low <= 0 && high >= 0) return 0;
-  const double middle = low / 2 + high / 2;
-  const double places = std::ceil(-std::log10(high - low));
-  for (const double tried : {places - 1, places}) {
-    const double scale = std::pow(10, std::abs(tried));
-    const double rounded =
-        tried >= 0 ? std::round(middle * scale) / scale : std::round(middle / scale) * scale;
-    if (low <= rounded && rounded <= high) return rounded;
-  }
-  return std::clamp(middle, low, high);
-}
-
 PackedValues values_within(const PackedValues& lower, const PackedValues& upper,
-                           const Rational& tolerance) {
+                           const Question& question) {
   constexpr std::size_t work_per_number = 32;
   const Slices slices(lower.size(), work_per_number * lower.size());
   if (lower.doubles() != nullptr && upper.doubles() != nullptr) {
     std::vector<double> values(lower.size());
     slices.for_each([&](Slice slice) {
       for (const State s : slice.each())
-        values[s] = short_between((*lower.doubles())[s], (*upper.doubles())[s]);
+        values[s] = oracle::short_between((*lower.doubles())[s], (*upper.doubles())[s]);
     });
     return PackedValues::of_doubles(std::move(values));
   }
@@ -45,28 +31,34 @@ PackedValues values_within(const PackedValues& lower, const PackedValues& upper,
       if (values[s].is_finite()) values[s] = (values[s].finite() + high[s].finite()) / 2;
     }
   });
-  round_within(values, tolerance);
+  round_within(values, question);
   return values;
 }
 
 }  // namespace
 
-Solution solution_within(Intervals intervals, Policy policy, const Question& question) {
+std::optional<Solution> solution_within(Intervals intervals, Policy policy,
+                                        const Question& question) {
   const Rational& tolerance = *question.tolerance;
-  PackedValues values = values_within(intervals.lower, intervals.upper, tolerance);
+  PackedValues values = values_within(intervals.lower, intervals.upper, question);
   const Extended error = std::max(largest_distance(values, intervals.lower),
                                   largest_distance(values, intervals.upper));
   const Extended width = largest_distance(intervals.lower, intervals.upper);
-  return {.values = std::move(values),
-          .policy = std::move(policy),
-          .criterion = question.criterion,
-          .accuracy = Accuracy::bounded,
-          .error_bound = short_bound(error.finite(), tolerance),
-          .policy_loss_bound = short_bound(width.finite(), tolerance),
-          .intervals = std::move(intervals)};
+  if (!error.is_finite() || !width.is_finite()) return std::nullopt;
+  return Solution{.values = std::move(values),
+                  .policy = std::move(policy),
+                  .criterion = question.criterion,
+                  .accuracy = Accuracy::bounded,
+                  .error_bound = short_bound(error.finite(), tolerance),
+                  .policy_loss_bound = short_bound(width.finite(), tolerance),
+                  .intervals = std::move(intervals)};
 }
 
 bool meets_tolerance(const Solution& solution, const Question& question) {
+  if (question.keeps_digits) {
+    const Balls balls = enclosures_of(solution);
+    if (!oracle::KeptDigits(balls, question).are_kept(balls)) return false;
+  }
   if (std::max(solution.error_bound, solution.policy_loss_bound) <= *question.tolerance)
     return true;
   if (!question.relative) return false;

@@ -6,9 +6,10 @@
 
 namespace exactmdp::bounded {
 
-/// The solution whose values are short decimals in or near the intervals. Their ends must be finite
-/// or equal. Its bounds may be above the question's tolerance.
-Solution solution_within(Intervals intervals, Policy policy, const Question& question);
+/// The solution whose values are short decimals in or near the intervals. Its bounds may be
+/// above the question's tolerance. Nothing if doubles have overflowed.
+std::optional<Solution> solution_within(Intervals intervals, Policy policy,
+                                        const Question& question);
 
 /// Whether such a solution is as close as the question asks.
 bool meets_tolerance(const Solution& solution, const Question& question);

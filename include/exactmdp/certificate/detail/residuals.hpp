@@ -7,11 +7,11 @@
 #include <optional>
 
 #include "exactmdp/certificate/bounds.hpp"
-#include "exactmdp/certificate/detail/advantages.hpp"
 
-namespace exactmdp::bounded {
+namespace exactmdp {
 
-/// Bounds that hold in every state. A state's residual is its largest advantage.
+/// Bounds that hold in every state. A state's residual is its largest advantage, and
+/// advantages are turned so that more is better.
 template <class Number>
 struct ResidualsIn {
   Number lowest;        ///< No residual is below this,
@@ -42,18 +42,17 @@ using Residuals = ResidualsIn<Rational>;
 /// The tightest Residuals. The values must be finite, and they and the policy must fit the model.
 Residuals exact_residuals(const Model& model, const PackedValues& values, const Policy& policy);
 
-/// Residuals that are wider by a few units of the values' last place, or by what the floats of a
-/// model leave open, and far quicker to find.
-/// Nothing if the numbers do not fit in machine integers.
-std::optional<Residuals> quick_residuals(const Model& model, const PackedValues& values,
-                                         const Policy& policy);
+/// Residuals that are wider by the rounding of doubles, and far quicker to find.
+/// Nothing if doubles overflow.
+std::optional<Residuals> enclosed_residuals(const Model& model, const PackedValues& values,
+                                            const Policy& policy);
 
-/// At discount 1: a bound on the expected number of steps, if on average each step uses up at least
-/// `cost` of a finite `stock` that is 0 at the terminal states. Nothing unless the cost is positive.
-std::optional<Rational> horizon_from(const PackedValues& stock, const Rational& cost);
+/// At discount 1: a bound on the expected number of steps, from a finite ranking function that is 0
+/// at the terminal states and on average falls by so much in each step. Nothing unless that is positive.
+std::optional<Rational> steps_from_ranking(const PackedValues& ranking, const Rational& fall);
 
 /// The bounds that follow if `horizon` bounds the expected discounted number of steps.
 Guarantee bounds_from(const Residuals& residuals, const Rational& discount,
                       const Rational& horizon);
 
-}  // namespace exactmdp::bounded
+}  // namespace exactmdp

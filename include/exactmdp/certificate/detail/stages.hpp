@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "exactmdp/model/policy.hpp"
+#include "exactmdp/question/packed_values.hpp"
 #include "exactmdp/question/question.hpp"
 
 namespace exactmdp {
@@ -34,12 +35,15 @@ struct BackwardPass {
 
 /// What a pass found: the optimal values if it optimised, and otherwise those of the policies.
 struct Stages {
-  std::vector<Extended> first;   ///< Before the first step.
-  std::vector<Extended> second;  ///< After it.
+  PackedValues first;   ///< Before the first step.
+  PackedValues second;  ///< After it.
   Rational error;  ///< No value of any step, of either kind, is further than this from the truth.
-  /// If it found both kinds: their largest difference at any step, and a state that has it.
-  Rational largest_gap;
+  /// If it found both kinds: the most that the policies lose from any step on, and where they may.
+  Rational largest_loss;
   State worst_state = 0;
+  /// In doubles, balls that hold the two vectors. Those of small values are small.
+  Balls first_balls;
+  Balls second_balls;
 };
 
 /// Nothing if doubles overflow.

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "exactmdp/graph/detail/choice_graph.hpp"
-#include "exactmdp/number/detail/fraction_sum.hpp"
 #include "exactmdp/number/extended.hpp"
 #include "exactmdp/question/question.hpp"
 
@@ -32,7 +31,6 @@ struct TargetEquations {
 /// The choices of a state that attain its finite value in one Bellman step, rising, or nothing if
 /// some choice beats that value. In the target all choices do.
 std::optional<std::vector<Choice>> attaining_choices(const TargetEquations& question, State state,
-                                                     const std::vector<Extended>& values,
-                                                     FractionSum& scratch);
+                                                     const std::vector<Extended>& values);
 
 }  // namespace exactmdp

@@ -33,7 +33,6 @@ class ChoiceGraph {
  public:
   explicit ChoiceGraph(const Model& model);
 
-  [[nodiscard]] const Moves& moves() const { return moves_; }
   [[nodiscard]] State owner(Choice choice) const { return owner_[choice]; }
 
   /// The choices for which `keep(state, choice)` holds.
@@ -85,19 +84,24 @@ class ChoiceGraph {
 
   /// The choices that may move to a state. One may be listed more than once.
   [[nodiscard]] std::span<const Choice> choices_into(State state) const {
-    return {incoming_.data() + first_incoming_[state],
-            incoming_.data() + first_incoming_[state + 1]};
+    const auto& [first, choices] = **incoming_;
+    return {choices.data() + first[state], choices.data() + first[state + 1]};
   }
 
  private:
+  struct Incoming {
+    LongVector<std::uint32_t> first;  // By state, with one more for the end.
+    UnfilledVector<Choice> choices;
+  };
+
+  static Incoming incoming_choices(const Model& model);
   void cut_off_pockets(ChoiceSet& usable, const ChoiceSet& before, const StateSet& goal) const;
   bool find_pocket(std::vector<State>& pocket, const ChoiceSet& usable, const StateSet& goal) const;
 
   const Model& model_;
-  Moves moves_;
-  std::vector<State> owner_;                   // By choice.
-  std::vector<std::uint32_t> first_incoming_;  // By state, with one more for the end.
-  std::vector<Choice> incoming_;
+  const DoubleRows& rows_;
+  std::vector<State> owner_;                        // By choice.
+  std::shared_ptr<const Lazy<Incoming>> incoming_;  // Only searches backwards need it.
 };
 
 }  // namespace exactmdp

@@ -7,7 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "exactmdp/model/detail/near_rows.hpp"
 #include "exactmdp/model/policy.hpp"
 
 namespace exactmdp {
@@ -37,7 +36,7 @@ struct Components {
 /// Searches without recursion, in time linear in the part searched. The model must outlive it.
 class ComponentSearch {
  public:
-  explicit ComponentSearch(const Moves& moves);
+  explicit ComponentSearch(const Model& model);
 
   /// The components of all states under the usable choices.
   Components under(const ChoiceSet& usable);
@@ -47,7 +46,8 @@ class ComponentSearch {
  private:
   Components search(const auto& states, const auto& choices_of, const auto& is_usable);
 
-  Moves moves_;
+  const Model& model_;
+  const DoubleRows& rows_;
   std::vector<std::uint32_t> mark_;  // By state. All are `outside` between calls.
 };
 

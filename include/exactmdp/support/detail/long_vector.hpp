@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <new>
+#include <span>
+#include <utility>
 #include <vector>
 
 #if __has_include(<sys/mman.h>)
@@ -55,5 +58,20 @@ struct UnfilledAllocator : HugePageAllocator<T> {
 /// A long vector in which resize() sets no entry.
 template <class T>
 using UnfilledVector = std::vector<T, UnfilledAllocator<T>>;
+
+/// An immutable array, which keeps its owner alive. Copies share it.
+template <class T>
+class SharedArray : public std::span<const T> {
+ public:
+  SharedArray() = default;
+  SharedArray(std::shared_ptr<const void> owner, std::span<const T> entries)
+      : std::span<const T>(entries), owner_(std::move(owner)) {}
+  SharedArray(UnfilledVector<T>&& entries)
+      : std::span<const T>(entries),  // Moving a vector leaves its entries where they are.
+        owner_(std::make_shared<const UnfilledVector<T>>(std::move(entries))) {}
+
+ private:
+  std::shared_ptr<const void> owner_;
+};
 
 }  // namespace exactmdp

@@ -41,7 +41,7 @@ class Slices {
     std::vector<decltype(work(Slice{}))> parts(size());
     for_each([&](Slice slice) { parts[slice.begin / length_] = work(slice); });
     for (std::size_t index = 1; index < parts.size(); ++index) parts.front().merge(parts[index]);
-    return parts.front();
+    return std::move(parts.front());
   }
 
  private:

@@ -1,0 +1,105 @@
+/// \file
+/// The twin of backup.hpp in doubles: a ball that holds the exact backup. \ref floats has the proof.
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include "exactmdp/model/model.hpp"
+#include "exactmdp/number/detail/ball.hpp"
+#include "exactmdp/question/packed_values.hpp"
+
+namespace exactmdp {
+
+/// Encloses the mean of x - base over a stored row. `ball_of(x[next])` holds a successor's x, and
+/// `is_base(next)` may say that this is exactly the base. Such a term has no error at all, so a
+/// state that nearly always stays keeps the digits of its rare moves.
+[[gnu::always_inline]] inline Ball enclose_mean(const DoubleRows& rows, std::uint32_t row,
+                                                Ball base, const auto* x, const auto& ball_of,
+                                                const auto& is_base) {
+  double sum = 0;
+  double size = 0;       // Of the terms.
+  double inherited = 0;  // From the radii of x and the base.
+  double capped = 0;     // From the capped part of the probabilities' radii.
+  double reach = 0;      // The sum of all that the probabilities are multiplied by.
+  const ProbabilityRadius of_probability = rows.radius;
+  rows.sweep(row, x, [&](State next, double probability) {
+    if (is_base(next)) return;
+    const Ball value = ball_of(x[next]);
+    const double difference = value.center - base.center;
+    const double radius = value.radius + base.radius;
+    sum += probability * difference;
+    size += probability * std::abs(difference);
+    inherited += probability * radius;
+    capped += of_probability.capped_part(probability) * (std::abs(difference) + radius);
+    reach += std::abs(difference) + radius;
+  });
+  if (reach == 0) return {};
+  // A term meets one subtraction, one product and up to length - 1 additions.
+  const double length = rows.first_entry[row + 1] - rows.first_entry[row];
+  const double radius = ((length + 1) * unit_roundoff + of_probability.share) * size +
+                        (1 + of_probability.share) * inherited + capped +
+                        underflow_error * (reach + length);
+  return {sum, radius * (1 + 4 * (length + 8) * unit_roundoff)};
+}
+
+/// A discount in balls.
+struct Discounting {
+  explicit Discounting(const Rational& exact)
+      : discount(exact == 1 ? Ball{1, 0} : Ball::around(exact)),
+        one_minus_discount(Ball::around(1 - exact)) {}
+
+  Ball discount;
+  Ball one_minus_discount;
+
+  /// r + discount P x - x(s), from the mean of x - x(s). A row sums to 1, so that is the same as
+  /// this form, in which an error in the probabilities weighs only differences of values.
+  [[nodiscard]] Ball advantage(Ball reward, Ball own, Ball mean_above_own) const {
+    return reward - one_minus_discount * own + discount * mean_above_own;
+  }
+};
+
+/// Each of some finite values is `offset` plus its ball. Large values that lie close together
+/// keep the digits of their differences so.
+struct EnclosedValues {
+  Balls balls;
+  Ball offset;
+};
+
+/// The values must be finite.
+EnclosedValues enclose(const PackedValues& values);
+
+/// Encloses ExactBackup for one vector and all choices. The model and the vector must outlive it.
+class EnclosedBackup {
+ public:
+  EnclosedBackup(const Model& model, const Discounting& discounting, bool pays,
+                 const EnclosedValues& x);
+
+  /// r + discount P x.
+  [[nodiscard]] Ball operator()(Choice choice) const {
+    const Ball mean = mean_above(choice, {}, [](State) { return false; });
+    return reward(choice) + discounting_.discount * (x_.offset + mean);
+  }
+
+  /// The same less x(state).
+  [[nodiscard]] Ball advantage(State state, Choice choice) const {
+    const Ball own = x_.balls[state];
+    const Ball mean = mean_above(choice, own, [state](State next) { return next == state; });
+    return discounting_.advantage(reward(choice), x_.offset + own, mean);
+  }
+
+ private:
+  [[nodiscard]] Ball reward(Choice choice) const { return pays_ ? rows_.reward(choice) : Ball{}; }
+  [[gnu::always_inline]] Ball mean_above(Choice choice, Ball base, const auto& is_base) const {
+    if (!shared_means_.empty()) return shared_means_[rows_.shared_row[choice]] - base;
+    return enclose_mean(rows_, choice, base, x_.balls.data(), std::identity(), is_base);
+  }
+
+  const DoubleRows& rows_;
+  Discounting discounting_;
+  bool pays_;
+  const EnclosedValues& x_;
+  Balls shared_means_;  // By stored row, if choices share them.
+};
+
+}  // namespace exactmdp

@@ -1,0 +1,208 @@
+#include "model/written_row.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <set>
+
+#include "exactmdp/model/detail/exact_rows_builder.hpp"
+#include "exactmdp/support/detail/slices.hpp"
+#include "model/repair_rules.hpp"
+
+namespace exactmdp {
+namespace {
+
+__extension__ using Wide = unsigned __int128;
+
+/// A sum of short decimals is counted in units of 10^-36.
+constexpr int unit_places = 36;
+constexpr auto powers_of_ten = [] {
+  std::array<Wide, unit_places + 1> powers{1};
+  for (int i = 1; i <= unit_places; ++i) powers[i] = 10 * powers[i - 1];
+  return powers;
+}();
+
+/// Finds the largest change of a probability. Only a row that may set a record is repaired exactly.
+struct AdjustmentSearch {
+  RowAdjustments found;
+  double record = 0;
+  std::set<std::vector<double>> repaired;  // Of those rows whose doubles tell them apart.
+
+  void add(const WrittenRow& row, std::uint64_t choices) {
+    if (row.sums_to_one()) return;
+    found.rows += choices;
+    std::vector<double> doubles;
+    const WrittenColumn& column = row.rows.probabilities;
+    bool may_be_simple = true;
+    bool are_short = true;
+    double largest = 0;
+    for (const std::uint32_t entry : row.entries()) {
+      largest = std::max(largest, column[entry]);
+      may_be_simple = may_be_simple && guess_simple_fraction(column[entry]);
+      are_short = are_short && (column.numbers->text_ends.empty() ||
+                                column.numbers->text(column.id(entry)).size() <= 15);
+    }
+    const std::optional<double> miss = may_be_simple ? std::nullopt : row.short_miss();
+    if (miss && *miss * largest / row.sum() < 0.999 * record) return;
+    for (const std::uint32_t entry : row.entries()) doubles.push_back(column[entry]);
+    if (are_short && !repaired.insert(std::move(doubles)).second) return;
+    RowAdjustments of_row{.largest_change = found.largest_change};
+    of_row.record(row.numbers(), row.meant());
+    found.largest_change = std::move(of_row.largest_change);
+    record = nearest<double>(found.largest_change);
+  }
+
+  void merge(const AdjustmentSearch& other) {
+    found.rows += other.found.rows;
+    found.largest_change = max(found.largest_change, other.found.largest_change);
+  }
+};
+
+}  // namespace
+
+std::vector<WrittenNumber> WrittenRow::numbers() const {
+  std::vector<WrittenNumber> written;
+  written.reserve(entries().size());
+  for (const std::uint32_t entry : entries()) written.push_back(rows.probabilities.written(entry));
+  return written;
+}
+
+std::optional<double> WrittenRow::short_miss() const {
+  const WrittenColumn& column = rows.probabilities;
+  const Wide whole = powers_of_ten[unit_places];
+  Wide units = 0;
+  Wide top = 0;  // The fractions sum to top / bottom.
+  std::uint64_t bottom = 1;
+  for (const std::uint32_t entry : entries()) {
+    const std::optional<ShortNumber> x = column.numbers->short_number(column.id(entry));
+    if (!x || column[entry] > 2 || units > 2 * whole || top > 2 * Wide{bottom}) return std::nullopt;
+    if (x->digits == 0) continue;
+    if (x->bottom == 0) {
+      if (x->decimal_places > unit_places) return std::nullopt;
+      units += x->digits * powers_of_ten[unit_places - x->decimal_places];
+      continue;
+    }
+    const std::uint64_t factor =
+        bottom % x->bottom == 0 ? 1 : x->bottom / std::gcd(bottom, x->bottom);
+    if (__builtin_mul_overflow(bottom, factor, &bottom)) return std::nullopt;
+    top = top * factor + Wide{x->digits} * (bottom / x->bottom);
+  }
+  if (top != 0) return units == 0 && top == bottom ? std::optional(0.0) : std::nullopt;
+  return static_cast<double>(std::max(units, whole) - std::min(units, whole)) * 1e-36;
+}
+
+bool WrittenRow::sums_to_one() const {
+  if (const std::optional<double> miss = short_miss()) return *miss == 0;
+  Rational total;
+  for (const WrittenNumber& entry : numbers()) {
+    if (entry.value.sign() < 0) return false;
+    total += entry.value;
+  }
+  return total == 1;
+}
+
+bool WrittenRow::is_surely_repairable(double total) const {
+  const WrittenColumn& column = rows.probabilities;
+  const NumberList& list = *column.numbers;
+  constexpr std::size_t longest_row = 1 << 24;  // A sum of so many is right to 2^-28.
+  if (rows.repair == RowRepair::strict || entries().size() > longest_row) return false;
+  for (const std::uint32_t entry : entries()) {
+    if (column[entry] < -largest_noise / 2) return false;
+    if (list.has_fractions && list.text(column.id(entry)).find('/') != std::string_view::npos)
+      return false;
+  }
+  if (rows.repair == RowRepair::normalize) return total > 0;
+  const double miss = std::abs(total - 1);
+  if (miss <= error_of_long_sums / 2) return true;
+  if (!(miss <= 0.99e-5)) return false;
+  const auto is_single = [&](std::uint32_t entry) { return is_float32_value(column[entry]); };
+  if (rows.repair != RowRepair::decimal || std::ranges::all_of(entries(), is_single)) return true;
+  std::vector<PrintedDigits> printed;
+  for (const std::uint32_t entry : entries()) {
+    const std::optional<ShortNumber> x = list.short_number(column.id(entry));
+    if (!x) return false;
+    const auto length = std::ranges::upper_bound(powers_of_ten, x->digits) - powers_of_ten.begin();
+    printed.push_back({x->decimal_places, length});
+  }
+  return miss + static_cast<double>(printed.size()) * 2 * unit_roundoff <
+         0.999 * printing_error<double>(printed);
+}
+
+bool pays_alike(const WrittenRows& rows, std::uint32_t row) {
+  return std::ranges::all_of(rows.entries(row), [&](std::uint32_t entry) {
+    return rows.outcome_rewards.are_alike(entry, rows.first_entry[row]);
+  });
+}
+
+Rational expected_reward(const WrittenRows& rows, Choice choice,
+                         const std::vector<Rational>& meant) {
+  Rational sum = rows.rewards.empty() ? 0 : rows.rewards.written(choice).value;
+  for (std::uint32_t i = 0; i < meant.size() && !rows.outcome_rewards.empty(); ++i) {
+    const std::uint32_t entry = rows.first_entry[choice] + i;
+    if (rows.outcome_rewards[entry] != 0)
+      sum += meant[i] * rows.outcome_rewards.written(entry).value;
+  }
+  return sum;
+}
+
+ExactRows exact_rows_of(const WrittenRows& rows) {
+  ExactRowsBuilder exact;
+  exact.reserve(rows.choice_count(), rows.next.size());
+  // Each written number that repeats is parsed and looked up once.
+  const auto pooling = [&exact](const WrittenColumn& column) {
+    return [&, floats = Pool<double>(),
+            known = std::vector<std::optional<NumberId>>()](std::uint32_t entry) mutable {
+      const NumberId key =
+          column.numbers->text_ends.empty() ? floats.intern(column[entry]) : column.id(entry);
+      if (key >= known.size()) known.resize(key + std::size_t{1});
+      if (!known[key]) known[key] = exact.intern(column.written(entry).value);
+      return *known[key];
+    };
+  };
+  auto probability = pooling(rows.probabilities);
+  auto reward = pooling(rows.rewards);
+  auto outcome_reward = pooling(rows.outcome_rewards);
+  for (Choice choice = 0; choice < rows.choice_count(); ++choice) {
+    const WrittenRow row{rows, rows.row_of(choice)};
+    const std::uint32_t first = rows.first_entry[row.row];
+    const std::vector<Rational> repaired =
+        row.short_miss() == 0 ? std::vector<Rational>() : row.meant();
+    Rational mean;
+    const bool has_mean = !rows.outcome_rewards.empty() && !pays_alike(rows, row.row);
+    for (const std::uint32_t entry : row.entries()) {
+      const NumberId p =
+          repaired.empty() ? probability(entry) : exact.intern(repaired[entry - first]);
+      exact.add(rows.next[entry], p);
+      if (!has_mean || rows.outcome_rewards[entry] == 0) continue;
+      const NumberId paid = outcome_reward(entry);
+      mean += exact[p] * exact[paid];
+    }
+    std::optional<NumberId> total;
+    if (!rows.outcome_rewards.empty())
+      total = has_mean ? exact.intern(mean) : outcome_reward(first);
+    if (!rows.rewards.empty() && (!total || rows.rewards[choice] != 0)) {
+      const NumberId own = reward(choice);
+      total = total ? exact.intern(exact[own] + exact[*total]) : own;
+    }
+    exact.end_row(total ? *total : exact.intern(0));
+  }
+  return std::move(exact).build();
+}
+
+RowAdjustments adjustments_of(const WrittenRows& rows) {
+  std::vector<std::uint64_t> choices(rows.shared_row.empty() ? 0 : rows.row_count());  // By row.
+  for (const std::uint32_t row : rows.shared_row) ++choices[row];
+  constexpr std::size_t work_per_entry = 16;
+  AdjustmentSearch all =
+      Slices(rows.row_count(), work_per_entry * rows.next.size()).fold([&](Slice slice) {
+        AdjustmentSearch search;
+        for (const std::uint32_t row : slice.each())
+          search.add({rows, row}, choices.empty() ? 1 : choices[row]);
+        search.repaired.clear();
+        return search;
+      });
+  all.merge({rows.earlier_adjustments});
+  return all.found;
+}
+
+}  // namespace exactmdp

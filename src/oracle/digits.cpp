@@ -1,0 +1,87 @@
+#include "oracle/digits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "exactmdp/support/detail/slices.hpp"
+
+namespace exactmdp::oracle {
+namespace {
+
+double least_size(Ball x) {
+  return std::max(0.0, std::abs(x.center) - x.radius);
+}
+
+struct LargestError {
+  double error = 0;
+
+  void merge(const LargestError& other) { error = std::max(error, other.error); }
+};
+
+}  // namespace
+
+KeptDigits::KeptDigits(const Balls& values, const Question& question)
+    : is_per_value_(question.target.has_value()),
+      share_(question.keeps_digits
+                 ? nearest<double>(std::max(*question.tolerance, finest_share_of_digits()))
+                 : HUGE_VAL) {
+  for (const Ball value : values) {
+    if (!value.is_no_real_number()) largest_ = std::max(largest_, least_size(value));
+  }
+}
+
+double KeptDigits::allowed(Ball value) const {
+  constexpr double below_any_verdict = 1e-260;
+  const double size = is_per_value_ ? least_size(value) : largest_;
+  if (size >= 1 || std::isinf(share_)) return HUGE_VAL;
+  return std::max(share_ * size, is_per_value_ ? below_any_verdict : 0);
+}
+
+bool KeptDigits::are_kept(const Balls& values) const {
+  return std::ranges::all_of(values, [this](Ball x) { return 2 * x.radius <= allowed(x); });
+}
+
+double short_between(double low, double high) {
+  static const auto powers_of_ten = [] {
+    std::array<double, 309> powers{};
+    for (std::size_t i = 0; i < powers.size(); ++i) powers[i] = std::pow(10.0, i);
+    return powers;
+  }();
+  if (low == high) return low;
+  if (low <= 0 && high >= 0) return 0;
+  const double middle = low / 2 + high / 2;
+  const auto places = static_cast<int>(std::floor(-0.30103 * std::logb(high - low)));
+  for (int tried = places - 1; tried <= places + 1 && std::abs(tried) <= 308; ++tried) {
+    const double scale = powers_of_ten[std::abs(tried)];
+    const double rounded =
+        tried >= 0 ? std::rint(middle * scale) / scale : std::rint(middle / scale) * scale;
+    if (low <= rounded && rounded <= high) return rounded;
+  }
+  return std::clamp(middle, low, high);
+}
+
+std::optional<Rounded> round_balls(const Balls& balls, const Question& question) {
+  const KeptDigits digits(balls, question);
+  const double tolerance = std::min(nearest<double>(*question.tolerance), 1.0);
+  std::vector<double> numbers(balls.size());
+  constexpr std::size_t work_per_number = 8;
+  const LargestError largest =
+      Slices(balls.size(), work_per_number * balls.size()).fold([&](Slice slice) {
+        LargestError part;
+        for (const std::uint32_t i : slice.each()) {
+          const Ball ball = balls[i];
+          const double room = std::min(tolerance, digits.allowed(ball)) / 2000;
+          numbers[i] = ball.is_finite() ? short_between(ball.center - room, ball.center + room)
+                                        : ball.center;
+          if (!ball.is_no_real_number())
+            part.merge({distance(Ball::around(numbers[i]), ball).upper()});
+        }
+        return part;
+      });
+  if (!std::isfinite(largest.error)) return std::nullopt;
+  return Rounded{PackedValues::of_doubles(std::move(numbers)), exact_value(largest.error)};
+}
+
+}  // namespace exactmdp::oracle
