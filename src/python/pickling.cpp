@@ -1,84 +1,126 @@
-// A model is pickled as it lies in memory, so that floats stay floats and the rows as they were
-// written come along. A solution is pickled as the text of its file.
+// A model is pickled as tuples of its arrays, so that its numbers stay as they came. A solution is
+// pickled as the text of its file.
+#include <concepts>
 #include <sstream>
+#include <tuple>
 
+#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/model/detail/written.hpp"
-#include "exactmdp/model/row_builder.hpp"
+#include "exactmdp/model/detail/rows.hpp"
+#include "exactmdp/number/print.hpp"
 #include "python/bindings.hpp"
-#include "python/packing.hpp"
+#include "python/writing.hpp"
 
 // A structured binding must name every member, so a struct that gains one stops compiling here.
-#define EXACTMDP_MEMBERS(Struct, ...) \
-  template <>                         \
-  struct Members<Struct> {            \
-    static auto of(auto& x) {         \
-      auto& [__VA_ARGS__] = x;        \
-      return std::tie(__VA_ARGS__);   \
-    }                                 \
+#define EXACTMDP_MEMBERS(Struct, ...)                     \
+  template <class T>                                      \
+    requires std::same_as<std::remove_const_t<T>, Struct> \
+  auto members_of(T& x) {                                 \
+    auto& [__VA_ARGS__] = x;                              \
+    return std::tie(__VA_ARGS__);                         \
   }
 
 namespace exactmdp::python {
-
-/// What a PosedModel has beside its rows.
-struct ModelSettings {
-  Rational discount;
-  Binary discount_binary;
-  Objective objective;
-  Labels labels;
-  std::vector<Successor> starts;
-  std::vector<ListedOutcome> outcomes;
-  Question question;
-};
-
-EXACTMDP_MEMBERS(ModelSettings, discount, discount_binary, objective, labels, starts, outcomes,
-                 question);
-EXACTMDP_MEMBERS(Successor, next, probability);
-EXACTMDP_MEMBERS(ListedOutcome, choice, next, probability, reward);
-EXACTMDP_MEMBERS(Target, states, measure, avoid);
-EXACTMDP_MEMBERS(Question, target, tolerance, criterion, horizon, final_values, q_values, relative,
-                 keeps_digits);
-EXACTMDP_MEMBERS(RowAdjustments, rows, largest_change);
-EXACTMDP_MEMBERS(NumberList, doubles, are_singles, texts, text_ends, has_fractions);
-EXACTMDP_MEMBERS(WrittenColumn, numbers, ids);
-EXACTMDP_MEMBERS(WrittenRows, first_entry, next, probabilities, shared_row, rewards,
-                 outcome_rewards, repair, earlier_adjustments, unrepaired_excess);
-EXACTMDP_MEMBERS(ExactRows, first_entry, entries, rewards, numbers);
-EXACTMDP_MEMBERS(ModelShape, first_choice, actions, terminal, action_names, state_names,
-                 has_end_state);
-
 namespace {
 
-/// Rows of the given shape. `add_choice(rows, state, choice)` adds each choice.
-RowBuilder rows_of_shape(const ModelShape& shape, const auto& add_choice) {
-  const auto count = static_cast<State>(shape.terminal.size() - (shape.has_end_state ? 1 : 0));
-  RowBuilder rows = shape.state_names.empty() ? RowBuilder(count) : RowBuilder(shape.state_names);
-  if (shape.has_end_state) rows.keep_end_state();
-  for (State state = 0; state < count; ++state) {
-    if (shape.terminal[state]) {
-      rows.add_terminal_state();
-      continue;
-    }
-    rows.add_state();
-    for (Choice choice = shape.first_choice[state]; choice < shape.first_choice[state + 1];
-         ++choice)
-      add_choice(rows, state, choice);
+EXACTMDP_MEMBERS(ModelShape, first_choice, actions, terminal, action_names, state_names,
+                 has_end_state)
+EXACTMDP_MEMBERS(WrittenRows, first_entry, next, probabilities, shared_row, rewards,
+                 outcome_rewards, repair, earlier_adjustments, unrepaired_excess)
+EXACTMDP_MEMBERS(WrittenColumn, numbers, ids)
+EXACTMDP_MEMBERS(NumberList, doubles, are_singles, texts, text_ends, has_fractions)
+EXACTMDP_MEMBERS(ExactRows, first_entry, entries, rewards, numbers)
+EXACTMDP_MEMBERS(RowAdjustments, rows, largest_change)
+EXACTMDP_MEMBERS(Successor, next, probability)
+EXACTMDP_MEMBERS(ListedOutcome, choice, next, probability, reward)
+
+template <class T>
+concept SharedPointer = requires { typename T::weak_type; };
+
+template <class T>
+concept FlatArray =
+    std::ranges::contiguous_range<T> && std::is_trivially_copyable_v<std::ranges::range_value_t<T>>;
+
+/// What Python's pickle can hold: bytes for a flat array, and a tuple for a struct or a container.
+template <class T>
+py::object plain(const T& x) {
+  if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
+    return py::int_(static_cast<std::uint64_t>(x));
+  } else if constexpr (std::same_as<T, Rational>) {
+    return py::bytes(to_text(x));
+  } else if constexpr (SharedPointer<T>) {
+    return x ? plain(*x) : py::none();
+  } else if constexpr (FlatArray<T>) {
+    return py::bytes(reinterpret_cast<const char*>(x.data()), std::span(x).size_bytes());
+  } else if constexpr (std::ranges::range<T>) {
+    py::list items;
+    for (const typename T::value_type& item : x) items.append(plain(item));
+    return py::tuple(items);
+  } else if constexpr (requires { members_of(x); }) {
+    return plain(members_of(x));
+  } else {
+    return std::apply([](const auto&... members) { return py::make_tuple(plain(members)...); }, x);
   }
-  return rows;
 }
 
-/// A model of this shape in which nothing happens. A solution's text needs no more than that, and
-/// with the true model its writer would make every float exact, to count the repaired rows.
-Model idle_model(const ModelShape& shape) {
-  std::optional<std::pair<NumberId, NumberId>> zero_and_one;
-  return rows_of_shape(shape,
-                       [&](RowBuilder& rows, State state, Choice choice) {
-                         if (!zero_and_one) zero_and_one = {rows.intern(0), rows.intern(1)};
-                         rows.add_interned_choice(shape.action_names[shape.actions[choice]],
-                                                  zero_and_one->first,
-                                                  std::array{Entry{state, zero_and_one->second}});
-                       })
-      .build(1);
+/// The inverse of plain().
+template <class T>
+T restored(py::handle state) {
+  T x{};
+  if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
+    x = static_cast<T>(state.cast<std::uint64_t>());
+  } else if constexpr (std::same_as<T, Rational>) {
+    x = parse_number(state.cast<std::string_view>());
+  } else if constexpr (SharedPointer<T>) {
+    using Held = std::remove_const_t<typename T::element_type>;
+    if (!state.is_none()) x = std::make_shared<Held>(restored<Held>(state));
+  } else if constexpr (FlatArray<T>) {
+    const auto bytes = state.cast<std::string_view>();
+    x.resize(bytes.size() / sizeof(x[0]));
+    bytes.copy(reinterpret_cast<char*>(x.data()), std::span(x).size_bytes());
+  } else if constexpr (requires { typename T::mapped_type; }) {
+    for (const py::handle pair : state) {
+      x.emplace(restored<typename T::key_type>(pair[py::int_(0)]),
+                restored<typename T::mapped_type>(pair[py::int_(1)]));
+    }
+  } else if constexpr (std::ranges::range<T>) {
+    for (const py::handle item : state) x.push_back(restored<typename T::value_type>(item));
+  } else {
+    std::size_t place = 0;
+    const auto restore = [&]<class Member>(Member& member) {
+      member = restored<Member>(state[py::int_(place++)]);
+    };
+    std::apply([&](auto&... members) { (restore(members), ...); }, members_of(x));
+  }
+  return x;
+}
+
+/// The rows in the form in which they came.
+py::dict plain_rows(const Model& model) {
+  using namespace py::literals;
+  if (model.written() != nullptr) return py::dict("written"_a = plain(*model.written()));
+  return py::dict("exact"_a = plain(model.exact_rows()),
+                  "adjustments"_a = plain(model.adjustments()));
+}
+
+std::shared_ptr<const Rows> restored_rows(const py::dict& state) {
+  if (state.contains("exact")) {
+    return rows_of(restored<ExactRows>(state["exact"]),
+                   restored<RowAdjustments>(state["adjustments"]));
+  }
+  return rows_of(restored<WrittenRows>(state["written"]),
+                 [](Choice, const std::string& cause) { throw InputError(cause); });
+}
+
+/// A model of this shape in which every choice stays where it is. A solution's text needs no more.
+Model idle_model(ModelShape shape) {
+  ExactRows rows{.rewards = std::vector<NumberId>(shape.actions.size()), .numbers = {0, 1}};
+  for (State state = 0; state < shape.terminal.size(); ++state)
+    rows.entries.resize(shape.first_choice[state + 1], {.next = state, .probability = 1});
+  for (Choice choice = 1; choice <= rows.entries.size(); ++choice)
+    rows.first_entry.push_back(choice);
+  return {std::make_shared<const ModelShape>(std::move(shape)), rows_of(std::move(rows)), 1,
+          Objective::max};
 }
 
 /// A solution's file needs a policy, and evaluate() gives none. This has any one, and all that
@@ -103,55 +145,48 @@ void require_own_version(const py::tuple& state) {
 }  // namespace
 
 py::tuple pickled_model(const PosedModel& posed) {
+  using namespace py::literals;
   const Model& model = posed.model;
-  const ModelSettings settings{model.discount(), model.discount_binary(), model.objective(),
-                               model.labels(),   model.starts(),          posed.outcomes,
-                               posed.question};
-  const WrittenRows* written = model.written();
-  return py::make_tuple(EXACTMDP_VERSION, pack(settings), pack(model.shape()),
-                        written ? pack(*written) : py::none(),
-                        written ? py::none() : pack(model.exact_rows()));
+  // Of a question, a model in Python keeps what an audit asks: the criterion and the horizon.
+  return py::make_tuple(
+      EXACTMDP_VERSION,
+      py::dict("shape"_a = plain(model.shape()), "rows"_a = plain_rows(model),
+               "discount"_a = plain(model.discount()), "binary"_a = plain(model.discount_binary()),
+               "objective"_a = plain(model.objective()), "labels"_a = plain(model.labels()),
+               "starts"_a = plain(model.starts()), "outcomes"_a = plain(posed.outcomes),
+               "criterion"_a = plain(posed.question.criterion),
+               "horizon"_a = posed.question.horizon));
 }
 
 PosedModel unpickled_model(const py::tuple& state) {
   require_own_version(state);
-  ModelSettings settings;
-  std::shared_ptr<const ModelShape> shape;
-  std::shared_ptr<const WrittenRows> written;
-  std::shared_ptr<const ExactRows> exact;
-  unpack(state[1], settings);
-  unpack(state[2], shape);
-  unpack(state[3], written);
-  unpack(state[4], exact);
-  const Model rows(shape,
-                   written ? rows_of(*written, [](Choice, const std::string&) {}) : rows_of(*exact),
-                   1, settings.objective);
-  return {.model = rows.with_discount(settings.discount, settings.discount_binary)
-                       .with_objective(settings.objective)
-                       .with_labels(std::move(settings.labels))
-                       .with_starts(settings.starts),
-          .outcomes = std::move(settings.outcomes),
-          .question = std::move(settings.question)};
+  const py::dict part = state[1];
+  const Model rows(std::make_shared<const ModelShape>(restored<ModelShape>(part["shape"])),
+                   restored_rows(part["rows"]), 1, restored<Objective>(part["objective"]));
+  return {.model = rows.with_discount(restored<Rational>(part["discount"]),
+                                      restored<Binary>(part["binary"]))
+                       .with_labels(restored<Labels>(part["labels"]))
+                       .with_starts(restored<std::vector<Successor>>(part["starts"])),
+          .outcomes = restored<std::vector<ListedOutcome>>(part["outcomes"]),
+          .question = {.criterion = restored<Criterion>(part["criterion"]),
+                       .horizon = part["horizon"].cast<std::optional<std::uint64_t>>()}};
 }
 
 py::tuple pickled_solution(const Solved& solved) {
-  const std::string text = in_background([solved](const OracleOptions&) {
+  const std::string text = written_text([solved](std::ostream& out) {
     const Model idle = idle_model(solved.model.shape());
     const Solution& solution = solved.solution;
-    std::ostringstream out;
     write_json_solution(out, idle,
                         solution.policy.empty() ? with_some_policy(idle, solution) : solution);
-    return std::move(out).str();
   });
-  return py::make_tuple(EXACTMDP_VERSION, pack(solved.model.shape()), pack(text));
+  return py::make_tuple(EXACTMDP_VERSION, plain(solved.model.shape()), py::bytes(text));
 }
 
 Solved unpickled_solution(const py::tuple& state) {
   require_own_version(state);
-  std::shared_ptr<const ModelShape> shape;
-  unpack(state[1], shape);
-  return in_background([shape, text = state[2].cast<std::string>()](const OracleOptions&) {
-    const Model idle = idle_model(*shape);
+  return in_background([shape = restored<ModelShape>(state[1]),
+                        text = state[2].cast<std::string>()](const OracleOptions&) {
+    const Model idle = idle_model(shape);
     std::istringstream in(text);
     return Solved{idle, read_json_solution(in, idle)};
   });
