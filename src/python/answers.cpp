@@ -7,6 +7,7 @@
 
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "python/bindings.hpp"
 #include "python/numbering.hpp"
 
@@ -78,7 +79,9 @@ class PartReader {
       read_actions(given.policies[py::int_(step)], fmt::format("policy of step {}", step));
     }
     if (!given.q_values.is_none()) read_q_values(given.q_values);
-    return std::move(answer_).build();
+    Answer answer = std::move(answer_).build();
+    note_lacking_actions(answer, lacking_actions_);
+    return answer;
   }
 
  private:
@@ -116,22 +119,18 @@ class PartReader {
       const py::object entry = entries[state];
       return answer_.needs_action(state) && is_row(entry) && py::len(entry) < numbers_.count();
     });
-    std::set<std::string> lacking;
     for_each_entry(model_, entries, "Q-values", [&](State state, const py::object& entry) {
       if (!answer_.needs_action(state) || entry.is_none()) return;
       if (py::isinstance<py::dict>(entry) || (is_row(entry) && is_by_number))
-        return read_q_values_by_action(state, entry, lacking);
+        return read_q_values_by_action(state, entry);
       if (!is_row(entry)) throw InputError("the Q-values need a row or a dict for each state");
       std::vector<GivenValue> row;
       for (const py::handle value : entry) row.push_back(claimed_value(value));
       answer_.set_q_row(state, row);
     });
-    answer_.note_unjudged("actions, where a state lacks them,",
-                          std::vector(lacking.begin(), lacking.end()));
   }
 
-  void read_q_values_by_action(State state, const py::object& entry,
-                               std::set<std::string>& lacking) {
+  void read_q_values_by_action(State state, const py::object& entry) {
     const auto name_of = [&](Choice choice) -> const auto& { return model_.action_name(choice); };
     for (const py::handle pair : by_action(entry)) {
       const py::object action = pair[py::int_(0)];
@@ -141,7 +140,7 @@ class PartReader {
       const std::string name = is_spare ? text_of(action) : numbers_.name_of(action);
       const bool is_own = std::ranges::count(model_.choices(state), name, name_of) > 0;
       if (is_spare || (!is_own && numbers_.is_name(name))) {
-        lacking.insert(name);
+        lacking_actions_.insert(name);
       } else if (!value.is_none()) {
         answer_.set_q_value(state, name, claimed_value(value));
       }
@@ -151,57 +150,8 @@ class PartReader {
   const Model& model_;
   ActionNumbers numbers_;
   AnswerBuilder answer_;
+  std::set<std::string> lacking_actions_;
 };
-
-/// A part's entries, if they are one array of this type with an entry for each state.
-template <class Number>
-std::optional<py::buffer_info> whole_array(const Model& model, const py::object& part) {
-  const py::object entries = py::getattr(part, "entries", py::none());
-  if (!py::hasattr(entries, "dtype") || !part.attr("labels").is_none()) return std::nullopt;
-  const std::size_t size = py::len(entries);
-  const bool fits = py::getattr(entries, "dtype").equal(py::str(dtype_name<Number>)) &&
-                    is_row(entries) &&
-                    (size == model.visible_state_count() || size == model.state_count());
-  return fits ? std::optional(py::buffer(entries).request()) : std::nullopt;
-}
-
-std::optional<Policy> policy_of_array(const PosedModel& posed, const py::object& part) {
-  const Model& model = posed.model;
-  const auto array = whole_array<std::int64_t>(model, part);
-  if (!array) return std::nullopt;
-  const std::span<const std::int64_t> given = entries_of<std::int64_t>(*array);
-  const ActionNumbers numbers(model);
-  const std::vector<bool> is_final = final_states(model, posed.question);
-  Policy policy = first_choices(model);
-  for (const State state : model.visible_states()) {
-    if (is_final[state]) continue;
-    const auto choices = model.choices(state);
-    const auto choice =
-        std::ranges::find(choices, given[state], [&](Choice each) { return numbers.of(each); });
-    if (choice == choices.end()) return std::nullopt;
-    policy[state] = *choice;
-  }
-  return policy;
-}
-
-/// An answer in arrays, taken whole. Nothing if it is not one, or does not fit: PartReader says why.
-std::optional<Answer> answer_of_arrays(const PosedModel& posed, const GivenAnswer& given) {
-  if (!given.policies.is_none() || !given.q_values.is_none()) return std::nullopt;
-  Answer answer;
-  note_state_order(answer, posed.model);
-  if (!given.values.is_none()) {
-    const auto array = whole_array<double>(posed.model, given.values);
-    if (!array) return std::nullopt;
-    const auto values = entries_of<double>(*array).first(posed.model.visible_state_count());
-    answer.values = std::vector<double>(values.begin(), values.end());
-  }
-  if (!given.policy.is_none()) {
-    std::optional<Policy> policy = policy_of_array(posed, given.policy);
-    if (!policy) return std::nullopt;
-    answer.policies.emplace_back(std::move(*policy));
-  }
-  return answer;
-}
 
 std::optional<Extended> claimed_bound(const py::object& given, const char* keyword) {
   if (given.is_none()) return std::nullopt;
@@ -237,6 +187,12 @@ std::vector<std::map<std::int64_t, std::string>> shares_of(const PosedModel& pos
 }
 
 }  // namespace
+
+void note_lacking_actions(Answer& answer, const std::set<std::string>& names) {
+  if (names.empty()) return;
+  answer.notes.push_back("These actions, where a state lacks them, were not judged: " +
+                         quote_all(std::vector(names.begin(), names.end())));
+}
 
 Answer to_answer(const PosedModel& posed, const GivenAnswer& given, JudgedStates states) {
   const DefaultFloatEnvironment environment;

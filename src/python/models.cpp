@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/json_model.hpp"
@@ -21,18 +20,35 @@ const Model& made_exact(const PosedModel& posed) {
   return posed.model;
 }
 
-/// The model's table in floats, with the hidden end and the choices of terminal states.
-py::dict table_of(const PosedModel& posed) {
-  const ExactRows& table = made_exact(posed).exact_rows();
-  const std::vector<double> floats = nearest_values<double>(table.numbers);
-  const auto as_float = [&](NumberId id) { return floats[id]; };
-  using namespace py::literals;
-  return py::dict("first_entry"_a = to_array<std::int64_t>(table.first_entry),
-                  "successors"_a =
-                      to_array<std::int64_t>(table.entries, [](Entry entry) { return entry.next; }),
-                  "probabilities"_a = to_array<double>(
-                      table.entries, [&](Entry entry) { return as_float(entry.probability); }),
-                  "rewards"_a = to_array<double>(table.rewards, as_float));
+/// The doubles nearest to a small model's exact numbers, so that thirds that were repaired come out
+/// as thirds. Those of a large one may be a few roundings further off.
+DoubleRows doubles_to_show(const Model& model) {
+  return model.has_few_transitions() ? doubles_of(model.exact_rows()) : model.doubles();
+}
+
+/// Each choice's row and its reward. A row may repeat a successor.
+py::tuple rows_in_floats(const PosedModel& posed) {
+  const Model& model = posed.model;
+  const DoubleRows rows = without_gil([&](const auto&) { return doubles_to_show(model); });
+  const auto choices = std::views::iota(Choice{0}, model.choice_count());
+  std::vector<std::size_t> starts{0};
+  for (const Choice choice : choices)
+    starts.push_back(starts.back() + rows.successors(choice).size());
+  const auto by_entry = [&]<class Number>(const auto& stored, Number /*type*/) {
+    return filled_array<Number>(starts.back(), [&](std::span<Number> entries) {
+      for (const Choice choice : choices) {
+        std::copy_n(stored.begin() + rows.first_entry[rows.row_of(choice)],
+                    starts[choice + 1] - starts[choice], entries.begin() + starts[choice]);
+      }
+    });
+  };
+  return py::make_tuple(by_entry(rows.probabilities, double{}), by_entry(rows.next, std::int64_t{}),
+                        to_array<std::int64_t>(starts), to_array<double>(rows.rewards));
+}
+
+const RowAdjustments& adjustments_of(const PosedModel& posed) {
+  return *in_background(
+      [model = posed.model](const OracleOptions&) { return &model.adjustments(); });
 }
 
 /// The state and the action number of each choice. That of a terminal state has the action 0.
@@ -124,9 +140,9 @@ void bind_models(py::module_& module) {
       .def("state_names", [](Posed self) { return self.model.shape().state_names; })
       .def("action_names", [](Posed self) { return ActionNumbers(self.model).names(); })
       .def("terminal", [](Posed self) { return to_array<bool>(self.model.shape().terminal); })
-      .def("adjusted_rows", [](Posed self) { return self.model.adjustments().rows; })
+      .def("adjusted_rows", [](Posed self) { return adjustments_of(self).rows; })
       .def("largest_adjustment",
-           [](Posed self) { return to_python(self.model.adjustments().largest_change); })
+           [](Posed self) { return to_python(adjustments_of(self).largest_change); })
       .def("equals", [](Posed self, Posed other) { return made_exact(self) == made_exact(other); })
       .def("labels", [](Posed self) { return self.model.labels(); })
       .def("starts", starts_of)
@@ -140,7 +156,7 @@ void bind_models(py::module_& module) {
              return PosedModel{self.model.with_objective(objective_named(name))};
            })
       .def("choices", choices_of)
-      .def("table", table_of)
+      .def("rows_in_floats", rows_in_floats)
       .def("listed_outcomes", listed_outcomes)
       .def("exact_outcomes", exact_outcomes)
       .def("stored_transitions", [](Posed self) { return self.model.stored_transitions(); })
@@ -151,6 +167,7 @@ void bind_models(py::module_& module) {
       .def("json", [](Posed self) {
         return written_text([self](std::ostream& out) { write_model(out, self); });
       });
+  module.def("exact_conversions", exact_conversions);
   using Names = const std::vector<std::string>&;
   module.def("key_roles",
              [](Names keys) { return assign_roles(answer_key_roles(), keys, "keys"); });

@@ -4,6 +4,7 @@
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/solution.hpp"
+#include "exactmdp/formats/verdict.hpp"
 #include "python/bindings.hpp"
 #include "python/numbering.hpp"
 #include "python/writing.hpp"
@@ -58,7 +59,7 @@ py::object q_values_by_action(const Solved& solved, const std::vector<bool>& is_
     table.append(row);
     if (is_final.at(state)) continue;
     for (const Choice choice : solved.model.choices(state))
-      row[py::int_(numbers.of(choice))] = to_python((*solved.solution.q_values)[choice]);
+      row[py::int_(numbers.of(choice))] = to_python(solved.solution.q_values->at(choice));
   }
   return table;
 }
@@ -73,12 +74,12 @@ py::object float_q_values(const Solved& solved, const py::buffer& final_mask) {
   const std::size_t width = numbers.count();
   if (width > SIZE_MAX / is_final.size()) throw std::bad_alloc();
   return filled_array<double>(is_final.size() * width, [&](std::span<double> table) {
+    const std::vector<double> by_choice = solved.solution.q_values->nearest_doubles();
     std::ranges::fill(table, NAN);
     for (State state = 0; state < is_final.size(); ++state) {
       if (is_final[state]) continue;
       for (const Choice choice : model.choices(state)) {
-        table[(state * width) + numbers.of(choice)] =
-            nearest_double((*solved.solution.q_values)[choice]);
+        table[(state * width) + numbers.of(choice)] = by_choice[choice];
       }
     }
   });
@@ -91,18 +92,20 @@ auto writer_of(const Solved& solved, const PosedModel& posed) {
   };
 }
 
-/// The solution in a file or, if it is one for other states or actions, why it does not fit.
-std::variant<std::string, Solved> solution_from_file(const PosedModel& posed,
-                                                     const std::string& path) {
-  std::variant<std::string, Solved> found;
-  read_file(path, [&](std::istream& in) {
-    try {
-      found = Solved{posed.model, read_json_solution(in, posed.model)};
-    } catch (const MisfitError& error) {
-      found = error.what();
-    }
+/// The solution that `read(stream)` finds in a file, or why it does not fit the model.
+std::variant<std::string, Solved> solution_in(const std::string& path, const Model& model,
+                                              auto read) {
+  return in_background([=](const OracleOptions&) {
+    std::variant<std::string, Solved> found;
+    read_file(path, [&](std::istream& in) {
+      try {
+        found = Solved{model, read(in)};
+      } catch (const MisfitError& error) {
+        found = error.what();
+      }
+    });
+    return found;
   });
-  return found;
 }
 
 }  // namespace
@@ -112,6 +115,7 @@ void bind_solutions(py::module_& module) {
   immutable_class(module, "Solution", pickled_solution, unpickled_solution)
       .def("exact", [](Self self) { return self.solution.accuracy == Accuracy::exact; })
       .def("is_average", [](Self self) { return self.solution.criterion == Criterion::average; })
+      .def("claim", [](Self self) { return describe_accepted(self.solution); })
       .def("steps", [](Self self) { return self.solution.policies.size(); })
       .def("json",
            [](Self self, const PosedModel& posed) { return written_text(writer_of(self, posed)); })
@@ -132,8 +136,15 @@ void bind_solutions(py::module_& module) {
       .def("q_error_bound", [](Self self) { return to_python(self.solution.q_error_bound); })
       .def("policy_loss_bound",
            [](Self self) { return to_python(self.solution.policy_loss_bound); });
-  module.def("solution_from_file", [](const PosedModel& posed, const std::string& path) {
-    return in_background([=](const OracleOptions&) { return solution_from_file(posed, path); });
+  module.def("any_solution_in", [](const std::string& path, const PosedModel& posed) {
+    return solution_in(path, posed.model,
+                       [posed](std::istream& in) { return read_json_solution(in, posed.model); });
+  });
+  module.def("solution_in", [](const std::string& path, const PosedModel& posed,
+                               const std::optional<std::string>& reward) {
+    return solution_in(path, posed.model, [=](std::istream& in) {
+      return read_json_solution(in, posed.model, posed.question, reward);
+    });
   });
 }
 

@@ -91,13 +91,15 @@ ModelFile from_file(const std::string& path, const std::optional<std::string>& f
                     const std::vector<std::string>& terminal,
                     const std::optional<std::string>& reward,
                     const std::map<std::string, std::string>& columns,
+                    const std::vector<std::string>& ignored_columns,
                     const std::optional<std::string>& reward_file, const RowOptions& rows) {
   ReadOptions options{.terminal = terminal,
                       .reward = reward,
                       .needs_discount = false,
                       .columns = columns,
                       .needs_reward = false,
-                      .keep_outcomes = true};
+                      .keep_outcomes = true,
+                      .ignored_columns = ignored_columns};
   std::tie(options.strict, options.normalize, options.drop_zero_rows) = rows;
   if (reward_file) options.reward_file = *reward_file;
   if (!discount.is_none()) options.discount = discount_from_python(discount).value;

@@ -41,12 +41,41 @@ def test_whole_arrays_get_the_verdict_of_their_entries(size):
     )
 
 
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_whole_tables_get_the_verdict_of_their_rows(kind):
+    """The actions are 1, 3 and 5, so half of the columns belong to none."""
+    model, random = random_model(6), np.random.default_rng(1)
+    shares, table = np.zeros((6, 6), kind), random.random((6, 7)).astype(kind)
+    shares[:, 1::2] = random.dirichlet(np.ones(3), 6)
+    steps = 1 + 2 * random.integers(3, size=(2, 6))
+    for whole, question in [
+        ({"values": table[:, 0], "policy": shares, "q_values": table}, {}),
+        ({"policies": steps}, {"horizon": 2}),
+        ({"policies": np.stack([shares, shares[::-1]])}, {"horizon": 2}),
+    ]:
+        by_state = {
+            key: [dict(enumerate(step)) for step in part]
+            if key == "policies"
+            else dict(enumerate(part))
+            for key, part in whole.items()
+        }
+        asked = {**question, "tolerance": 0}
+        assert str(judge(model, **whole, **asked)) == str(judge(model, **by_state, **asked))
+    assert evaluate(model, shares) == evaluate(model, dict(enumerate(shares)))
+
+
 def test_an_array_that_does_not_fit_gets_its_reason():
     model = random_model(5)
     with pytest.raises(InputError, match="state 2.*action"):
         judge(model, policy=np.array([1, 1, 2, 1, 1]))
     with pytest.raises(InputError, match="the length of the values is 4"):
         judge(model, np.zeros(4))
+    with pytest.raises(InputError, match='state 0: there is no action "0"'):
+        judge(model, policy=np.full((5, 6), 1 / 6))
+    with pytest.raises(InputError, match="sum to 1.5"):
+        judge(model, policy=np.tile([0, 0.5], (5, 3)))
+    with pytest.raises(InputError, match="1 policies, and the horizon is 2"):
+        judge(model, policies=np.ones((1, 5), int), horizon=2)
 
 
 def test_a_discount_that_a_question_gives_has_its_own_precision():

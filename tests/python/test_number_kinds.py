@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from exactmdp import InputError, Model, evaluate, judge, solve
+from exactmdp import InputError, Model, evaluate, judge, problems, solve
 
 ROWS = np.array([[0.1, 0.9], [0.3, 0.7]])
 REWARDS = np.array([0.1, 0.7])
@@ -119,11 +119,16 @@ def test_print_options_change_nothing(kind):
     "discount", [np.float32(0.999), np.array(0.999, np.float32), np.array(0.999, ">f4")]
 )
 def test_a_float32_discount_is_one_wherever_it_is_given(tmp_path, discount):
-    path = tmp_path / "m.csv"
-    rows = "".join(f"{s},0,0,0.3,1\n{s},0,1,0.7000000000000001,1\n" for s in (0, 1))
-    path.write_text("state,action,next,probability,reward\n" + rows)
-    held = [1 / (1 - float(discount))] * 2
-    assert judge(chain([1, 1], discount=discount), held).reading == "as-held"
+    def loop(discount):
+        return Model.from_quantecon([[1]], [[[1]]], discount)
+
+    path = tmp_path / "loop.json"
+    loop(0.5).save(path)
+    held = [1 / (1 - float(discount))]
+    assert judge(loop(discount), held).reading == "as-held"
+    assert judge(loop(0.5), held, discount=discount).reading == "as-held"
     assert judge(Model.load(path, discount=discount), held).reading == "as-held"
     assert judge(Model.load(path), held, discount=discount).reading == "as-held"
-    assert not judge(Model.load(path, discount=0.999), held)
+    values = solve(problems.taxicab(discount=Fraction(float(discount)))).values
+    assert judge(problems.taxicab(discount=discount), values).reading == "as-held"
+    assert not judge(problems.taxicab(discount=0.999), values)

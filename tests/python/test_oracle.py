@@ -140,6 +140,18 @@ def test_a_solution_is_a_whole_answer():
         judge(MODEL, solve(MODEL), [1, 0])
 
 
+def test_claimed_bounds_are_judged():
+    close = [Fraction(18) + Fraction(1, 10**7), 20]
+    assert judge(MODEL, close, error_bound=1e-7).bounds.passed
+    verdict = judge(MODEL, close, error_bound=1e-30)
+    assert verdict.values and not verdict.bounds and not verdict
+    assert "bounds" in verdict._repr_html_()
+    assert judge(MODEL, policy=[0, 0], policy_loss_bound=8, tolerance=10)
+    assert not judge(MODEL, policy=[0, 0], policy_loss_bound=7.9, tolerance=10).bounds.passed
+    assert judge(MODEL, solve(MODEL, 1e-7)).bounds.passed
+    assert not judge(MODEL, solve(MODEL, discount=0.8), tolerance=100).bounds.passed
+
+
 def test_a_claimed_bound_must_be_a_number():
     assert judge(MODEL, [18, 20]).bounds is None
     for keyword in "error_bound", "policy_loss_bound":
@@ -148,14 +160,15 @@ def test_a_claimed_bound_must_be_a_number():
 
 
 def test_each_call_that_solves_obeys_the_memory_limit():
-    model, steps = problems.garnet(100), 2000
+    model = problems.garnet(500)
+    exact = solve(model)
     for call in (
         partial(solve, model),
-        partial(evaluate, model, [0] * 100),
-        partial(judge, model, solve(model, 1e-12, horizon=steps).values, tolerance=0),
+        partial(evaluate, model, exact.policy),
+        partial(judge, model, exact.values, tolerance=0),
     ):
-        with pytest.raises(LimitError, match="memory limit"):
-            call(horizon=steps, memory_limit=1)
+        with pytest.raises(LimitError, match="memory limit of 1 MiB"):
+            call(memory_limit=1)
     assert solve(MODEL, memory_limit=1).values == [18, 20]
     with pytest.raises(InputError, match="memory_limit="):
         solve(MODEL, memory_limit=-1)

@@ -50,6 +50,20 @@ def test_the_file_is_the_one_that_the_program_writes_and_checks(tmp_path):
     assert json.loads(solve(Model.load(path), discount=0.9).to_json()) == theirs
 
 
+def test_a_file_that_records_another_question_is_rejected(tmp_path):
+    """Both states reach either target surely, so the numbers are right for both."""
+    path, saved = tmp_path / "m.csv", tmp_path / "s.json"
+    path.write_text("state,action,next,probability,reward\na,go,b,1,0\nb,go,a,1,0\n")
+    command = [os.environ["EXACTMDP"], "solve", path, "--target=a", "--json"]
+    saved.write_bytes(subprocess.run(command, capture_output=True, check=True).stdout)
+    model = Model.load(path)
+    assert verify(model, saved, target="a").claim.startswith("the values are optimal")
+    assert Solution.load(saved, model, target=[True, False]).values == [1, 1]
+    assert "another question" in verify(model, saved, target="b").rejection
+    with pytest.raises(InputError, match="another question"):
+        Solution.load(saved, model, target="b")
+
+
 def test_a_repaired_model_and_its_solution_come_back_together(tmp_path):
     model = Model.from_mdptoolbox([[[0.333333] * 3] * 3], [[1], [2], [3]], discount=0.9)
     assert model.adjusted_rows == 3

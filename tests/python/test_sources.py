@@ -119,3 +119,12 @@ def test_load_chooses_a_reward(tmp_path):
     with pytest.raises(InputError, match="with reward="):
         solve(Model.load(path, discount=0.5))
     assert solve(Model.load(path, discount=0.5, reward="fuel")).values == [8]
+
+
+def test_a_column_that_changes_the_model_is_dropped_only_by_name(tmp_path):
+    path = tmp_path / "m.csv"
+    path.write_text("state,action,next,probability,reward,duration\na,x,a,1,1,2\na,y,a,1,3,5\n")
+    with pytest.raises(InputError, match="ignore_columns="):
+        Model.load(path, discount=0.5)
+    for ignored in "duration", ["Duration"]:
+        assert solve(Model.load(path, discount=0.5, ignore_columns=ignored)).values == [6]

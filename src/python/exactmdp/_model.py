@@ -6,8 +6,6 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import scipy.sparse
-
 from . import _core, _readers
 from ._arrays import Mask, Number
 from ._core import InputError
@@ -19,6 +17,10 @@ from ._outline import Objective, Origin, Outline
 from ._public import CALLER, public_members
 from ._rows import Recipe, RowOptions
 from ._writers import FloatModel, GymnasiumTable, Pairs, QuantEconArrays, ToolboxArrays
+
+
+def as_names(given: Iterable[str | int]) -> list[str]:
+    return [given] if isinstance(given, str) else [str(name) for name in given]
 
 
 @public_members
@@ -132,6 +134,7 @@ class Model(Outline):
         terminal: Iterable[str | int] = (),
         reward: str | None = None,
         columns: Mapping[str, str] | None = None,
+        ignore_columns: Iterable[str | int] = (),
         reward_file: PathLike | None = None,
         strict: bool = False,
         normalize: bool = False,
@@ -139,11 +142,12 @@ class Model(Outline):
     ) -> "Model":
         """Reads a model file as the command line does, and warns of each of its `notes`.
 
-        `reward` chooses among a file's rewards. For a table, `columns` gives headings by role, and
-        `reward_file` is a second table with the rewards. A discount that the file lacks, or the
-        choice of a reward, may wait for a question that needs it.
+        `reward` chooses among a file's rewards. For a table, `columns` gives headings by role,
+        `ignore_columns` the headings of columns to drop, and `reward_file` a second table with the
+        rewards. A discount that the file lacks, or the choice of a reward, may wait for a question
+        that needs it.
         """
-        names = [terminal] if isinstance(terminal, str) else [str(state) for state in terminal]
+        names, ignored = as_names(terminal), as_names(ignore_columns)
 
         def read(reward: str | None) -> _core.ModelFile:
             return _core.model_from_file(
@@ -154,6 +158,7 @@ class Model(Outline):
                 names,
                 reward,
                 dict(columns or {}),
+                ignored,
                 None if reward_file is None else os.fsencode(reward_file),
                 RowOptions(strict, normalize, drop_zero_rows),
             )
@@ -249,11 +254,7 @@ class Model(Outline):
 
     def _floats(self) -> FloatModel:
         self._origin.rewards.require_own()
-        table = self._table()
+        transitions, rewards = self._float_rows()
         states, actions = (column.copy() for column in self._choices)
-        transitions = scipy.sparse.csr_matrix(
-            (table["probabilities"], table["successors"], table["first_entry"]),
-            (len(states), len(self._terminal)),
-        )
-        pairs = Pairs(table["rewards"], transitions, float(self._core.discount()), states, actions)
+        pairs = Pairs(rewards, transitions, float(self._core.discount()), states, actions)
         return FloatModel(pairs, self._terminal, self.state_count, self.action_count)

@@ -42,10 +42,10 @@ def float_columns(model: Outline) -> list[Any]:
     """Each outcome's choice, successor, probability and reward."""
     if listed := model._core.listed_outcomes():
         return [np.array(column) for column in zip(*listed, strict=True)]
-    table = model._table()
-    choices = np.repeat(np.arange(len(table["rewards"])), np.diff(table["first_entry"]))
+    rows = model._float_rows()
+    choices = rows.choice_of_each_entry()
     acts = ~model._terminal[model._choices.states[choices]]
-    columns = choices, table["successors"], table["probabilities"], table["rewards"][choices]
+    columns = choices, rows.transitions.indices, rows.transitions.data, rows.rewards[choices]
     return [column[acts] for column in columns]
 
 

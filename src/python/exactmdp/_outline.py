@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+import scipy.sparse
 
 from . import _core
-from ._arrays import Array, Indices, Mask
+from ._arrays import Floats, Indices, Mask
 from ._core import InputError
 from ._display import in_brackets, model_number
 from ._files import Rewards
@@ -34,6 +37,16 @@ class Choices(NamedTuple):
 
     states: Indices
     actions: Indices
+
+
+class FloatRows(NamedTuple):
+    """A sparse row and a reward for each of the core's choices. Successors rise within a row."""
+
+    transitions: Any
+    rewards: Floats
+
+    def choice_of_each_entry(self) -> Indices:
+        return np.repeat(np.arange(len(self.rewards)), np.diff(self.transitions.indptr))
 
 
 @public_members
@@ -158,5 +171,8 @@ class Outline(Immutable):
     def _choices(self) -> Choices:
         return Choices(*self._core.choices())
 
-    def _table(self) -> dict[str, Array]:
-        return self._core.table()
+    def _float_rows(self) -> FloatRows:
+        *arrays, rewards = self._core.rows_in_floats()
+        transitions = scipy.sparse.csr_matrix(tuple(arrays), (len(rewards), len(self._terminal)))
+        transitions.sum_duplicates()
+        return FloatRows(transitions, rewards)

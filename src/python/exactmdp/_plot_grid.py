@@ -149,9 +149,9 @@ def draw_policy(
 
 def ends_at_once(model: Model) -> Any:
     """By state: whether every action ends the episode and pays the same, as in a lake's hole."""
-    table, states = model._table(), model._choices.states
-    rewards, first = table["rewards"], np.searchsorted(states, states)
-    goes_on = table["successors"][table["first_entry"][:-1]] < model.state_count
+    (transitions, rewards), states = model._float_rows(), model._choices.states
+    first = np.searchsorted(states, states)
+    goes_on = transitions.indices[transitions.indptr[:-1]] < model.state_count
     matters = np.bincount(states, goes_on | (rewards != rewards[first]))
     return matters[: model.state_count] == 0
 
@@ -162,9 +162,9 @@ def usual_moves(model: Model, columns: int) -> dict[int, str]:
     A step counts with its mean chance over the cells from which any action takes it. So walls and
     holes do not matter, and a slip to the left cancels one to the right.
     """
-    table, (states, actions) = model._table(), model._choices
-    choices = np.repeat(np.arange(len(states)), np.diff(table["first_entry"]))
-    starts, successors = states[choices], table["successors"]
+    rows, (states, actions) = model._float_rows(), model._choices
+    choices = rows.choice_of_each_entry()
+    starts, successors = states[choices], rows.transitions.indices
     steps = np.subtract(np.divmod(successors, columns), np.divmod(starts, columns)).T
     is_cell = successors < model.state_count
     entries = {step: (steps == step).all(axis=1) & is_cell for step in STEPS.values()}
@@ -174,7 +174,7 @@ def usual_moves(model: Model, columns: int) -> dict[int, str]:
     arrow_of: dict[Any, str] = {step: arrow for arrow, step in STEPS.items()}
     moves = {}
     for action in model.action_names:
-        chances = table["probabilities"] * (actions[choices] == action)
+        chances = rows.transitions.data * (actions[choices] == action)
         total = np.zeros(2)
         for step, taken in entries.items():
             total += np.multiply(step, chances[taken].sum() / max(cells[step], fewest))

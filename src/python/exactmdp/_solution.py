@@ -33,15 +33,23 @@ class Solution(Evaluation):
         """
         if not isinstance(model, Model):
             raise TypeError("give the path and then the model: Solution.load(path, model)")
-        core = read_solution(path, model._core)
-        asked = stated_question(core)
+        try:
+            return cls._verified(path, model, question)
+        except InputError:
+            found = _core.any_solution_in(os.fsencode(path), model._core)
+            asked = stated_question(fitting(path, found))
+            if asked.keys() <= question.keys():
+                raise
         asked.update(question)
-        posed = pose(model, asked)
-        if asked.get("target") is not None:  # Then an environment may lack the hidden end.
-            core = read_solution(path, posed)
+        return cls._verified(path, model, asked)
+
+    @classmethod
+    def _verified(cls, path: PathLike, model: Model, question: Question) -> "Solution":
+        posed = pose(model, question)
+        core = fitting(path, solution_in(path, model, posed, question))
         if (rejection := _core.verify(posed, core)) is not None:
             raise not_accepted(path, rejection)
-        return cls(model, core, _core.final_states(posed), asked)
+        return cls(model, core, _core.final_states(posed), question)
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json()`."""
@@ -133,8 +141,15 @@ class Solution(Evaluation):
         return [None if ends else action for action, ends in actions]
 
 
-def read_solution(path: PathLike, model: _core.Model) -> _core.Solution:
-    found = _core.solution_from_file(model, os.fsencode(path))
+def solution_in(
+    path: PathLike, model: Model, posed: _core.Model, question: Question
+) -> _core.Solution | str:
+    """A file's solution, or why it is one for another model or question."""
+    reward = question.get("reward") or model._origin.rewards.own
+    return _core.solution_in(os.fsencode(path), posed, reward)
+
+
+def fitting(path: PathLike, found: _core.Solution | str) -> _core.Solution:
     if isinstance(found, str):
         raise not_accepted(path, found)
     return found

@@ -1,7 +1,7 @@
 """Solving a model, evaluating a policy and checking a solution."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, Unpack, overload
 
@@ -14,7 +14,7 @@ from ._files import PathLike
 from ._model import Model
 from ._public import public
 from ._question import Question, core_memory_limit, pose
-from ._solution import Solution
+from ._solution import Solution, solution_in
 
 
 @public
@@ -100,6 +100,7 @@ class Verification:
     """The outcome of `verify`. It is true if the solution was accepted."""
 
     rejection: str | None
+    claim: str | None = field(default=None, repr=False, compare=False)  # What was accepted.
 
     @property
     def accepted(self) -> bool:
@@ -107,6 +108,9 @@ class Verification:
 
     def __bool__(self) -> bool:
         return self.accepted
+
+    def __str__(self) -> str:
+        return f"Accepted: {self.claim}." if self.accepted else f"Rejected: {self.rejection}"
 
 
 @public
@@ -123,9 +127,14 @@ def verify(
     With a tolerance, the bounds that the solution states must also be within it.
     """
     posed = pose(model, question, tolerance, q_values)
+    found: _core.Solution | str
     if isinstance(solution, Solution):
-        return Verification(_core.verify(posed, solution._core))
-    if not isinstance(solution, str | os.PathLike):
+        found = solution._core
+    elif isinstance(solution, str | os.PathLike):
+        found = solution_in(solution, model, posed, question)
+    else:
         raise TypeError("`verify` takes a Solution or its file; `judge` takes any other answer")
-    found = _core.solution_from_file(posed, os.fsencode(solution))
-    return Verification(found if isinstance(found, str) else _core.verify(posed, found))
+    if isinstance(found, str):
+        return Verification(found)
+    rejection = _core.verify(posed, found)
+    return Verification(rejection, found.claim() if rejection is None else None)
