@@ -330,6 +330,28 @@ TEST_F(SavedFindings, DoNotPassForLackOfThePartThatFailed) {
   EXPECT_THAT(run_audit(faulty, values_alone).gone, IsEmpty());
 }
 
+TEST_F(SavedFindings, OfAFalseBoundAreKnownReplayedAndMended) {
+  const auto claiming = [](const Rational& error, const Rational& bound) {
+    return [=](const Model& model) {
+      Answer answer = Flawed{.offset = error}(model);
+      answer.error_bound = bound;
+      return answer;
+    };
+  };
+  const Rational error = power(10, -7);
+  const Rational tiny = power(10, -30);
+  const AuditOptions known{.cases = 0, .known = folder};
+  const AuditOptions replay{.replay = folder};
+  keep(audit(claiming(error, tiny), {.cases = 0}));
+  EXPECT_THAT(titles(audit(claiming(error, tiny), replay)),
+              ElementsAre("wrong-answer in the bounds (false-bound)"));
+  EXPECT_TRUE(audit(claiming(error, tiny), known).passed());
+  EXPECT_FALSE(audit(claiming(10 * error, tiny), known).passed());
+  EXPECT_TRUE(audit(claiming(error, error), replay).passed());
+  EXPECT_EQ(audit(claiming(error, error), known).gone.size(), 1U);
+  EXPECT_THAT(titles(audit(Flawed{}, replay)), ElementsAre("bad-output in the bounds (missing)"));
+}
+
 TEST_F(SavedFindings, KeepTheirQuestion) {
   ZooSolver faulty(Method::backward_induction, Bug::one_step_short);
   keep(run_audit(faulty, {.horizon = 3, .fail_fast = true}));

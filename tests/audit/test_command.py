@@ -225,6 +225,19 @@ def test_q_values_are_audited_and_replayed():
     assert run("bash", "-c", found["replay"]).stdout == found["description"]
 
 
+def test_a_false_bound_is_audited_and_replayed():
+    zeros = '{"values": [0] * len(model["states"]), "error_bound": 1e-30}'
+    boastful = solver(f"reply = {zeros}")
+    report = report_of("--tolerance", "1e30", "--save", "kept", *boastful)
+    [found] = report["findings"]
+    assert (found["part"], found["cause"], found["states"]) == ("bounds", "false-bound", 1)
+    assert report["bounds_judged"] == report["models_posed"]
+    assert run("bash", "-c", found["replay"]).stdout == found["description"]
+    assert report_of("--replay", "kept", *boastful)["verdict"] == "fail"
+    modest = solver(f"reply = {zeros.replace('1e-30', '1e30')}")
+    assert report_of("--replay", "kept", *modest)["verdict"] == "pass"
+
+
 def test_what_an_earlier_release_saved_is_posed_byte_for_byte():
     folder = Path(__file__).parents[1] / "fixtures/saved-by-0.1.0/audit"
     [solution] = folder.glob("*.solution.json")

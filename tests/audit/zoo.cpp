@@ -163,7 +163,11 @@ Answer ZooSolver::ask(const PosedModel& posed, Seconds /*timeout*/,
   const ZooRun run(posed, bug_);
   const Vector v =
       method_ == Method::policy_iteration ? run.iterate_policies() : run.iterate(method_);
-  return posed.parts == AnswerParts::q_values ? run.q_answer(model, v) : run.answer(model, v);
+  if (posed.parts == AnswerParts::q_values) return run.q_answer(model, v);
+  Answer answer = run.answer(model, v);
+  if (method_ == Method::span_stop) answer.error_bound = answer.policy_loss_bound = power(10, -6);
+  if (bug_ == Bug::claims_a_tiny_error) answer.error_bound = power(10, -30);
+  return answer;
 }
 
 }  // namespace exactmdp::test

@@ -10,7 +10,7 @@ namespace exactmdp::test {
 enum class Method {
   value_iteration,
   gauss_seidel,
-  span_stop,
+  span_stop,  // It also claims the bounds at which it aims.
   policy_iteration,
   relative_value_iteration,
   backward_induction,
@@ -52,6 +52,7 @@ enum class Bug {
   policy_from_rewards,
   six_significant_digits,
   actions_sorted_as_text,
+  claims_a_tiny_error,  // 1e-30, where its error is near 1e-7.
   // In Q-values.
   q_counts_reward_twice,
   q_is_advantage,

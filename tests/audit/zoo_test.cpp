@@ -46,7 +46,7 @@ std::vector<Specimen> faulty_solvers() {
           SPECIMEN(change_of_last_state, 2), SPECIMEN(stops_on_stable_policy, 1),
           SPECIMEN(divides_by_discount, 1), SPECIMEN(close_counts_as_tie, 1),
           SPECIMEN(policy_from_rewards, 2), SPECIMEN(six_significant_digits, 2),
-          SPECIMEN(span_without_offset, 1, span_stop),
+          SPECIMEN(claims_a_tiny_error, 1), SPECIMEN(span_without_offset, 1, span_stop),
           SPECIMEN(span_in_place, 3, gauss_seidel, policy),
           SPECIMEN(span_in_place_policy_alone, 3, gauss_seidel),
           SPECIMEN(evaluates_by_100_sweeps, 1, policy_iteration),
@@ -160,6 +160,21 @@ TEST(Zoo, TheSearchFindsAPolicyFaultThatTheOtherModelsMostlyMiss) {
     by_search += report.counterexample->case_name.starts_with("search") ? 1 : 0;
   }
   EXPECT_GE(by_search, 2);
+}
+
+TEST(Zoo, ClaimedBoundsAreJudged) {
+  const AuditReport honest = audit_zoo(Method::span_stop, Bug::none, {.cases = 20});
+  EXPECT_TRUE(honest.passed()) << describe(honest);
+  EXPECT_EQ(honest.bounds_judged, honest.models_posed);
+
+  const AuditReport boastful =
+      audit_zoo(Method::value_iteration, Bug::claims_a_tiny_error, {.cases = 0});
+  ASSERT_EQ(boastful.findings.size(), 1U);
+  const Fault& fault = boastful.counterexample->fault;
+  EXPECT_EQ(title_of(fault), "wrong-answer in the bounds (false-bound)");
+  EXPECT_TRUE(fault.verdict->values->passed);
+  EXPECT_EQ(fault.verdict->bounds->tolerance, power(10, -30));
+  EXPECT_GT(fault.verdict->bounds->error, power(10, -29));
 }
 
 TEST(Zoo, WhatLiesOutsideTheOptionsIsNoFault) {

@@ -301,6 +301,24 @@ def test_what_is_no_answer_is_a_finding(answer):
     assert audit(lambda model: answer, fail_fast=True).counterexample.kind == "bad-output"
 
 
+def test_claimed_bounds_are_judged():
+    def claiming(**bounds):
+        def solver(model):
+            values, policy = correct(model)
+            return {"values": values + 1e-7, "policy": policy, **bounds}
+
+        return solver
+
+    [found] = audit(claiming(error_bound=1e-30), cases=0).findings
+    assert (found.part, found.cause) == ("bounds", "false-bound")
+    assert found.verdict.values and not found.verdict.bounds
+    assert audit(claiming(error_bound=1e-30), cases=0, only="values")
+    assert audit(claiming(error_bound=1e-6, policy_loss_bound=np.inf), cases=0)
+    assert audit(claiming(error_bound="small"), cases=0).counterexample.kind == "bad-output"
+    report = audit(lambda model: solve(model, tolerance=1e-7), cases=0)
+    assert report and "the claimed bounds on 19" in report.summary
+
+
 def test_only_one_part_is_judged_if_asked():
     assert audit(lambda model: (correct(model)[0], [99]), only="values", cases=5)
     for values in {"junk": 1}, ["junk"]:
