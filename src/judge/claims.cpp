@@ -103,12 +103,20 @@ bool Losses::is_tie(State state) const {
          distance(best, attained()[state]).is_zero();
 }
 
+/// Whether the estimate of a state's value also bounds what the reference's own policy loses there.
+bool Losses::is_loss_enclosed(State state) const {
+  return trial_.model.is_terminal(state) || (reference_.policy_is_enclosed && !is_tie(state));
+}
+
 ExactClaim Losses::exactly(State state) const {
   const Estimate best = reference_.values.at(state);
   const Estimate own = attained_ ? attained_->at(state) : best;
   Estimate loss = distance_between(own, best);
-  if (!best.value.is_finite()) loss.radius = is_tie(state) ? reference_.policy_loss_bound : 0;
-  if (!attained_) loss.radius = min(loss.radius, reference_.policy_loss_bound);
+  if (!best.value.is_finite()) loss.radius = 0;
+  if (!attained_) {
+    const Rational& most = reference_.policy_loss_bound;
+    loss.radius = is_loss_enclosed(state) ? min(loss.radius, most) : most;
+  }
   if (gains_ && is_tie(state))
     loss = distance_between(gains_->own.at(state), gains_->best.at(state));
   return {own.value, best, loss};
@@ -124,7 +132,7 @@ Claims Losses::claims() const {
     if (!trial_.judged[state]) continue;
     const Ball best = reference_.values.balls[state];
     Ball loss = distance(attained()[state], best);
-    if (!attained_) loss = {0, is_tie(state) ? most : std::min(loss.upper(), most)};
+    if (!attained_) loss = {0, is_loss_enclosed(state) ? std::min(loss.upper(), most) : most};
     if (gains_ && is_tie(state))
       loss = distance(gains_->own.balls[state], gains_->best.balls[state]);
     claims.near.push_back({state, state, attained()[state].center, best, loss});

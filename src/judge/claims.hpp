@@ -42,6 +42,7 @@ class Losses {
   };
 
   void find_gains(const Question& asked, const PolicySequence& policies);
+  [[nodiscard]] bool is_loss_enclosed(State state) const;
   [[nodiscard]] ExactClaim exactly(State state) const;
 
   const Trial& trial_;

@@ -68,12 +68,13 @@ Rational usual_tolerance() {
 
 Tolerance::Tolerance(const JudgeOptions& options, const Claims& claims)
     : is_relative_(options.relative),
+      is_default_(!options.tolerance),
       is_loss_(claims.is_loss),
       value_(options.tolerance.value_or(usual_tolerance())),
       exact_{value_, value_, 0, 0} {
-  if (!options.tolerance && is_relative_) {
+  if (is_default_ && is_relative_) {
     exact_.floor = power(10, -250);  // Doubles cannot follow smaller values.
-  } else if (!options.tolerance) {
+  } else if (is_default_) {
     const auto [size, radius] = largest_right(claims);
     const Rational& largest = size.finite();
     value_ = default_tolerance(largest);
@@ -90,7 +91,8 @@ Tolerance::Tolerance(const JudgeOptions& options, const Claims& claims)
 template <class Number>
 Number Tolerance::allowed(const Constants<Number>& constants, const Number& tolerance,
                           const Number& size, bool counts_as_it_is) const {
-  if (!is_relative_) return greater(tolerance, constants.last_bits * size);
+  if (!is_relative_)
+    return is_default_ ? greater(tolerance, constants.last_bits * size) : tolerance;
   return greater(constants.floor, tolerance * (counts_as_it_is ? greater(size, Number{1}) : size));
 }
 
@@ -178,7 +180,7 @@ std::optional<Comparison> compare(const Model& model, const Claims& claims,
       uncertainty = std::max({uncertainty, claim.right.radius, claim.gap.radius});
     }
     if (decision != Decision::passes) {
-      result.failures.push_back({claim.state, gap - tolerance.allowed(claim.right.center),
+      result.failures.push_back({claim.state, gap, gap - tolerance.allowed(claim.right.center),
                                  std::fmax(std::abs(claim.given), std::abs(claim.right.center))});
     }
     if (decision == Decision::open) continue;

@@ -79,6 +79,7 @@ class Tolerance {
                  bool counts_as_it_is) const;
 
   bool is_relative_;
+  bool is_default_;
   bool is_loss_;
   Rational value_;
   Constants<Rational> exact_;
@@ -88,8 +89,9 @@ class Tolerance {
 /// A state that fails, or may by the bounds.
 struct Failure {
   State state;
-  double excess;  ///< About how far its gap passes the allowed one.
-  double size;    ///< About the larger of the given and the right number in size.
+  double gap;     ///< About its error or loss,
+  double excess;  ///< how far that passes the allowed one,
+  double size;    ///< and the larger of the given and the right number in size.
 };
 
 /// A finding without causes, and all that fails.

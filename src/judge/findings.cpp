@@ -62,7 +62,7 @@ class PartJudge {
         .tolerance = Tolerance(trial_.options, Losses(trial_, reference_).claims()).value()};
     finding.errors.assign(model_.visible_state_count(), NAN);
     finding.errors[state] = HUGE_VAL;
-    return keep(AnswerParts::policy, Comparison{finding, {{state, HUGE_VAL, 0}}});
+    return keep(AnswerParts::policy, Comparison{finding, {{state, HUGE_VAL, HUGE_VAL, 0}}});
   }
 
   /// For Q-values without a policy. A policy that has no value under an exact reading is passed over.

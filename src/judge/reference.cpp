@@ -48,7 +48,8 @@ Reference endless_reference(const Model& model, Question question, bool is_first
   const Solution optimum = unrounded(solve(model, question, options));
   Reference reference{.values = estimates_of(model, optimum),
                       .policy = optimum.policy,
-                      .policy_loss_bound = optimum.policy_loss_bound};
+                      .policy_loss_bound = optimum.policy_loss_bound,
+                      .policy_is_enclosed = optimum.intervals.has_value()};
   const Model asked = as_asked(model, question);
   if (optimum.accuracy == Accuracy::exact) {
     question.tolerance.reset();
@@ -158,6 +159,7 @@ References oracle_references(const Model& model, const OracleOptions& options,
                        estimates_within(optimum.q_values.value_or(PackedValues()), 0),
                        {},
                        0,
+                       false,
                        evaluation(model, question, options)};
     }
     const auto step = [=, &options](const PolicySequence* played) {
@@ -190,11 +192,8 @@ std::optional<Reference> residual_reference(const Model& model, const Question& 
   own.error_bound = proved.error_bound;
   Question closely = question;
   *closely.tolerance /= 4;
-  Reference reference{estimates_of(model, own),
-                      {},
-                      own.policy,
-                      proved.policy_loss_bound,
-                      evaluation(model, closely, options)};
+  Reference reference{estimates_of(model, own), {},    own.policy,
+                      proved.policy_loss_bound, false, evaluation(model, closely, options)};
   if (question.q_values) {
     reference.q_values = estimates_in(
         enclosed_action_values(model, question, model.discount(), reference.values.balls));

@@ -39,6 +39,7 @@ struct Reference {
   Estimates q_values;  ///< By choice, if the question asks for them.
   Policy policy;       ///< Empty under a horizon.
   Rational policy_loss_bound;
+  bool policy_is_enclosed = false;  ///< Whether the policy's values lie within the estimates too.
   /// Gives nothing if the policies have no value under this reading.
   std::function<std::optional<Estimates>(const PolicySequence&)> evaluate;
 };

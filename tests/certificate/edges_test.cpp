@@ -122,6 +122,33 @@ TEST(Checkers, AnEpisodeThatEndsHasMissedTheTarget) {
   EXPECT_EQ(rejection.value_or(Rejection{}).state, 0U);
 }
 
+TEST(Checkers, QValuesDoNotTakeTheValueOfTheHiddenEndOnTrust) {
+  const Model model = model_from("0>1:1/2 + end:1/2; 0>1", 1);
+  const Question question{.target = Target{{false, true, false}}, .q_values = true};
+  Solution solution = solve(model, question);
+  solution.values[2] = Rational(1);
+  (*solution.q_values)[0] = Rational(1);
+  EXPECT_FALSE(verify_both_ways(model, question, solution).accepted());
+}
+
+TEST(Checkers, BoundsProveNoGreedyActions) {
+  const Model model = model_from("1>0, 0>0", fraction(1, 2));
+  Solution solution{.values = packed({2}), .policy = {0}, .accuracy = Accuracy::bounded};
+  EXPECT_TRUE(verify_both_ways(model, solution).accepted());
+  solution.greedy = {{1}};
+  EXPECT_FALSE(verify_both_ways(model, solution).accepted());
+}
+
+TEST(Checkers, IntervalsDoNotProveAPolicyOptimalAmongInfiniteTotals) {
+  const Model model = model_from("1>0, 1000>0", 1, Objective::min);
+  const PackedValues infinite = std::vector{Extended::infinity()};
+  const Solution claim{.values = infinite,
+                       .policy = {1},
+                       .accuracy = Accuracy::bounded,
+                       .intervals = Intervals{infinite, infinite}};
+  EXPECT_FALSE(verify_both_ways(model, claim).accepted());
+}
+
 TEST(Checkers, TheDistanceOfDoublesIsThatOfTheirDecimals) {
   for (int step = 0; step < 20; ++step) {
     const double x = 0.1 * std::pow(1.37, step);

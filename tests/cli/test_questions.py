@@ -68,7 +68,8 @@ class RealAnswers(QuestionTest):
             for action, p in (("up", "999/1000"), ("off", 1))
         ]
         model = model_of(*ladder, *falls, ("150", "stay", "150", 1, 0), discount=1)
-        question = ["--horizon", "120", "--target", "150"]
+        # The default tolerance would spare such values.
+        question = ["--horizon", "120", "--target", "150", "--relative", "--tolerance", "1e-6"]
         values = ["0"] * 30 + [f"1e-{3 * (150 - s)}" for s in range(30, 151)]
         right = {"values": {str(state): value for state, value in enumerate(values)}}
         self.verdict(model, right, *question)

@@ -4,6 +4,7 @@
 
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/number/parse.hpp"
+#include "judge/findings.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/notation.hpp"
@@ -51,7 +52,14 @@ TEST(Judge, MeasuresTheTrueErrorAndLossAndPassesExactlyUpToThem) {
       RC_ASSERT(abs(attained[finding.worst_state] - optimum[finding.worst_state]) == loss);
     }
     if (loss == 0) return;
-    const Verdict stricter = judge(model, answer, {.tolerance = loss * (1 - power(10, -40))});
+    // So fine a hair is within the rounding of the model, and the second reading may pass it.
+    const JudgeOptions options{.tolerance = loss * (1 - power(10, -40))};
+    const Verdict stricter =
+        find_decided({model, {}, answer, options, StateSet(model.state_count(), true)},
+                     oracle_references(model, options.oracle))
+            .verdict;
+    const Verdict either = judge(model, answer, options);
+    RC_ASSERT(either.passed() == (either.reading == Reading::as_held));
     RC_ASSERT(!stricter.values->passed);
     RC_ASSERT(!stricter.policy->passed);
     RC_ASSERT(stricter.values->causes.back().kind == CauseKind::value_of_given_policy);
@@ -110,12 +118,15 @@ TEST(Judge, APolicyMustAttainAnOptimumOf0UnderARelativeTolerance) {
   EXPECT_TRUE(judge(model, {.policy = taking(model, {0})}, {.relative = true}).passed());
 }
 
-TEST(Judge, TheLossOfAnInfiniteTotalIsTheLimitOfTheDiscountedLoss) {
+TEST(Judge, AnInfiniteTotalIsJudgedByItsGainAlone) {
   const Model model = model_from("1000>0, 1>0; 7>0, 5>0", 1, Objective::min);
   const Verdict dearer = judge(model, {.policy = taking(model, {0, 1})});
   EXPECT_EQ(dearer.policy->error, Extended::infinity());
   EXPECT_THAT(kinds_of(dearer.policy), ElementsAre(CauseKind::lower_gain));
-  EXPECT_EQ(judge(model, {.policy = taking(model, {1, 0})}).policy->error, Extended(2));
+  EXPECT_EQ(judge(model, {.policy = taking(model, {1, 0})}).policy->error, Extended());
+  const Model close = model_from("1.000001>0, 1.0000011>0, 1>0", 1, Objective::min);
+  EXPECT_TRUE(judge(close, {.policy = taking(close, {0})}).passed());
+  EXPECT_FALSE(judge(close, {.policy = taking(close, {1})}).passed());
   EXPECT_TRUE(judge(model, {.policy = taking(model, {1, 1})}).passed());
 }
 
@@ -128,7 +139,7 @@ TEST(Judge, TheDefaultToleranceFollowsTheValuesAndAGivenOneDoesNot) {
   EXPECT_TRUE(judge(tiny, answer_with_values("0"), given).passed());
   EXPECT_TRUE(judge(model_from("0>end", 1), answer_with_values("1e-6")).passed());
 
-  const Model huge = model_from("120000000001/3>end; 1>end", 1);
+  const Model huge = model_from("30000000000.25>0:1/4 + end:3/4; 1>end", 1);
   EXPECT_TRUE(judge(huge, answer_with_values("40000000000.333336 1")).passed());
   EXPECT_FALSE(judge(huge, answer_with_values("40000000000.333336 1"), given).passed());
   EXPECT_FALSE(judge(huge, answer_with_values("40000000000.3334 1")).passed());

@@ -129,7 +129,8 @@ TEST(Readings, BothPassAndAnAnswerFarFromBothFailsInEveryNumberFormat) {
                             : judge(model, answer, options);
       };
       const Optimum repaired = best_of_all_policies(table_of(model), discount, about_target);
-      const Optimum as_held = best_of_all_policies(held, discount, about_target);
+      const Optimum as_held =
+          best_of_all_policies(held, exact_value(nearest<double>(discount)), about_target);
       RC_ASSERT(verdict_on(answer_of(model, repaired)).passed());
       const Verdict second = verdict_on(answer_of(model, as_held));
       RC_ASSERT(second.passed());

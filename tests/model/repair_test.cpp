@@ -27,10 +27,29 @@ TEST(repair_row, finds_the_simple_fractions_behind_doubles) {
             numbers_from("1/3 1/3 1/3"));
 }
 
+TEST(repair_row, keeps_every_outcome_however_rare) {
+  EXPECT_EQ(meaning({"1.0", "1e-18"}),
+            numbers_from("1000000000000000000/1000000000000000001 1/1000000000000000001"));
+  EXPECT_GT(meaning({"0.9999999999999999", "1e-17"})[1], 0);
+  EXPECT_GT(meaning({"0.3333333333333333", "0.6666666666666666", "1e-400"})[2], 0);
+}
+
+TEST(repair_row, takes_the_noise_of_a_subtraction_for_0) {
+  EXPECT_EQ(meaning({"0.9", "0.1", "-2.7755575615628914e-17"}), numbers_from("9/10 1/10 0"));
+  EXPECT_EQ(meaning({"0.9", "0.1", "-8.8e-16"}), numbers_from("9/10 1/10 0"));
+  EXPECT_THROW(meaning({"0.9", "0.1", "-8.9e-16"}), InputError);
+}
+
+TEST(repair_row, gives_doubles_that_were_singles_their_rule) {
+  std::vector<WrittenNumber> row(3, shortest_decimal(double{1.0F / 3}));
+  EXPECT_EQ(repair_row(row, RowRepair::decimal), numbers_from("1/3 1/3 1/3"));
+  row[0] = shortest_decimal(std::nextafter(double{1.0F / 3}, 1.0));
+  EXPECT_THROW(repair_row(row, RowRepair::decimal), InputError);
+}
+
 TEST(repair_row, finds_simple_fractions_up_to_its_two_limits) {
   EXPECT_EQ(meaning({"0.250000000000001", "0.75"}), numbers_from("1/4 3/4"));
   EXPECT_NE(meaning({"0.2500000000000011", "0.75"}), numbers_from("1/4 3/4"));
-  EXPECT_EQ(meaning({"0.9999999999999999", "1e-17"}), numbers_from("1 0"));
   EXPECT_EQ(meaning({"0.000001", "0.9999990000000001"}), numbers_from("0.000001 0.999999"));
   EXPECT_NE(meaning({"9.99999000001e-7", "0.9999990000010001"})[0], fraction(1, 1'000'001));
 }

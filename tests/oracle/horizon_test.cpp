@@ -151,7 +151,7 @@ TEST(Horizon, BoundsHoldForTheExactValuesAndForgedOnesAreRejected) {
           RC_ASSERT(magnitude((*near.q_values)[choice] - (*exact.q_values)[choice]) <=
                     near.q_error_bound);
         }
-        near.values[0] = exact.values[0].finite() + near.error_bound * (1 + power(10, -30));
+        near.values[0] = exact.values[0].finite() + near.error_bound + power(10, -500);
         RC_ASSERT(!verify(model, question, near).accepted());
       },
       200);

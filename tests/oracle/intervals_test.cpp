@@ -38,6 +38,7 @@ void check_against_exact_values(const Asked& original, const Rational& tolerance
   const std::vector<State> places = draw_places(original.model);
   auto [model, question] = renumbered(original, places);
   question.tolerance = tolerance;
+  question.keeps_digits = question.target.has_value();  // No bounds tell a gain from 0.
   const OracleOptions options;
   oracle::WorkMonitor monitor(options);
   const std::optional<Solution> solution = bounded::solve_by_intervals(model, question, monitor);

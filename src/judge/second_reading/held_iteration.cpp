@@ -211,7 +211,10 @@ std::optional<Reference> iterated_held_reference(const HeldModel& held, const Qu
   };
   return Reference{exactly(*values),
                    question.q_values ? exactly(iteration->q_values(*values)) : Estimates(),
-                   std::move(policy), 0, [iteration, model, exactly](const PolicySequence& given) {
+                   std::move(policy),
+                   0,
+                   false,
+                   [iteration, model, exactly](const PolicySequence& given) {
                      auto attained = iteration->evaluate(as_stochastic_step(model, given.front()));
                      return attained ? std::optional(exactly(*attained)) : std::nullopt;
                    }};

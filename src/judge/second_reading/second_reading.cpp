@@ -180,7 +180,8 @@ std::optional<Verdict> try_second_reading(const Trial& trial, Findings& first) {
   for (const State state : trial.model.visible_states()) {
     if (second) moved[state] = distance(moved[state], first.reference.values.balls[state]);
   }
-  // Rounding may have raised one value by that much, and lowered the other.
+  // Rounding may have raised one value by that much, and lowered the other. It is no cause of an
+  // error that dwarfs it, even if that fails only by a hair.
   blame(first, CauseKind::rounded_rows,
         fmt::format("the rounding of the model's {} can move values this far, but {}{}",
                     trial.model.rows()->has_repairs ? "probabilities" : "numbers to floats",
@@ -191,7 +192,8 @@ std::optional<Verdict> try_second_reading(const Trial& trial, Findings& first) {
                         : ""),
         [&](const Failure& failure) {
           const double most = moved[failure.state].center;
-          return std::isfinite(most) && most > 0 && failure.excess <= 2 * most;
+          return std::isfinite(most) && most > 0 && failure.excess <= 2 * most &&
+                 failure.gap <= 1000 * most;
         });
   return std::nullopt;
 }

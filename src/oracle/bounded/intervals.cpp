@@ -182,13 +182,23 @@ std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) 
   return TotalPlan{std::move(plan), none};
 }
 
-/// Whether a large model's values are all so near 0 that only exact ones could have more digits.
-bool is_as_good_as_zero(const Model& model, const Question& question, const Solution& solution) {
-  const double reward = std::ranges::max(
-      model.doubles().rewards | std::views::transform([](double x) { return std::abs(x); }));
-  return !question.target && !model.has_few_transitions() &&
-         solution.policy_loss_bound <=
-             *question.tolerance * power(10, -24) * exact_value(std::min(reward, 1.0));
+/// Whether a solution is within the tolerance, and its values may all be 0. Only exact values could
+/// give those their digits, and for a large model that is not worth their cost.
+bool may_pass_for_zero(const Model& model, Question question, const Solution& solution) {
+  question.keeps_digits = false;
+  return !question.target && !model.has_few_transitions() && meets_tolerance(solution, question);
+}
+
+/// The solution, if verify() accepts it.
+std::optional<Solution> checked(const Model& model, const Question& question,
+                                std::optional<Solution> solution,
+                                const oracle::WorkMonitor& monitor) {
+  if (!solution) return std::nullopt;
+  monitor.report("checking the certificate");
+  // No bound of 0 holds for a choice among infinite totals, which the caller is yet to make.
+  Solution claim = *solution;
+  if (claim.policy_loss_bound == 0) claim.policy_loss_bound = *question.tolerance;
+  return verify(model, question, claim).accepted() ? solution : std::nullopt;
 }
 
 std::optional<Solution> solve_by_components(const Model& model, const Question& question,
@@ -200,12 +210,13 @@ std::optional<Solution> solve_by_components(const Model& model, const Question& 
   if (!plan) return std::nullopt;
   IntervalSolver solver(problem, *std::move(plan), std::move(potentials));
   std::optional<Solution> solution = solver.round(nullptr);
-  while (solution && !meets_tolerance(*solution, question) &&
-         !is_as_good_as_zero(model, question, *solution)) {
+  while (solution && !meets_tolerance(*solution, question)) {
+    const Rational& width = solution->policy_loss_bound;
+    const bool may_stop = may_pass_for_zero(model, question, *solution);
+    if (may_stop && width <= *question.tolerance * power(10, -40)) break;
     std::optional<Solution> closer = solver.round(&*solution);
-    if (closer && 2 * closer->policy_loss_bound >= solution->policy_loss_bound &&
-        !meets_tolerance(*closer, question))
-      return std::nullopt;
+    if (!closer || (2 * closer->policy_loss_bound >= width && !meets_tolerance(*closer, question)))
+      return may_stop ? solution : std::nullopt;
     solution = std::move(closer);
   }
   return solution;
@@ -216,16 +227,12 @@ std::optional<Solution> solve_by_components(const Model& model, const Question& 
 std::optional<Solution> solve_by_intervals(const Model& model, const Question& question,
                                            oracle::WorkMonitor& monitor) {
   if (!suits_doubles(model, *question.tolerance)) return std::nullopt;
-  std::optional<Solution> solution;
-  if (question.criterion == Criterion::average)
-    solution = solve_constant_gain(model, question, monitor);
-  if (!solution) solution = solve_by_components(model, question, monitor);
-  if (!solution) return std::nullopt;
-  monitor.report("checking the certificate");
-  // No bound of 0 holds for a choice among infinite totals, which the caller is yet to make.
-  Solution checked = *solution;
-  if (checked.policy_loss_bound == 0) checked.policy_loss_bound = *question.tolerance;
-  return verify(model, question, checked).accepted() ? solution : std::nullopt;
+  if (question.criterion == Criterion::average) {
+    if (auto solution =
+            checked(model, question, solve_constant_gain(model, question, monitor), monitor))
+      return solution;
+  }
+  return checked(model, question, solve_by_components(model, question, monitor), monitor);
 }
 
 }  // namespace exactmdp::bounded

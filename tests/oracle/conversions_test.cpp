@@ -1,0 +1,99 @@
+// With a tolerance, no call on a large model makes its numbers exact.
+#include <random>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "exactmdp/exactmdp.hpp"
+#include "exactmdp/model/builder.hpp"
+
+namespace exactmdp::test::conversions {
+namespace {
+
+constexpr State size = 1500;
+
+/// Three actions of three random outcomes, whose numbers come as the text of doubles.
+Model model_of_texts(double first_weight = 1) {
+  std::mt19937_64 random(1);
+  std::uniform_real_distribution<double> uniform(0.1, 1);
+  ModelBuilder builder;
+  const auto number = [&](double x) { return builder.add_number(fmt::format("{}", x)); };
+  for (State state = 0; state < size; ++state) {
+    for (const char* action : {"a", "b", "c"}) {
+      const std::array weights{uniform(random), uniform(random), uniform(random)};
+      for (const double weight : weights) {
+        builder.add_interned({builder.intern_numbered_state(state, 0),
+                              builder.intern_action(action),
+                              builder.intern_numbered_state(random() % size, 0),
+                              number(std::exchange(first_weight, 1) * weight /
+                                     (weights[0] + weights[1] + weights[2])),
+                              number(uniform(random))});
+      }
+    }
+  }
+  return std::move(builder).build({.discount = fraction(99, 100)});
+}
+
+std::vector<Question> every_question() {
+  Target goal{std::vector<bool>(size)};
+  std::fill_n(goal.states.begin(), 30, true);
+  Target guarded = goal;
+  guarded.avoid.assign(goal.states.rbegin(), goal.states.rend());
+  return {{.q_values = true},
+          {.horizon = 20, .q_values = true},
+          {.criterion = Criterion::average},
+          {.target = guarded, .q_values = true},
+          {.target = guarded, .horizon = 20},
+          {.target = Target{goal.states, Measure::reward}}};
+}
+
+TEST(Conversions, NoCallWithAToleranceMakesALargeModelExact) {
+  const std::uint64_t before = exact_conversions();
+  const Model model = model_of_texts();
+  const JudgeOptions options{
+      .oracle = {.on_note = [](std::string_view note) { ADD_FAILURE() << note; }}};
+  const StochasticPolicy<double> mixed{std::vector(model.choice_count(), 1.0 / 3)};
+  for (Question question : every_question()) {
+    question.tolerance = power(10, -6);
+    const Solution solution = solve(model, question, options.oracle);
+    std::stringstream file;
+    write_json_solution(file, model, solution);
+    EXPECT_TRUE(verify(model, question, read_json_solution(file, model)).accepted());
+    EXPECT_EQ(evaluate(model, question, mixed, options.oracle).accuracy, Accuracy::bounded);
+
+    std::vector<double> values = solution.values.nearest_doubles();
+    Answer answer{.values = values,
+                  .policies = {solution.policies.begin(), solution.policies.end()}};
+    if (!question.horizon) answer.policies = {solution.policy};
+    if (solution.q_values) answer.q_values = solution.q_values->nearest_doubles();
+    const Verdict right = judge(model, question, answer, options);
+    EXPECT_TRUE(right.passed()) << describe(model, right, options);
+    values[99] = std::isfinite(values[99]) ? 1.01 * values[99] + 0.01 : 0;
+    const Verdict wrong = judge(model, question, {.values = values, .policies = {mixed}}, options);
+    EXPECT_FALSE(wrong.values->passed || wrong.policy->passed);
+    EXPECT_EQ(exact_conversions(), before);
+  }
+  EXPECT_THROW(model_of_texts(1.5), InputError);
+  EXPECT_GT(model.adjustments().rows, 0U);
+  EXPECT_EQ(exact_conversions(), before);
+}
+
+TEST(Conversions, OneThatDoublesCannotAvoidIsAnnouncedFirst) {
+  const std::uint64_t before = exact_conversions();
+  int notes = 0;
+  const auto expect_none_yet = [&](std::string_view) {
+    EXPECT_EQ(exact_conversions(), before + notes++);
+  };
+  for (const Question& question :
+       {Question{}, Question{.horizon = 3}, Question{.criterion = Criterion::average}}) {
+    Question closely = question;
+    closely.tolerance = power(10, -25);
+    solve(model_of_texts(), closely, {.on_note = expect_none_yet});
+  }
+  EXPECT_EQ(notes, 3);
+  EXPECT_EQ(exact_conversions(), before + 3);
+}
+
+}  // namespace
+}  // namespace exactmdp::test::conversions
