@@ -7,10 +7,10 @@
 #include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
-#include "oracle/bounded/intervals.hpp"
-#include "oracle/bounded/solve.hpp"
+#include "oracle/intervals/intervals.hpp"
+#include "oracle/residual/residual_bounds.hpp"
 #include "oracle/digits.hpp"
-#include "oracle/exact_solve.hpp"
+#include "oracle/exact/exact_solve.hpp"
 #include "oracle/horizon.hpp"
 #include "oracle/q_values.hpp"
 
@@ -32,7 +32,7 @@ bool choose_among_infinities(const Model& model, Question question, Solution& so
       .tolerance = question.tolerance, .criterion = Criterion::average, .keeps_digits = false};
   if (allowed > 0 && std::isfinite(allowed))
     average.tolerance = std::min(*question.tolerance, exact_value(allowed));
-  const std::optional<Solution> gains = bounded::solve_by_intervals(model, average, monitor);
+  const std::optional<Solution> gains = oracle::solve_by_intervals(model, average, monitor);
   if (!gains) return false;
 
   // The loops of an infinite total pass through no other state, so each keeps its own potentials.
@@ -56,8 +56,8 @@ bool choose_among_infinities(const Model& model, Question question, Solution& so
 std::optional<Solution> solve_within(const Model& model, const Question& question,
                                      oracle::WorkMonitor& monitor) {
   if (model.discount() < 1 && !question.relative)
-    return bounded::solve_in_doubles(model, question, monitor);
-  std::optional<Solution> solution = bounded::solve_by_intervals(model, question, monitor);
+    return oracle::solve_in_doubles(model, question, monitor);
+  std::optional<Solution> solution = oracle::solve_by_intervals(model, question, monitor);
   if (solution && !choose_among_infinities(model, question, *solution, monitor)) solution.reset();
   return solution;
 }

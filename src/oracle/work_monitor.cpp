@@ -1,4 +1,4 @@
-#include "work_monitor.hpp"
+#include "oracle/work_monitor.hpp"
 
 #include <string>
 #include <utility>

@@ -13,7 +13,7 @@
 #include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "measurements.hpp"
-#include "oracle/bounded/float_iteration.hpp"
+#include "oracle/numeric/float_iteration.hpp"
 
 namespace exactmdp::bench {
 namespace {
@@ -72,12 +72,12 @@ void measure_bounded(const Model& model) {
 }
 
 void measure_sweep(const Model& model) {
-  const bounded::Doubles rewards = bounded::turned_rewards(model).value();
+  const oracle::Doubles rewards = oracle::turned_rewards(model).value();
   Policy policy = first_choices(model);
   const OracleOptions options;
   const oracle::WorkMonitor monitor(options);
-  bounded::FloatIteration iteration(model, policy, monitor);
-  const bounded::Doubles values = iteration.solve(rewards, 1).value();
+  oracle::FloatIteration iteration(model, policy, monitor);
+  const oracle::Doubles values = iteration.solve(rewards, 1).value();
   const double seconds = best_seconds([&] { iteration.improve(rewards, values); });
 
   // Each array counts once, however often the sweep comes back to the values.

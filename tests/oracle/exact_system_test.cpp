@@ -1,4 +1,4 @@
-#include "src/oracle/exact_system.hpp"
+#include "oracle/exact/exact_system.hpp"
 
 #include <map>
 #include <random>
@@ -7,9 +7,9 @@
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/generators/models.hpp"
-#include "src/oracle/elimination.hpp"
-#include "src/oracle/float_system.hpp"
-#include "src/oracle/refinement.hpp"
+#include "oracle/exact/elimination.hpp"
+#include "oracle/numeric/float_system.hpp"
+#include "oracle/exact/refinement.hpp"
 #include "tests/support/search.hpp"
 
 namespace exactmdp::test {

@@ -1,5 +1,5 @@
 // Bounds by intervals, against the exact solver.
-#include "oracle/bounded/intervals.hpp"
+#include "oracle/intervals/intervals.hpp"
 
 #include <array>
 #include <random>
@@ -41,7 +41,7 @@ void check_against_exact_values(const Asked& original, const Rational& tolerance
   question.keeps_digits = question.target.has_value();  // No bounds tell a gain from 0.
   const OracleOptions options;
   oracle::WorkMonitor monitor(options);
-  const std::optional<Solution> solution = bounded::solve_by_intervals(model, question, monitor);
+  const std::optional<Solution> solution = oracle::solve_by_intervals(model, question, monitor);
   question.tolerance.reset();
   if (!solution) {
     RC_ASSERT(question.is_discounted());

@@ -4,7 +4,7 @@
 
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
-#include "src/oracle/exact_iteration.hpp"
+#include "oracle/exact/exact_iteration.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/errors.hpp"

@@ -1,0 +1,239 @@
+#include "oracle/exact/exact_evaluator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <limits>
+#include <utility>
+
+#include "oracle/exact/approximate.hpp"
+#include "oracle/exact/elimination.hpp"
+#include "oracle/exact/exact_system.hpp"
+#include "oracle/exact/guess.hpp"
+
+namespace exactmdp::oracle {
+namespace {
+
+// The positions of the terms at discount 1.
+constexpr std::size_t gain_term = 0;
+constexpr std::size_t bias_term = 1;
+constexpr std::size_t next_term = 2;
+
+/// Below this length, exact sums are as quick as conversions to doubles.
+constexpr std::size_t long_fraction_bits = 256;
+
+/// x as a double, or NaN if a product of three such numbers could overflow or underflow.
+double within_range(const Rational& x) {
+  const double value = approximate(x);
+  const bool safe = x.is_zero() || (std::abs(value) > 0x1p-300 && std::abs(value) < 0x1p300);
+  return safe ? value : std::numeric_limits<double>::quiet_NaN();
+}
+
+}  // namespace
+
+ExactEvaluator::ExactEvaluator(const Model& model, BlockFinder& graph, WorkMonitor& monitor)
+    : model_(model),
+      graph_(graph),
+      monitor_(monitor),
+      undiscounted_(model.discount() == 1),
+      terms_(undiscounted_ ? 3 : 1) {
+  for (Term& term : terms_) term.resize(model.state_count());
+}
+
+void ExactEvaluator::evaluate(States states, const Policy& policy) {
+  if (states.size() == 1) {
+    evaluate_component(states, policy);
+    return;
+  }
+  const Components chain = graph_.components(states, policy);
+  std::size_t done = 0;
+  for (const States component : chain.each()) {
+    monitor_.report("evaluating the policy", done, states.size());
+    evaluate_component(component, policy);
+    done += component.size();
+  }
+}
+
+Advantage ExactEvaluator::advantage(State state, Choice choice) {
+  for (std::size_t term = 0; term < terms_.size(); ++term) {
+    const int sign = sign_of_excess(source(term, state, choice), terms_[term], state, choice);
+    if (sign != 0) return {model_.objective() == Objective::max ? sign : -sign, term == next_term};
+  }
+  return {};
+}
+
+void ExactEvaluator::back_up(State state, Choice choice) {
+  for (std::size_t term = 0; term < terms_.size(); ++term) {
+    monitor_.store(terms_[term][state], step(source(term, state, choice), terms_[term], choice));
+  }
+}
+
+void ExactEvaluator::move_into(Solution& solution) && {
+  std::vector<Extended>& values = solution.values.edit();
+  if (!undiscounted_) {
+    values.assign(std::make_move_iterator(terms_.front().begin()),
+                  std::make_move_iterator(terms_.front().end()));
+    return;
+  }
+  values.reserve(model_.state_count());
+  for (const State state : model_.states()) {
+    const int sign = terms_[gain_term][state].sign();
+    values.push_back(sign == 0 ? terms_[bias_term][state] : Extended::infinity(sign));
+  }
+  solution.certificate = LaurentTerms{std::move(terms_[gain_term]), std::move(terms_[bias_term]),
+                                      std::move(terms_[next_term])};
+}
+
+/// V = r + discount P V or, at discount 1, g = P g, h = r - g + P h and w = -h + P w.
+Rational ExactEvaluator::source(std::size_t term, State state, Choice choice) const {
+  if (!undiscounted_) return model_.reward(choice);
+  if (term == bias_term) return model_.reward(choice) - terms_[gain_term][state];
+  if (term == next_term) return -terms_[bias_term][state];
+  return 0;
+}
+
+/// Sets the sum to P x.
+void ExactEvaluator::sum_over_successors(const Term& x, Choice choice) {
+  sum_.clear();
+  for (const auto& [next, probability] : model_.transitions(choice)) sum_.add(probability, x[next]);
+}
+
+/// The sign of source + discount P x - x. Doubles decide it where their error bound allows.
+int ExactEvaluator::sign_of_excess(const Rational& source, const Term& x, State state,
+                                   Choice choice) {
+  if (bit_count(raw_bottom(x[state])) > long_fraction_bits) {
+    const double discount = within_range(model_.discount());
+    double excess = within_range(source) - within_range(x[state]);
+    double size = std::abs(within_range(source)) + std::abs(within_range(x[state]));
+    for (const auto& [next, probability] : model_.transitions(choice)) {
+      const double part = discount * within_range(probability) * within_range(x[next]);
+      excess += part;
+      size += std::abs(part);
+    }
+    // A part is off by under 2^-48 of itself, and an addition by 2^-53 of `size`. NaN fails.
+    const auto parts = static_cast<double>(model_.exact_rows().row(choice).size() + 2);
+    if (std::abs(excess) > 0x1p-47 * parts * size) return excess > 0 ? 1 : -1;
+  }
+  sum_over_successors(x, choice);
+  if (!undiscounted_) sum_.multiply(model_.discount());
+  sum_.add(source);
+  sum_.subtract(x[state]);
+  return sum_.sign();
+}
+
+/// source + discount P x, in lowest terms.
+Rational ExactEvaluator::step(Rational source, const Term& x, Choice choice) {
+  const std::span<const Entry> row = model_.exact_rows().row(choice);
+  const auto counts = [&](const Entry& entry) { return !x[entry.next].is_zero(); };
+  const auto first = std::ranges::find_if(row, counts);
+  if (first == row.end()) return source;
+  if (std::none_of(first + 1, row.end(), counts)) {
+    // With one long fraction, Rational needs only short divisors, so a corridor takes no long one.
+    Rational ahead = model_.exact_rows().numbers[first->probability] * x[first->next];
+    if (!undiscounted_) ahead *= model_.discount();
+    source += ahead;
+    return source;
+  }
+  sum_over_successors(x, choice);
+  sum_.multiply(model_.discount());
+  sum_.add(source);
+  return sum_.value();
+}
+
+/// 1 - discount P(state, state), by which an equation is divided to take the state off its right.
+Rational ExactEvaluator::leaving(State state, Choice choice) const {
+  const Rational* stay = staying(model_, state, choice);
+  return stay != nullptr ? 1 - model_.discount() * *stay : 1;
+}
+
+void ExactEvaluator::evaluate_component(States component, const Policy& policy) {
+  if (undiscounted_ && graph_.is_closed(component, policy)) {
+    evaluate_recurrent_class(component, policy);
+    return;
+  }
+  for (std::size_t term = 0; term < terms_.size(); ++term) {
+    const auto from_policy = [this, term, &policy](State state) {
+      return source(term, state, policy[state]);
+    };
+    accumulate(component, policy, std::cref(from_policy), terms_[term]);
+  }
+}
+
+/// Cuts the chain into trips from one state, its home, back to it. The long-run mean of any quantity
+/// is its expected sum over a trip, divided by the expected length of one. Short trips keep the
+/// equations well conditioned. The next term is 0 at home, which depends only on the class's own
+/// choices. So a class that policy iteration keeps also keeps its terms, as termination needs.
+void ExactEvaluator::evaluate_recurrent_class(States component, const Policy& policy) {
+  const State home = component.size() <= small_system
+                         ? std::ranges::min(component)
+                         : guess_busiest_state(model_, graph_.block(component, policy));
+  std::vector<State> others;
+  std::ranges::remove_copy(component, std::back_inserter(others), home);
+  const Components away = graph_.components(others, policy);
+  // Sets x to the expected sum until home, and returns that of a whole trip.
+  const auto sum_over_trip = [&](const Source& quantity, Term& x) {
+    monitor_.store(x[home], 0);
+    for (const States part : away.each()) accumulate(part, policy, quantity, x);
+    return step(quantity(home), x, policy[home]);
+  };
+
+  Term& time = terms_[gain_term];  // The gain needs its room only at the end.
+  Term& bias = terms_[bias_term];
+  Term& next = terms_[next_term];
+  const Rational length = sum_over_trip([](State) { return Rational(1); }, time);
+  const Rational gain =
+      sum_over_trip([&](State state) { return model_.reward(policy[state]); }, bias) / length;
+  for (const State state : others) monitor_.store(bias[state], bias[state] - gain * time[state]);
+  // That is the bias but for a constant, which must make its long-run mean 0.
+  const Rational shift = sum_over_trip([&](State state) { return -bias[state]; }, next) / length;
+  for (const State state : component) {
+    monitor_.report("centring the bias");
+    monitor_.store(bias[state], bias[state] + shift);
+    monitor_.store(next[state], next[state] - shift * time[state]);
+    monitor_.store(terms_[gain_term][state], gain);
+  }
+}
+
+/// Solves x = source + discount P x on a component that the chain leaves, or under a discount.
+void ExactEvaluator::accumulate(States component, const Policy& policy, const Source& source,
+                                Term& x) {
+  // With zeros inside the component, a step sees only what is known.
+  for (const State state : component) {
+    if (!x[state].is_zero()) monitor_.store(x[state], 0);
+  }
+  const auto known_part = [&](State state) {
+    Rational sum = step(source(state), x, policy[state]);
+    if (staying(model_, state, policy[state]) !=
+        nullptr) {
+      sum /= leaving(state, policy[state]);
+    }
+    return sum;
+  };
+  if (component.size() == 1) {
+    monitor_.store(x[component.front()], known_part(component.front()));
+    return;
+  }
+
+  const Block block = graph_.block(component, policy);
+  std::vector<Rational> b;
+  double bytes = 0;
+  for (const State state : block.states) {
+    bytes += bytes_of(b.emplace_back(known_part(state)));
+    monitor_.require_room(bytes);
+  }
+  if (std::ranges::all_of(b, [](const Rational& entry) { return entry.is_zero(); })) return;
+  std::vector<Rational> scale;
+  scale.reserve(block.states.size());
+  for (const State state : block.states) {
+    scale.push_back(model_.discount() / leaving(state, policy[state]));
+  }
+  const SparseRows<Rational> m = block.moves.map([&](std::uint32_t row, NumberId probability) {
+    return scale[row] * model_.exact_rows().numbers[probability];
+  });
+  std::vector<Rational> solved = solve_exactly(m, std::move(b), block.width, monitor_);
+  for (std::size_t row = 0; row < solved.size(); ++row) {
+    monitor_.store(x[block.states[row]], std::move(solved[row]));
+  }
+}
+
+}  // namespace exactmdp::oracle

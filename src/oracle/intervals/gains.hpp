@@ -1,0 +1,45 @@
+/// \file
+/// Odoni's bounds on the best gain within one end component.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "oracle/intervals/offsets.hpp"
+#include "oracle/numeric/part.hpp"
+#include "oracle/intervals/problem.hpp"
+
+namespace exactmdp::oracle {
+
+/// Bounds on a gain, turned so that more is better.
+struct GainRange {
+  double low;
+  double high;
+  std::vector<Choice> choices;  ///< One for each node. Together they earn `low` at least.
+};
+
+/// The discount must be 1. The arguments must outlive this object.
+class GainSolver {
+ public:
+  /// The options of the quotient are the choices within the end components.
+  GainSolver(const Problem& problem, const Quotient& quotient, std::vector<double> rewards,
+             Offsets& potentials);
+
+  /// Narrows the range until it `is_enough`, or doubles can do no more. Sets the members' potentials.
+  GainRange bound(States members, const std::function<bool(const GainRange&)>& is_enough);
+
+  /// The exact gain, not turned, over the options and the free moves. Sets the members' potentials
+  /// and their policy.
+  Rational solve_exactly(States members, Policy& policy);
+
+ private:
+  GainRange measure(const Part& part, std::vector<double>& advantages) const;
+
+  const Problem& problem_;
+  const Quotient& quotient_;
+  std::vector<double> rewards_;
+  Offsets& potentials_;
+  PartBuilder builder_;
+};
+
+}  // namespace exactmdp::oracle

@@ -1,0 +1,238 @@
+#include "oracle/intervals/intervals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "exactmdp/certificate/verify.hpp"
+#include "exactmdp/number/scalar.hpp"
+#include "exactmdp/support/detail/slices.hpp"
+#include "oracle/intervals/constant_gain.hpp"
+#include "oracle/intervals/gains.hpp"
+#include "oracle/intervals/interval_pass.hpp"
+#include "oracle/residual/residual_bounds.hpp"
+#include "oracle/intervals/total_plan.hpp"
+#include "oracle/intervals/within.hpp"
+
+namespace exactmdp::oracle {
+namespace {
+
+/// The finite numbers, with 0 for each infinity.
+std::vector<Rational> finite_parts(const PackedValues& numbers) {
+  std::vector<Rational> parts;
+  parts.reserve(numbers.size());
+  for (const Extended& x : numbers) parts.push_back(x.is_finite() ? x.finite() : Rational());
+  return parts;
+}
+
+/// Each round gives the intervals that doubles can. The next one measures from its values, with
+/// their exact advantages as the rewards, and so gains as many digits again.
+class IntervalSolver {
+ public:
+  IntervalSolver(const Problem& problem, TotalPlan total, Offsets potentials)
+      : problem_(problem),
+        model_(problem.model),
+        plan_(std::move(total.plan)),
+        cancels_(std::move(total.cancels)),
+        potentials_(std::move(potentials)) {}
+
+  /// `earlier` is null, or the solution of the round before.
+  std::optional<Solution> round(const Solution* earlier) {
+    const Question& question = problem_.question;
+    base_ = earlier != nullptr ? finite_parts(earlier->values) : std::vector<Rational>();
+    // Margins this small stay within the tolerance for as many steps as doubles can follow.
+    // Small values, which a target or a later round is for, need all that doubles give.
+    const bool is_fine =
+        question.relative || (question.keeps_digits && (question.target || earlier != nullptr));
+    const double tolerance = is_fine ? 0 : nearest<double>(*question.tolerance);
+    WorkingBounds bounds{.rewards = step_rewards(),
+                         .least_margin = std::clamp(0x1p-44 * tolerance, 1e-290, 1.0),
+                         .optimistic = first_end(1),
+                         .attained = first_end(-1),
+                         .policy = plan_.policy};
+    if (problem_.is_average()) bound_gains(tolerance / 8, bounds);
+    bound_components(problem_, plan_, cancels_, bounds, potentials_);
+
+    const bool maximises = model_.objective() == Objective::max;
+    Intervals intervals{bounds.attained.values.numbers(), bounds.optimistic.values.numbers()};
+    // The first round keeps to the decided values, such as 1, and a later one must not pass them.
+    if (earlier != nullptr && !problem_.is_average())
+      intervals.upper = tighter(intervals.upper,
+                                maximises ? earlier->intervals->upper : earlier->intervals->lower);
+    if (!maximises) std::swap(intervals.lower, intervals.upper);
+    PackedValues potentials = potentials_.numbers();
+    if (potentials.largest_magnitude().sign() != 0) intervals.potentials = std::move(potentials);
+    return solution_within(std::move(intervals), std::move(bounds.policy), question);
+  }
+
+ private:
+  /// By choice that the plan uses: `exact(state, choice)`, turned so that more is better.
+  [[nodiscard]] std::vector<double> in_doubles(const auto& exact) const {
+    constexpr std::size_t work_per_transition = 64;
+    problem_.monitor.announce_exact_rows(model_);
+    std::vector<double> rewards(model_.choice_count());
+    Slices(model_.state_count(), work_per_transition * model_.stored_transitions())
+        .for_each([&](Slice slice) {
+          for (const State state : slice.each()) {
+            for (const Choice choice : model_.choices(state)) {
+              if (plan_.uses(choice))
+                rewards[choice] = direction(model_) * double_with_sign(exact(state, choice));
+            }
+          }
+        });
+    return rewards;
+  }
+
+  /// reward + discount P x - x.
+  [[nodiscard]] Rational advantage(State state, Choice choice, bool has_reward,
+                                   const std::vector<Rational>& x) const {
+    return ExactBackup(model_, model_.discount(), has_reward)
+        .advantage(state, choice, entries_of(x))
+        .value();
+  }
+
+  [[nodiscard]] std::vector<double> step_rewards() const {
+    const bool pays = problem_.sums_rewards();
+    if (base_.empty())
+      return pays ? problem_.rewards() : std::vector<double>(model_.choice_count());
+    return in_doubles(
+        [&](State state, Choice choice) { return advantage(state, choice, pays, base_); });
+  }
+
+  /// An end with its decided values, at which staying for ever is worth 0.
+  [[nodiscard]] End first_end(int side) const {
+    End end{side, Offsets(model_.state_count(), direction(model_), base_),
+            std::vector<double>(model_.state_count())};
+    for (const State state : model_.states()) {
+      if (!plan_.is_open(state) && (base_.empty() || std::isinf(plan_.decided[state])))
+        end.values.near[state] = direction(model_) * plan_.decided[state];
+      if (!base_.empty() && plan_.options[plan_.policy[state]])
+        end.staying[state] = end.values.rounded_offset(state, 0, side);
+    }
+    return end;
+  }
+
+  /// Under the average, staying in an end component is worth its gain.
+  void bound_gains(double goal, WorkingBounds& bounds) {
+    std::vector<double> rewards = problem_.rewards();
+    if (!base_.empty()) {
+      std::vector<Rational> h = finite_parts(potentials_.numbers());
+      rewards = in_doubles([&](State state, Choice choice) {
+        return advantage(state, choice, true, h) - base_[state];
+      });
+      potentials_ = Offsets(model_.state_count(), direction(model_), std::move(h));
+    }
+    const Quotient within = plain_quotient(model_, plan_.free_moves);
+    GainSolver solver(problem_, within, std::move(rewards), potentials_);
+    const Components components = ComponentSearch(problem_.model).under(plan_.free_moves);
+    for (const States members : components.each()) {
+      const State node = plan_.representative[members.front()];
+      if (!plan_.is_open(node) || !plan_.free_moves[plan_.policy[node]]) continue;
+      double first_width = 0;
+      const GainRange gain = solver.bound(members, [&](const GainRange& range) {
+        first_width = std::max({first_width, range.high, -range.low});
+        const double size =
+            problem_.question.keeps_digits ? std::max({range.low, -range.high, 0.0}) : 1;
+        return range.high - range.low <= goal * std::min(size, 1.0);
+      });
+      // A range that doubles have narrowed this much will narrow again in the next round.
+      if (gain.high - gain.low <= std::max(goal, 0x1p-12 * first_width)) {
+        bounds.optimistic.staying[node] = gain.high;
+        bounds.attained.staying[node] = gain.low;
+        for (const Choice choice : gain.choices)
+          bounds.policy[problem_.graph.owner(choice)] = choice;
+        continue;
+      }
+      const Rational exact = solver.solve_exactly(members, bounds.policy);
+      for (End* end : {&bounds.optimistic, &bounds.attained})
+        end->staying[node] = end->values.rounded_offset(node, exact, end->side);
+    }
+  }
+
+  /// The lower of two bounds on all policies in each state, which is such a bound too.
+  [[nodiscard]] PackedValues tighter(const PackedValues& a, const PackedValues& b) const {
+    std::vector<Extended> best = a.unpacked();
+    for (const State state : model_.states()) {
+      if (model_.objective() == Objective::max ? b[state] < a[state] : b[state] > a[state])
+        best[state] = b[state];
+    }
+    return best;
+  }
+
+  const Problem& problem_;
+  const Model& model_;
+  Plan plan_;
+  StateSet cancels_;
+  Offsets potentials_;
+  std::vector<Rational> base_;  // Empty in the first round.
+};
+
+std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) {
+  const Model& model = problem.model;
+  if (problem.question.is_discounted()) return plan_total(problem, potentials);
+  const StateSet none(model.state_count());
+  if (const auto& target = problem.question.target)
+    return TotalPlan{plan_target(model, *target, problem.graph), none};
+  // One step counts for nothing in the long run, so every move within an end component is free.
+  Plan plan(model);
+  plan.decide(model, model.shape().terminal, 0);
+  plan.collapse(problem.graph, plan.options);
+  plan.allow_staying(problem.graph);
+  return TotalPlan{std::move(plan), none};
+}
+
+/// Whether a solution is within the tolerance, and its values may all be 0. Only exact values could
+/// give those their digits, and for a large model that is not worth their cost.
+bool may_pass_for_zero(const Model& model, Question question, const Solution& solution) {
+  question.keeps_digits = false;
+  return !question.target && !model.has_few_transitions() && meets_tolerance(solution, question);
+}
+
+/// The solution, if verify() accepts it.
+std::optional<Solution> checked(const Model& model, const Question& question,
+                                std::optional<Solution> solution,
+                                const WorkMonitor& monitor) {
+  if (!solution) return std::nullopt;
+  monitor.report("checking the certificate");
+  // No bound of 0 holds for a choice among infinite totals, which the caller is yet to make.
+  Solution claim = *solution;
+  if (claim.policy_loss_bound == 0) claim.policy_loss_bound = *question.tolerance;
+  return verify(model, question, claim).accepted() ? solution : std::nullopt;
+}
+
+std::optional<Solution> solve_by_components(const Model& model, const Question& question,
+                                            WorkMonitor& monitor) {
+  monitor.report("searching the graph");
+  const Problem problem(model, question, monitor);
+  Offsets potentials(model.state_count(), direction(model));
+  std::optional<TotalPlan> plan = make_plan(problem, potentials);
+  if (!plan) return std::nullopt;
+  IntervalSolver solver(problem, *std::move(plan), std::move(potentials));
+  std::optional<Solution> solution = solver.round(nullptr);
+  while (solution && !meets_tolerance(*solution, question)) {
+    const Rational& width = solution->policy_loss_bound;
+    const bool may_stop = may_pass_for_zero(model, question, *solution);
+    if (may_stop && width <= *question.tolerance * power(10, -40)) break;
+    std::optional<Solution> closer = solver.round(&*solution);
+    if (!closer || (2 * closer->policy_loss_bound >= width && !meets_tolerance(*closer, question)))
+      return may_stop ? solution : std::nullopt;
+    solution = std::move(closer);
+  }
+  return solution;
+}
+
+}  // namespace
+
+std::optional<Solution> solve_by_intervals(const Model& model, const Question& question,
+                                           WorkMonitor& monitor) {
+  if (!suits_doubles(model, *question.tolerance)) return std::nullopt;
+  if (question.criterion == Criterion::average) {
+    if (auto solution =
+            checked(model, question, solve_constant_gain(model, question, monitor), monitor))
+      return solution;
+  }
+  return checked(model, question, solve_by_components(model, question, monitor), monitor);
+}
+
+}  // namespace exactmdp::oracle

@@ -1,0 +1,71 @@
+#include "oracle/intervals/working_bounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+namespace exactmdp::oracle {
+namespace {
+
+bool add_correction(const EndSolver& solver, States members, const Part& part,
+                    const std::optional<std::vector<double>>& correction) {
+  if (!correction) return false;
+  std::vector<double>& x = solver.end.values.near;
+  for (const std::uint32_t node : part.nodes()) x[part.states[node]] += (*correction)[node];
+  for (const State state : members) x[state] = x[solver.quotient.representative[state]];
+  return true;
+}
+
+}  // namespace
+
+Ball EndSolver::advantage(Choice choice, double own) const {
+  if (!quotient.free_moves[choice])
+    return problem.advantage(quotient, choice, bounds.rewards[choice], end.values.near, own);
+  return Ball::around(end.staying[problem.graph.owner(choice)]) - Ball::around(own);
+}
+
+bool EndSolver::guess(States members, PartIteration& iteration) const {
+  const Part& part = iteration.part();
+  std::vector<double> rewards(part.choices.size());
+  std::ranges::transform(part.choices, rewards.begin(),
+                         [&](Choice c) { return advantage(c, 0).center; });
+  return add_correction(
+      *this, members, part,
+      iteration.solve(std::move(rewards), std::vector<double>(part.size(), bounds.least_margin)));
+}
+
+// The correction is the solution for the advantages, each moved towards the end's side by a margin
+// that covers its rounding and what the iteration may leave.
+bool EndSolver::make_inductive(States members, PartIteration& iteration, double limit) const {
+  constexpr int most_rounds = 12;
+  const Part& part = iteration.part();
+  for (int round = 0; round < most_rounds; ++round) {
+    std::vector<double> rewards(part.choices.size(), -HUGE_VAL);
+    std::vector<double> goals(part.size());
+    bool holds = true;
+    bool is_tight = true;
+    for (const std::uint32_t node : part.nodes()) {
+      const double own = end.values.near[part.states[node]];
+      const std::uint32_t taken = iteration.policy()[node];
+      const double rounding = advantage(part.choices[taken], own).radius * part.scales[taken];
+      const double goal = goals[node] =
+          rounding / 2 + 0x1p-53 * std::abs(own) + bounds.least_margin;
+      for (const std::uint32_t option : part.options(node)) {
+        if (end.side < 0 && option != taken) continue;
+        const Ball sum = advantage(part.choices[option], own);
+        holds = holds && end.side * sum.center + sum.radius <= 0;
+        rewards[option] =
+            sum.center + end.side * (1.25 * sum.radius + 2 * goal / part.scales[option]);
+      }
+      is_tight = is_tight && std::abs(rewards[taken]) * part.scales[taken] <= 8 * goal;
+    }
+    if (holds && (is_tight || round >= most_rounds / 2)) return true;
+    if (!add_correction(*this, members, part,
+                        iteration.solve(std::move(rewards), std::move(goals), limit)))
+      return false;
+  }
+  return false;
+}
+
+}  // namespace exactmdp::oracle

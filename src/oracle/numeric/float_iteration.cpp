@@ -1,0 +1,122 @@
+#include "oracle/numeric/float_iteration.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
+
+namespace exactmdp::oracle {
+namespace {
+
+/// A relative difference that the rounding of one short row can explain.
+constexpr double roundoff = 0x1p-51;
+
+}  // namespace
+
+std::optional<Doubles> turned_rewards(const Model& model) {
+  const std::span<const double> given = model.doubles().rewards;
+  if (!std::ranges::all_of(given, [](double x) { return std::abs(x) < largest_reward; }))
+    return std::nullopt;
+  Doubles rewards(given.begin(), given.end());
+  if (direction(model) < 0) std::ranges::transform(rewards, rewards.begin(), std::negate());
+  return rewards;
+}
+
+FloatIteration::FloatIteration(const Model& model, Policy& policy,
+                               const WorkMonitor& monitor)
+    : model_(model),
+      rows_(model.doubles()),
+      discount_(nearest<double>(model.discount())),
+      policy_(policy),
+      monitor_(monitor),
+      slices_(state_slices(model)),
+      evaluator_(model, policy, monitor),
+      residual_(model.state_count()),
+      shared_means_(rows_.shared_row.empty() ? 0 : rows_.row_count()) {}
+
+void FloatIteration::Improvement::merge(const Improvement& part) {
+  residual.merge(part.residual);
+  largest_value = std::max(largest_value, part.largest_value);
+  changes += part.changes;
+}
+
+std::optional<Doubles> FloatIteration::solve(const Doubles& rewards, double goal) {
+  constexpr int most_rounds = 60;
+  constexpr int most_idle_rounds = 12;
+  Doubles values(model_.state_count());
+  StallCounter stalls;
+  for (int round = 0;; ++round) {
+    monitor_.report("improving the policy", round);
+    const Improvement found = improve(rewards, values);
+    if (!std::isfinite(found.residual.size())) return std::nullopt;
+    const double size = discount_ == 1 ? found.residual.radius() : found.residual.size();
+    const double reachable = std::max(goal, roundoff * found.largest_value);
+    stalls.observe(size);
+    const bool near_noise = size <= 0x1p-40 * found.largest_value;
+    if (size <= reachable || (near_noise && stalls.idle_rounds() >= 3)) return values;
+    // Greedy steps carry news of a better route only one state further in each round.
+    if (stalls.idle_rounds() >= most_idle_rounds || round >= most_rounds) return std::nullopt;
+
+    // The more the policy has just changed, the less a close evaluation repays. Loose evaluations
+    // can go round in circles, so without progress they become close ones.
+    const double changed = static_cast<double>(found.changes) / model_.state_count();
+    const double share = std::min(changed, 0.1) * std::exp2(-std::max(0, stalls.idle_rounds() - 4));
+    const double next_goal = std::max(reachable / 2, std::max(share, roundoff) * size);
+    if (!evaluator_.correct(values, residual_, found.residual, next_goal)) return std::nullopt;
+  }
+}
+
+[[gnu::always_inline]] inline double FloatIteration::mean(std::uint32_t row,
+                                                          const Doubles& values) const {
+  double sum = 0;
+  rows_.sweep(row, values.data(),
+              [&, x = values.data()](State next, double p) { sum += p * x[next]; });
+  return sum;
+}
+
+FloatIteration::Improvement FloatIteration::improve(const Doubles& rewards, const Doubles& values) {
+  Slices(shared_means_.size(), model_.stored_transitions()).for_each([&](Slice slice) {
+    for (const std::uint32_t row : slice.each()) shared_means_[row] = mean(row, values);
+  });
+  return slices_.fold([&](Slice slice) {
+    Improvement part;
+    for (const State state : slice.each()) {
+      const Greedy greedy = look_ahead(rewards, values, state);
+      if (greedy.choice != policy_[state]) {
+        policy_[state] = greedy.choice;
+        evaluator_.update(state);
+        ++part.changes;
+      }
+      residual_[state] = greedy.worth - values[state];
+      part.residual.add(residual_[state]);
+      part.largest_value = std::max(part.largest_value, std::abs(values[state]));
+    }
+    return part;
+  });
+}
+
+// Inlined into improve(), the innermost loop would run short of registers.
+[[gnu::noinline, gnu::flatten]] FloatIteration::Greedy FloatIteration::look_ahead(
+    const Doubles& rewards, const Doubles& values, State state) const {
+  const auto choices = model_.choices(state);
+  const Choice taken = policy_[state];
+  const auto best_by = [&](const auto& mean_of) {
+    const auto worth = [&](Choice choice) { return rewards[choice] + discount_ * mean_of(choice); };
+    Greedy best{taken, -std::numeric_limits<double>::infinity()};
+    for (const Choice choice : choices) {
+      const double q = worth(choice);
+      best.choice = q > best.worth ? choice : best.choice;
+      best.worth = std::max(best.worth, q);
+    }
+    if (best.choice == taken) return best;
+    // Rounding must not make tied choices take turns.
+    const double own = worth(taken);
+    return best.worth > own + roundoff * std::abs(own) ? best : Greedy{taken, own};
+  };
+  if (shared_means_.empty()) return best_by([&](Choice choice) { return mean(choice, values); });
+  return best_by([&](Choice choice) { return shared_means_[rows_.shared_row[choice]]; });
+}
+
+}  // namespace exactmdp::oracle

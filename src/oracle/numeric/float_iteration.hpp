@@ -1,0 +1,60 @@
+/// \file
+/// Inexact policy iteration in doubles, for chains that mix fast. It reads the rows where they lie,
+/// on all threads. Nothing here is trusted: the checker's pass decides.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "oracle/numeric/evaluator.hpp"
+
+namespace exactmdp::oracle {
+
+/// By choice: its reward, turned so that more is better. Nothing if one is so large that sums of
+/// their squares may overflow.
+std::optional<Doubles> turned_rewards(const Model& model);
+
+/// Maximises over a model's rows and discount, for any rewards. The arguments must outlive it.
+class FloatIteration {
+ public:
+  /// `policy` is the start, and each solve() leaves its answer there.
+  FloatIteration(const Model& model, Policy& policy, const WorkMonitor& monitor);
+
+  /// Values whose Bellman residual is at most `goal`, or as small as doubles get it.
+  /// At discount 1 they are relative values, and that holds for half the span of the residual.
+  /// `rewards` are by choice, and 0 at terminal states. Nothing if that would take long.
+  std::optional<Doubles> solve(const Doubles& rewards, double goal);
+
+  /// What a sweep over all choices found.
+  struct Improvement {
+    Extent residual;
+    double largest_value = 0;
+    std::uint64_t changes = 0;  ///< Of the policy.
+
+    void merge(const Improvement& part);
+  };
+
+  /// One sweep: makes the policy greedy for the values, and takes their residual.
+  Improvement improve(const Doubles& rewards, const Doubles& values);
+
+ private:
+  struct Greedy {
+    Choice choice;
+    double worth;
+  };
+
+  [[nodiscard]] double mean(std::uint32_t row, const Doubles& values) const;
+  [[nodiscard]] Greedy look_ahead(const Doubles& rewards, const Doubles& values, State state) const;
+
+  const Model& model_;
+  const DoubleRows& rows_;
+  double discount_;
+  Policy& policy_;
+  const WorkMonitor& monitor_;
+  Slices slices_;
+  Evaluator evaluator_;
+  Doubles residual_;
+  Doubles shared_means_;  // By shared row, if there are any: the mean of the values.
+};
+
+}  // namespace exactmdp::oracle

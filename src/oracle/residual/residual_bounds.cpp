@@ -1,0 +1,61 @@
+#include "oracle/residual/residual_bounds.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "oracle/residual/refiner.hpp"
+#include "oracle/digits.hpp"
+
+namespace exactmdp::oracle {
+
+bool suits_doubles(const Model& model, const Rational& tolerance) {
+  // Exact values take some digits for each state, however many are asked for.
+  const std::span<const double> rewards = model.doubles().rewards;
+  const auto largest = std::ranges::max_element(rewards, {}, [](double x) { return std::abs(x); });
+  const Rational size = std::isinf(*largest)
+                            ? abs(model.exact_reward_alone(largest - rewards.begin()))
+                            : exact_value(std::abs(*largest));
+  const std::int64_t digits = places_for(tolerance / std::max<Rational>(size, 1));
+  return digits <= std::int64_t{500} + model.state_count();
+}
+
+std::optional<Solution> solve_in_doubles(const Model& model, const Question& question,
+                                         const WorkMonitor& monitor) {
+  const Rational& tolerance = *question.tolerance;
+  const Rational horizon = 1 / (1 - model.discount());
+  // A round gains about 16 digits less those of the horizon.
+  if (horizon > power(10, 12) || !suits_doubles(model, tolerance)) return std::nullopt;
+  Refiner refiner(model, monitor);
+  // Both bounds are at most twice the horizon times the size of the residuals.
+  const auto goal_for = [&](const Rational& aim) { return aim / (2 * horizon); };
+  const auto answer = [&] {
+    const Guarantee bounds = bounds_from(refiner.residuals(), model.discount(), horizon);
+    return Solution{.values = refiner.values(),
+                    .policy = refiner.policy(),
+                    .accuracy = Accuracy::bounded,
+                    .error_bound = short_bound(bounds.error_bound, tolerance),
+                    .policy_loss_bound = short_bound(bounds.policy_loss_bound, tolerance)};
+  };
+  Solution solution;
+  for (Rational aim = tolerance;;) {
+    if (!refiner.reach(goal_for(aim))) return std::nullopt;
+    solution = answer();
+    // Small values need a closer aim to keep their digits, and so do any that may still be 0.
+    const Rational largest = solution.values.largest_magnitude().finite() - solution.error_bound;
+    const Rational bound = std::max(solution.error_bound, solution.policy_loss_bound);
+    const Rational allowed = largest * std::max(tolerance, finest_share_of_digits());
+    if (!question.keeps_digits || largest >= 1 || bound <= std::max<Rational>(allowed, 0)) break;
+    if (aim < tolerance * power(10, -90)) return std::nullopt;
+    aim = largest > 0 ? std::min(allowed, aim) / 2 : std::min(bound, aim) * power(10, -6);
+  }
+
+  // A few more digits prove the policy optimal if its lead is real, and no tie seen through noise.
+  const std::optional<Rational> lead = refiner.residuals().lead;
+  if (solution.policy_loss_bound > 0 && lead > tolerance / 100 &&
+      refiner.try_to_reach(goal_for(*lead / 4)))
+    return answer();
+  return solution;
+}
+
+}  // namespace exactmdp::oracle
