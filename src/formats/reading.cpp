@@ -45,13 +45,4 @@ void require_claimed(std::string_view what, std::uint64_t claimed, std::uint64_t
     throw InputError(fmt::format("{} is {}, but the file holds {}", what, claimed, found));
 }
 
-NumberId NumberReader::probability(std::string_view text) {
-  return probabilities_.look_up(
-      text, [&] { return builder_.intern_probability(parse_written_number(text)); });
-}
-
-NumberId NumberReader::reward(std::string_view text) {
-  return rewards_.look_up(text, [&] { return builder_.intern_reward(parse_number(text)); });
-}
-
 }  // namespace exactmdp

@@ -68,7 +68,7 @@ inline std::optional<std::uint64_t> as_count(std::string_view text) {
   return count;
 }
 
-/// Remembers the builder's numbers for the few texts that make up most files.
+/// Remembers the builder's numbers for the names or the bytes that a file repeats.
 class TextCache {
  public:
   /// The number for a text. `intern()` gives it, unless it is remembered.
@@ -84,20 +84,6 @@ class TextCache {
  private:
   Pool<std::string> texts_;
   std::vector<std::uint32_t> ids_;
-};
-
-/// The one way from the text of a model's number to its builder.
-class NumberReader {
- public:
-  explicit NumberReader(ModelBuilder& builder) : builder_(builder) {}
-
-  NumberId probability(std::string_view text);
-  NumberId reward(std::string_view text);
-
- private:
-  ModelBuilder& builder_;
-  TextCache probabilities_;
-  TextCache rewards_;
 };
 
 }  // namespace exactmdp

@@ -29,9 +29,8 @@ std::string objections_to_files(const Model& model, const Question& question) {
                       : write_csv_answer(csv, model, solution);
     for (const auto& [file, read] :
          {std::pair(&json, &read_json_answer), std::pair(&csv, &read_csv_answer)}) {
-      const JudgeOptions options{.tolerance = to_solve.tolerance};
-      const Verdict verdict = judge(model, question, read(*file, model, {question}), options);
-      if (!verdict.passed()) objections += file->str() + describe(model, verdict, options);
+      const Verdict verdict = judge(model, question, read(*file, model, {question}));
+      if (!verdict.passed()) objections += file->str() + describe(model, verdict, {});
     }
   }
   return objections;
@@ -45,14 +44,14 @@ std::string objections_to_own_answers(const Model& model, Question question) {
   return objections + (question.q_values ? objections_to_files(model, question) : "");
 }
 
-TEST(OwnAnswers, PassOnDiscountedTotals) {
+TEST(OwnAnswers, PassOnTotalsAtAnyDiscount) {
   check_property([] {
-    const Model model = to_model(*model_drafts({.discounts = {0, fraction(9, 10)}}));
+    const Model model = to_model(*model_drafts({.discounts = {0, fraction(9, 10), 1}}));
     RC_ASSERT(objections_to_own_answers(model, {}) == "");
   });
 }
 
-TEST(OwnAnswers, PassOnUndiscountedQuestions) {
+TEST(OwnAnswers, PassOnTargetsAndAverages) {
   check_property([] {
     const auto [model, question] = draw_asked(5);
     RC_ASSERT(objections_to_own_answers(model, question) == "");
@@ -70,16 +69,24 @@ TEST(OwnAnswers, PassOverAHorizon) {
 }
 
 TEST(OwnAnswers, PassWhereAProbabilityIsTiny) {
-  for (const int exponent : {-9, -18, -40, -200}) {
+  for (const int exponent : {-9, -18, -40, -200, -400}) {
     const Rational risk = power(10, exponent);
     const std::string step = fmt::format("0>1:{} + end:{}", risk.str(), Rational(1 - risk).str());
     const Model model = model_from(step + ", 0>end; 0>1", 1);
-    const Question question{.target = Target{{false, true, false}}, .tolerance = power(10, -6)};
-    std::stringstream csv;
-    write_csv_answer(csv, model, solve(model, question));
-    EXPECT_TRUE(judge(model, question, read_csv_answer(csv, model, {question})).passed())
-        << exponent;
+    Question question{.target = Target{{false, true, false}}};
+    EXPECT_EQ(objections_to_own_answers(model, question), "") << exponent;
+    question.horizon = 2;
+    EXPECT_EQ(objections_to_own_answers(model, question), "") << exponent;
   }
+}
+
+TEST(OwnAnswers, PassWhereManyTotalsAreInfinite) {
+  constexpr int length = 1001;
+  std::string line;
+  for (int state = 1; state < length; ++state) line += fmt::format("3>{0}, 2>{0}, 5>0; ", state);
+  const Model model =
+      model_from(line + fmt::format("1000>{0}, 1>{0}", length - 1), 1, Objective::min);
+  EXPECT_EQ(objections_to_own_answers(model, {}), "");
 }
 
 }  // namespace

@@ -154,5 +154,17 @@ TEST(RoundTrip, DecimalsComeBackExactlyHoweverManyDigitsTheyHave) {
   });
 }
 
+TEST(RoundTrip, AnAnswersNumberMeansWhatItSaysEvenBesideTheDoubleNearestToIt) {
+  const Model model = model_from("0>0; 0>1", 0);
+  for (const char* text :
+       {"0.1", "0.10000000000000001", "1.2345678901234567e-05", "9007199254740993", "4e-324",
+        "5e-324", "1e-400", "1e400", "-0.0", "-Infinity"}) {
+    std::istringstream json(fmt::format(R"({{"values": [0.3, {}]}})", text));
+    const GivenValues values = read_json_answer(json, model).values.value();
+    EXPECT_EQ(values.at(0), Extended(fraction(3, 10)));
+    EXPECT_EQ(values.at(1), parse_extended(text)) << text;
+  }
+}
+
 }  // namespace
 }  // namespace exactmdp::test

@@ -33,7 +33,6 @@ Answer read_csv_answer(std::istream& in, const Model& model, const AnswerOptions
 void write_csv_answer(std::ostream& out, const Model& model, const Solution& solution);
 
 /// Writes the columns state, action and q_value, which are an answer too.
-void write_csv_q_values(std::ostream& out, const Model& model,
-                        const std::vector<Extended>& q_values);
+void write_csv_q_values(std::ostream& out, const Model& model, const PackedValues& q_values);
 
 }  // namespace exactmdp

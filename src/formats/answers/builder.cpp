@@ -8,14 +8,47 @@
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "exactmdp/support/detail/wording.hpp"
+#include "formats/answers/short_numbers.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
+namespace {
+
+GivenValue value_meant_by(AnswerNumber number) {
+  const double* x = std::get_if<double>(&number);
+  return x != nullptr ? given_value(*x) : std::get<GivenValue>(std::move(number));
+}
+
+}  // namespace
 
 GivenValue parse_given_value(std::string_view text) {
   const bool is_word = !text.empty() && text.back() > '9';
   if (is_word && (boost::iequals(text, "nan") || boost::iequals(text, "-nan"))) return std::nullopt;
   return parse_extended(text);
+}
+
+AnswerNumber parse_answer_number(std::string_view text) {
+  if (const std::optional<double> x = double_meant_by(text)) return *x;
+  return parse_given_value(text);
+}
+
+void AnswerBuilder::Column::set(std::size_t index, AnswerNumber number) {
+  lacks[index] = false;
+  const GivenValue* value = std::get_if<GivenValue>(&number);
+  if (!doubles_.empty() && (value == nullptr || !*value)) {
+    doubles_[index] = value == nullptr ? std::get<double>(number) : NAN;
+    return;
+  }
+  for (const double x : std::exchange(doubles_, {})) exact_.push_back(given_value(x));
+  exact_[index] = value_meant_by(std::move(number));
+}
+
+GivenValue AnswerBuilder::Column::at(std::size_t index) const {
+  return doubles_.empty() ? exact_[index] : given_value(doubles_[index]);
+}
+
+GivenValues AnswerBuilder::Column::release() {
+  return doubles_.empty() ? GivenValues(std::move(exact_)) : GivenValues(std::move(doubles_));
 }
 
 AnswerBuilder::AnswerBuilder(const Model& model, const AnswerOptions& options)
@@ -26,8 +59,7 @@ AnswerBuilder::AnswerBuilder(const Model& model, const AnswerOptions& options)
       may_omit_(options.states != JudgedStates::all) {}
 
 void AnswerBuilder::expect_values() {
-  answer_.values.emplace(names_.model().visible_state_count());
-  lacks_value_.assign(answer_.values->size(), true);
+  values_.emplace(names_.model().visible_state_count());
 }
 
 void AnswerBuilder::expect_policy() {
@@ -46,8 +78,7 @@ void AnswerBuilder::expect_step() {
 }
 
 void AnswerBuilder::expect_q_values() {
-  answer_.q_values.emplace(names_.model().choice_count());
-  lacks_q_value_.assign(answer_.q_values->size(), true);
+  q_values_.emplace(names_.model().choice_count());
 }
 
 void AnswerBuilder::finish_policy() {
@@ -80,11 +111,10 @@ void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::st
   answer_.notes.push_back(fmt::format("These {} were not judged: {}", kind, quote_all(names)));
 }
 
-void AnswerBuilder::set_value(State state, GivenValue value) {
-  GivenValue& stored = (*answer_.values)[state];
-  if (!lacks_value_[state] && stored != value) throw InputError("it has two different values");
-  stored = std::move(value);
-  lacks_value_[state] = false;
+void AnswerBuilder::set_value(State state, AnswerNumber value) {
+  if (!values_->lacks[state] && values_->at(state) != value_meant_by(value))
+    throw InputError("it has two different values");
+  values_->set(state, std::move(value));
 }
 
 void AnswerBuilder::set_all_values(const GivenValue& value) {
@@ -97,11 +127,10 @@ void AnswerBuilder::set_all_values(const GivenValue& value) {
   for (const State state : names_.model().visible_states()) set_value(state, value);
 }
 
-void AnswerBuilder::set_q_value(State state, const std::string& action, GivenValue value) {
+void AnswerBuilder::set_q_value(State state, std::string_view action, AnswerNumber value) {
   const Choice choice = names_.choice(state, action);
-  if (!lacks_q_value_[choice]) throw InputError("action " + quote(action) + " has two Q-values");
-  (*answer_.q_values)[choice] = std::move(value);
-  lacks_q_value_[choice] = false;
+  if (!q_values_->lacks[choice]) throw InputError("action " + quote(action) + " has two Q-values");
+  q_values_->set(choice, std::move(value));
 }
 
 void AnswerBuilder::rank_actions() {
@@ -138,6 +167,10 @@ void AnswerBuilder::rank_actions() {
 }
 
 void AnswerBuilder::set_q_row(State state, std::span<const GivenValue> row) {
+  set_q_row(state, std::vector<AnswerNumber>(row.begin(), row.end()));
+}
+
+void AnswerBuilder::set_q_row(State state, std::span<const AnswerNumber> row) {
   if (action_ranks_.empty()) rank_actions();
   const Model& model = names_.model();
   const std::vector<std::uint32_t>& name_of = model.shape().actions;
@@ -151,8 +184,7 @@ void AnswerBuilder::set_q_row(State state, std::span<const GivenValue> row) {
   for (std::size_t own = 0; own < choices.size(); ++own) {
     const std::uint32_t name = name_of[choices[own]];
     const std::size_t by_rank = row.size() == action_count_ ? action_ranks_[name] : own;
-    (*answer_.q_values)[choices[own]] = row[by_number ? action_numbers_[name] : by_rank];
-    lacks_q_value_[choices[own]] = false;
+    q_values_->set(choices[own], row[by_number ? action_numbers_[name] : by_rank]);
   }
   static const std::string passed_over = "Q-values of actions that a state lacks were not judged";
   if (row.size() > choices.size() && std::ranges::count(answer_.notes, passed_over) == 0) {
@@ -203,17 +235,19 @@ Answer AnswerBuilder::build() && {
         count + 1 == *horizon_ || count == *horizon_ + 1 ? ": the solver's may be off by one"
                                                          : ""));
   }
+  if (values_) answer_.values = values_->release();
+  if (q_values_) answer_.q_values = q_values_->release();
   if (may_omit_) {
-    answer_.omitted.values = std::move(lacks_value_);
-    answer_.omitted.q_values = std::move(lacks_q_value_);
+    if (values_) answer_.omitted.values = std::move(values_->lacks);
+    if (q_values_) answer_.omitted.q_values = std::move(q_values_->lacks);
     return std::move(answer_);
   }
   for (const State state : model.visible_states()) {
-    if (answer_.values && lacks_value_[state]) {
+    if (values_ && values_->lacks[state]) {
       throw MisfitError("there is no value for state " + quote(model.state_name(state)));
     }
     for (const Choice choice : model.choices(state)) {
-      if (!answer_.q_values || is_final_[state] || !lacks_q_value_[choice]) continue;
+      if (!q_values_ || is_final_[state] || !q_values_->lacks[choice]) continue;
       throw MisfitError(fmt::format("there is no Q-value for state {}, action {}",
                                     quote(model.state_name(state)),
                                     quote(model.action_name(choice))));

@@ -154,7 +154,7 @@ class CsvAnswerReader {
     if (step > 0) {
       has_later_values_ = has_later_values_ || !value.empty();
     } else if (!value.empty()) {
-      answer_.set_value(state, parse_given_value(marks_.plain(value, Grouping::possible)));
+      answer_.set_value(state, parse_answer_number(marks_.plain(value, Grouping::possible)));
       mentions_[state] = Mention::with_value;
     } else if (mentions_[state] == Mention::none) {
       mentions_[state] = Mention::without_value;
@@ -164,7 +164,7 @@ class CsvAnswerReader {
     if (q_value_) {
       const std::string_view q = marks_.plain(cell(row, q_value_), Grouping::possible);
       answer_.set_q_value(state, name_in_csv_cell(cell(row, q_action_)),
-                          parse_given_value(q.empty() ? "nan" : q));
+                          parse_answer_number(q.empty() ? "nan" : q));
     }
     const std::string action = name_in_csv_cell(cell(row, action_));
     if (!action_ || (action.empty() && !has_nameless_action(state))) return;

@@ -36,15 +36,14 @@ void write_csv_answer(std::ostream& out, const Model& model, const Solution& sol
   }
 }
 
-void write_csv_q_values(std::ostream& out, const Model& model,
-                        const std::vector<Extended>& q_values) {
+void write_csv_q_values(std::ostream& out, const Model& model, const PackedValues& q_values) {
   const DefaultFloatEnvironment environment;
   out << "state,action,q_value\n";
   for (const State state : model.visible_states()) {
     if (model.is_terminal(state)) continue;
     for (const Choice choice : model.choices(state)) {
       out << csv_cell_of_name(model.state_name(state)) << ','
-          << csv_cell_of_name(model.action_name(choice)) << ',' << to_plain_text(q_values[choice])
+          << csv_cell_of_name(model.action_name(choice)) << ',' << to_plain_text(q_values, choice)
           << '\n';
     }
   }

@@ -89,8 +89,8 @@ class Members {
   std::vector<std::string> parts_;
 };
 
-GivenValue value_of_entry(const JsonValue& entry) {
-  return parse_given_value(text_or_nan(entry, "a value"));
+AnswerNumber value_of_entry(const JsonValue& entry) {
+  return parse_answer_number(text_or_nan(entry, "a value"));
 }
 
 /// NaN claims nothing, as null does.
@@ -104,7 +104,7 @@ void read_values(const JsonValue& table, AnswerBuilder& answer) {
   answer.expect_values();
   if (table.kind == JsonValue::Kind::number ||
       (table.kind == JsonValue::Kind::string && !is_table_as_text(table))) {
-    return at_line(table.line, [&] { answer.set_all_values(value_of_entry(table)); });
+    return at_line(table.line, [&] { answer.set_all_values(parse_given_value(table.text)); });
   }
   for_each_state_entry(table, answer.names(), [&](State state, const JsonValue& entry) {
     answer.set_value(state, value_of_entry(entry));
@@ -135,11 +135,10 @@ void read_q_values(const JsonValue& table, AnswerBuilder& answer) {
   for_each_state_entry(table, answer.names(), [&](State state, const JsonValue& row) {
     if (!answer.needs_action(state) || row.kind == JsonValue::Kind::null) return;
     if (!row.is_container()) row.refuse("the entry", "an object or an array of Q-values");
-    std::vector<GivenValue> values;
+    std::vector<AnswerNumber> values;
     for (const JsonValue& item : row.items) {
       values.push_back(value_of_entry(item));
-      if (row.kind == JsonValue::Kind::object)
-        answer.set_q_value(state, std::string(item.key), values.back());
+      if (row.kind == JsonValue::Kind::object) answer.set_q_value(state, item.key, values.back());
     }
     if (row.kind == JsonValue::Kind::array) answer.set_q_row(state, values);
   });

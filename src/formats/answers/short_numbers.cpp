@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {
@@ -15,9 +17,11 @@ std::optional<double> double_meant_by(std::string_view text) {
   double x = 0;
   const auto [end, status] = std::from_chars(text.begin(), text.end(), x);
   if (status != std::errc{} || end != text.end() || std::isnan(x)) return std::nullopt;
-  const bool is_meant =
-      std::isinf(x) ? text == "inf" || text == "-inf"
-                    : (std::isnormal(x) && text.size() <= 15) || text == to_shortest_decimal(x);
+  if (std::isinf(x))
+    return text.ends_with("inf") || text.ends_with("Infinity") ? std::optional(x) : std::nullopt;
+  // The last spelling is Python's.
+  const bool is_meant = (text.size() <= 15 && (x == 0 || std::isnormal(x))) ||
+                        text == to_shortest_decimal(x) || text == fmt::format("{}", x);
   return is_meant ? std::optional(x) : std::nullopt;
 }
 

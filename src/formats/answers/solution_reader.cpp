@@ -205,7 +205,7 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
     throw MisfitError("the horizon that it states is not the number of its policies");
   }
   if (const JsonValue* q_values = root.find("q_values")) {
-    solution.q_values = read_q_values(*q_values, names, solution.values).unpacked();
+    solution.q_values = read_q_values(*q_values, names, solution.values);
   }
 }
 

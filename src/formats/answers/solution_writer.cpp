@@ -129,17 +129,19 @@ class SolutionWriter {
 
   void q_values() {
     json_.key("q_values");
-    by_state([&](State state) { return !model_.is_terminal(state); },
-             [&](State state) {
-               json_.object(one_line, [&] {
-                 for (const Choice choice : model_.choices(state)) {
-                   const Extended& q = (*solution_.q_values)[choice];
-                   json_.key(model_.action_name(choice))
-                       .value(solution_.accuracy == Accuracy::exact ? print_fraction_(q)
-                                                                    : to_plain_text(q));
-                 }
-               });
-             });
+    const PackedValues& q = *solution_.q_values;
+    const bool is_exact = solution_.accuracy == Accuracy::exact;
+    const auto acts = [&](State state) { return !model_.is_terminal(state); };
+    const auto write_row = [&](JsonWriter& json, State state) {
+      json.object(one_line, [&] {
+        for (const Choice choice : model_.choices(state)) {
+          json.key(model_.action_name(choice))
+              .value(is_exact ? print_fraction_(q[choice]) : to_plain_text(q, choice));
+        }
+      });
+    };
+    if (!is_exact) return quickly_by_state(item_per_line, acts, write_row);
+    by_state(acts, [&](State state) { write_row(json_, state); });
   }
 
   void greedy_actions() {

@@ -108,7 +108,7 @@ class CsvModelReader {
 
   void read_rewards(std::istream& in) {
     CsvTable table(in, roles_, options_.ignored_columns);
-    rewards_.emplace(table, states_, actions_);
+    rewards_.emplace(table, states_, actions_, source_.builder);
     check_other_headings(table, " of the reward file", source_.notes);
     cross_off_chosen_headings(table);
   }
@@ -129,19 +129,21 @@ class CsvModelReader {
                               [&] { return source_.builder.intern_state(state_in(cell), line); });
   }
 
-  NumberId number(const char* role, std::string_view cell, const auto& read) {
+  NumberId number(const char* role, std::string_view cell, Grouping grouping) {
     if (cell.empty()) throw InputError(fmt::format("{} is empty", role));
-    return with_context([&] { return role; }, [&] { return read(cell); });
+    return with_context([&] { return role; },
+                        [&] { return source_.builder.add_number(marks_.plain(cell, grouping)); });
   }
 
   void read_numbers(const CsvRow& row, InternedOutcome& outcome) {
-    outcome.probability = number("the probability", row[probability_], [&](std::string_view cell) {
-      return numbers_.probability(marks_.plain(cell, Grouping::impossible));
-    });
+    outcome.probability = number("the probability", row[probability_], Grouping::impossible);
     if (!reward_) return;
-    outcome.reward = number("the reward", row[*reward_], [&](std::string_view cell) {
-      return numbers_.reward(marks_.plain(cell, Grouping::possible));
-    });
+    // The outcomes of an action mostly repeat its reward.
+    const std::string_view reward = row[*reward_];
+    if (reward != latest_reward_)
+      latest_reward_id_ = number("the reward", reward, Grouping::possible);
+    latest_reward_ = reward;
+    outcome.reward = latest_reward_id_;
   }
 
   void add_outcome(const CsvRow& row, Place line) {
@@ -158,8 +160,7 @@ class CsvModelReader {
                             .place = line};
     with_context([&] { return describe_choice(state_in(state), action_in(action)); },
                  [&] { read_numbers(row, outcome); });
-    if (rewards_)
-      rewards_->pay({state_in(state), action_in(action), state_in(next)}, outcome, builder);
+    if (rewards_) rewards_->pay({state_in(state), action_in(action), state_in(next)}, outcome);
     builder.add_interned(outcome);
     has_rows_ = true;
   }
@@ -179,8 +180,9 @@ class CsvModelReader {
   CsvNumbers marks_{table_.delimiter()};
   TextCache state_ids_;  // These two are by cell.
   TextCache action_ids_;
+  std::optional<std::string_view> latest_reward_;
+  NumberId latest_reward_id_ = no_reward;
   ModelSource source_;
-  NumberReader numbers_{source_.builder};
   bool has_rows_ = false;
 };
 

@@ -10,7 +10,8 @@
 
 namespace exactmdp {
 
-RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions)
+RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions,
+                         ModelBuilder& builder)
     : by_action_(table.column("action").has_value()), by_next_(table.column("next").has_value()) {
   const std::size_t state = table.required_column("state");
   const std::size_t reward = table.required_column("reward");
@@ -29,8 +30,8 @@ RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const Colum
     if (by_next_) key[2] = name_in_csv_cell(states.meant(row[*table.column("next")]));
     const auto add_row = [&] {
       if (row[reward].empty()) throw InputError("the reward is empty");
-      Rational paid = parse_number(marks.plain(row[reward], Grouping::possible));
-      const auto [place, added] = rows_.try_emplace(key, Row{std::move(paid), line});
+      const NumberId paid = builder.add_number(marks.plain(row[reward], Grouping::possible));
+      const auto [place, added] = rows_.try_emplace(key, Row{paid, line});
       if (!added) throw InputError(fmt::format("line {} has its reward too", place->second.line));
     };
     with_context([&] { return describe(key); }, add_row);
@@ -38,24 +39,23 @@ RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const Colum
   if (rows_.empty()) throw InputError("there are no rows under the header");
 }
 
-void RewardTable::pay(Key key, InternedOutcome& outcome, ModelBuilder& builder) {
+void RewardTable::pay(Key key, InternedOutcome& outcome) {
   if (!by_action_) key[1].clear();
   if (!by_next_) key[2].clear();
   if (const auto place = rows_.find(key); place != rows_.end()) {
-    (by_next_ ? outcome.reward : outcome.choice_reward) =
-        builder.intern_reward(place->second.reward);
+    (by_next_ ? outcome.reward : outcome.choice_reward) = place->second.reward;
     place->second.used = true;
     return;
   }
-  if (!first_missing_ && !builder.probability(outcome.probability).is_zero())
-    first_missing_ = std::move(key);
+  // Every 0 has the number of no reward.
+  if (!first_missing_ && outcome.probability != no_reward) first_missing_ = std::move(key);
 }
 
 void RewardTable::require_all_used(const std::vector<std::string>& terminal) const {
   for (const auto& [key, row] : rows_) {
     if (row.used) continue;
     const bool is_terminal = std::ranges::count(terminal, key[0]) > 0;
-    if (is_terminal && row.reward == 0) continue;
+    if (is_terminal && row.reward == no_reward) continue;
     refuse_line(row.line, describe(key) + (is_terminal ? ": a terminal state can have no reward"
                                                        : ": the model has no row for it"));
   }

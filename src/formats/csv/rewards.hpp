@@ -17,13 +17,14 @@ namespace exactmdp {
 class RewardTable {
  public:
   /// Throws InputError if a column is missing, or if two rows are for the same thing.
-  RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions);
+  RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions,
+              ModelBuilder& builder);
 
   /// A state, an action and a successor, which is empty where the episode ends.
   using Key = std::array<std::string, 3>;
 
   /// Sets the reward of the outcome that has these names. It stays 0 if no row is for it.
-  void pay(Key key, InternedOutcome& outcome, ModelBuilder& builder);
+  void pay(Key key, InternedOutcome& outcome);
 
   /// Throws InputError on a row that no outcome has used, unless it gives a terminal state 0.
   void require_all_used(const std::vector<std::string>& terminal) const;
@@ -33,7 +34,7 @@ class RewardTable {
 
  private:
   struct Row {
-    Rational reward;
+    NumberId reward = no_reward;
     Place line = 0;
     bool used = false;
   };

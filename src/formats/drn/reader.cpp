@@ -178,7 +178,7 @@ class DrnReader {
     }
     if (!chosen_reward_ || *chosen_reward_ >= count) return no_reward;
     for (std::size_t i = 0; i < *chosen_reward_; ++i) list.remove_prefix(list.find(',') + 1);
-    return numbers_.reward(resolved(trimmed(list.substr(0, list.find(',')))));
+    return source_.builder.add_number(resolved(trimmed(list.substr(0, list.find(',')))));
   }
 
   static std::string_view take_label(std::string_view& text) {
@@ -227,7 +227,8 @@ class DrnReader {
     }
     if (rows_.choices() == 0 && header_.type == "DTMC") read_action("");
     if (rows_.choices() == 0) throw InputError("a successor comes before any action");
-    const NumberId probability = numbers_.probability(resolved(trimmed(text.substr(colon + 1))));
+    const NumberId probability =
+        source_.builder.add_number(resolved(trimmed(text.substr(colon + 1))));
     rows_.add(parse_index(trimmed(text.substr(0, colon)), "the successor", *header_.states),
               probability, lines_.number());
   }
@@ -236,7 +237,6 @@ class DrnReader {
   DrnHeader header_;
   ModelSource source_;
   PositionalRows rows_;
-  NumberReader numbers_{source_.builder};
   std::optional<std::size_t> chosen_reward_;
   Place state_line_ = 0;
   std::uint64_t choices_ = 0;

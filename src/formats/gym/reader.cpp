@@ -20,13 +20,13 @@ bool ends_episode(const JsonValue& done) {
   done.refuse("done", "true or false");
 }
 
-void read_gym_outcome(const JsonValue& tuple, const ReadOptions& options, NumberReader& numbers,
-                      ModelBuilder& builder, InternedOutcome& outcome) {
+void read_gym_outcome(const JsonValue& tuple, const ReadOptions& options, ModelBuilder& builder,
+                      InternedOutcome& outcome) {
   if (tuple.kind != JsonValue::Kind::array || tuple.items.size() != 4) {
     throw InputError("an outcome must be [probability, next state, reward, done]");
   }
-  outcome.probability = numbers.probability(tuple.items[0].number_text("the probability"));
-  outcome.reward = numbers.reward(tuple.items[2].number_text("the reward"));
+  outcome.probability = builder.add_number(tuple.items[0].number_text("the probability"));
+  outcome.reward = builder.add_number(tuple.items[2].number_text("the reward"));
   outcome.next = end_of_episode;
   const bool done = ends_episode(tuple.items[3]);
   if (done && (!options.target || tuple.items[1].kind == JsonValue::Kind::null)) return;
@@ -50,7 +50,6 @@ void declare_gym_states(const JsonValue& root, ModelBuilder& builder) {
 ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
   const DefaultFloatEnvironment environment;
   ModelSource source;
-  NumberReader numbers(source.builder);
   std::unordered_set<std::string> described_states;
   const auto read_action = [&](const JsonValue& state, const JsonValue& action) {
     described_states.emplace(state.key);
@@ -66,7 +65,7 @@ ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
           for (const JsonValue& tuple : action.items) {
             outcome.place = tuple.line;
             outcome.state = source.builder.intern_state(state.key, tuple.line);
-            read_gym_outcome(tuple, options, numbers, source.builder, outcome);
+            read_gym_outcome(tuple, options, source.builder, outcome);
             source.builder.add_interned(outcome);
           }
         });

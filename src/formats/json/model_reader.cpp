@@ -229,8 +229,9 @@ class JsonModelReader {
                    InternedOutcome& outcome) {
     if (next.kind != Kind::null)
       outcome.next = source_.builder.intern_state(next.name("the next state"), outcome.place);
-    outcome.probability = numbers_.probability(probability.number_text("the probability"));
-    if (reward != nullptr) outcome.reward = numbers_.reward(reward->number_text("the reward"));
+    outcome.probability = source_.builder.add_number(probability.number_text("the probability"));
+    if (reward != nullptr)
+      outcome.reward = source_.builder.add_number(reward->number_text("the reward"));
   }
 
   ReadOptions options_;
@@ -246,7 +247,6 @@ class JsonModelReader {
   ModelSource source_;
   std::set<std::string> equal_starts_;
   std::vector<WrittenNumber> start_weights_;
-  NumberReader numbers_{source_.builder};
 };
 
 }  // namespace

@@ -143,7 +143,7 @@ class PrismReader {
           fmt::format("the choice is named both {} and {}", quote(action_), quote(line.action)));
     }
     branches_.push_back({.next = next,
-                         .probability = numbers_.probability(line.probability),
+                         .probability = source_.builder.add_number(line.probability),
                          .line = lines_.number()});
   }
 
@@ -190,7 +190,6 @@ class PrismReader {
   PositionalRows rows_;
   Deadlocks deadlocks_;
   PrismRewards rewards_{source_.builder};
-  NumberReader numbers_{source_.builder};
   std::vector<State> initial_;
   std::string action_;                 // Of the open choice.
   std::vector<PrismBranch> branches_;  // Of the open choice.

@@ -39,16 +39,15 @@ void read_reward_entries(const std::filesystem::path& path, const PrismCounts& e
 void PrismRewards::read(const PrismRewardFiles& files, const PrismCounts& counts) {
   is_chain_ = !counts.choices;
   transitions_path_ = files.of_transitions;
-  NumberReader numbers(builder_);
   read_reward_entries(
       files.of_states, {.states = counts.states}, [&](std::string_view text, Place) {
         const std::uint64_t state = parse_index(take_word(text), "the state", counts.states);
-        if (!of_states_.emplace(state, numbers.reward(text)).second)
+        if (!of_states_.emplace(state, builder_.add_number(text)).second)
           throw InputError(std::string(given_twice));
       });
   read_reward_entries(files.of_transitions, counts, [&](std::string_view text, Place line) {
     const PrismMove move = take_prism_move(text, counts);
-    of_transitions_.push_back({.move = move, .reward = numbers.reward(text), .line = line});
+    of_transitions_.push_back({.move = move, .reward = builder_.add_number(text), .line = line});
   });
   if (!std::ranges::is_sorted(of_transitions_, {}, &Listed::move))
     std::ranges::stable_sort(of_transitions_, {}, &Listed::move);
@@ -86,7 +85,8 @@ NumberId PrismRewards::pay(std::uint64_t state, std::uint64_t choice,
 
   // An MDP's file repeats the reward of a choice for each of its successors.
   const auto is_repeat = [&](const PrismBranch& other) {
-    return other.reward == branches[0].reward;
+    return other.reward == branches[0].reward ||
+           builder_.probability(other.reward) == builder_.probability(branches[0].reward);
   };
   if (!is_chain_ && std::ranges::all_of(branches, is_repeat)) {
     reward = builder_.intern_sum(reward, branches[0].reward);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -45,14 +46,15 @@ Integer signed_integer(std::string_view bytes) {
   return value;
 }
 
-WrittenNumber decode(std::string_view bytes, std::string_view type) {
-  if (type == "double") return shortest_decimal(std::bit_cast<double>(little_endian(bytes)));
-  if (type == "int") return {.value = Rational(signed_integer(bytes))};
-  if (type == "uint") return {.value = Rational(unsigned_integer(bytes))};
+/// A double's shortest decimal, or a fraction.
+std::string text_of(std::string_view bytes, std::string_view type) {
+  if (type == "double") return fmt::format("{}", std::bit_cast<double>(little_endian(bytes)));
+  if (type == "int") return signed_integer(bytes).str() + "/1";
+  if (type == "uint") return unsigned_integer(bytes).str() + "/1";
   const std::size_t half = bytes.size() / 2;
   const Integer denominator = unsigned_integer(bytes.substr(half));
   if (denominator == 0) throw InputError("the denominator is 0");
-  return {.value = fraction(signed_integer(bytes.substr(0, half)), denominator)};
+  return signed_integer(bytes.substr(0, half)).str() + '/' + denominator.str();
 }
 
 void require_number_type(const ValueType& type) {
@@ -89,21 +91,21 @@ Offsets::Offsets(const Members& members, const std::string& name, std::uint64_t 
 }
 
 Numbers::Numbers(const Members& members, const std::string& name, std::uint64_t count,
-                 const ValueType& type, int absent)
-    : name_(name), type_(type), absent_{.value = absent} {
+                 const ValueType& type, std::string_view absent)
+    : name_(name), type_(type), absent_(absent) {
   require_number_type(type);
   bytes_ = array_bytes(members, name, count, type.bits / 8);
 }
 
-std::string_view Numbers::bytes_at(std::uint64_t position) const {
+NumberId Numbers::add_to(ModelBuilder& builder, std::uint64_t position) {
   const std::uint64_t width = type_.bits / 8;
-  return bytes_ ? bytes_->substr(position * width, width) : "";
-}
-
-WrittenNumber Numbers::decoded(std::uint64_t position) const {
-  if (!bytes_) return absent_;
+  const std::string_view bytes = bytes_ ? bytes_->substr(position * width, width) : "";
+  if (std::exchange(latest_bytes_, bytes) == bytes) return latest_;
   const auto place = [&] { return fmt::format("{}: value {}", printable(name_), position); };
-  return with_context(place, [&] { return decode(bytes_at(position), type_.name); });
+  const auto add = [&] {
+    return builder.add_number(bytes_ ? text_of(bytes, type_.name) : std::string(absent_));
+  };
+  return latest_ = added_.look_up(bytes, [&] { return with_context(place, add); });
 }
 
 std::vector<State> states_in(const Members& members, const std::string& name, std::uint64_t count) {

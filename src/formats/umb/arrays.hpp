@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "exactmdp/model/mdp.hpp"
-#include "exactmdp/number/parse.hpp"
 #include "formats/reading.hpp"
 #include "formats/umb/index.hpp"
 
@@ -54,28 +53,19 @@ class Numbers {
  public:
   /// Every number of a missing member is `absent`.
   Numbers(const Members& members, const std::string& name, std::uint64_t count,
-          const ValueType& type, int absent);
+          const ValueType& type, std::string_view absent);
   /// Any number of zeros.
   Numbers() = default;
 
-  /// What `intern` gives for the number at a position. Every call must pass the same function.
-  NumberId look_up(std::uint64_t position, const auto& intern) {
-    const std::string_view bytes = bytes_at(position);
-    if (bytes != latest_bytes_)
-      latest_ = interned_.look_up(bytes, [&] { return intern(decoded(position)); });
-    latest_bytes_ = bytes;
-    return latest_;
-  }
+  /// The builder's number for the one at a position. Every call must pass the same builder.
+  NumberId add_to(ModelBuilder& builder, std::uint64_t position);
 
  private:
-  [[nodiscard]] std::string_view bytes_at(std::uint64_t position) const;
-  [[nodiscard]] WrittenNumber decoded(std::uint64_t position) const;
-
   std::string name_;
   ValueType type_;
   std::optional<std::string_view> bytes_;
-  WrittenNumber absent_;
-  TextCache interned_;
+  std::string_view absent_ = "0";
+  TextCache added_;  // By bytes.
   std::optional<std::string_view> latest_bytes_;
   NumberId latest_ = 0;
 };

@@ -137,7 +137,7 @@ Rewards rewards_of(const Members& members, const Index& index, const Annotation&
   const auto values = [&](const std::string& entity, std::uint64_t count) {
     if (unread.erase(entity) == 0) return Numbers();
     return Numbers(members, fmt::format("{}/{}/values.bin", reward.folder, entity), count,
-                   reward.type, 0);
+                   reward.type, "0");
   };
   Rewards rewards{.of_states = values("states", index.states),
                   .of_choices = values("choices", index.choices),
@@ -153,7 +153,7 @@ class Reader {
       : members_(std::move(archive.members)),
         index_(*std::move(archive.index)),
         probabilities_(members_, "branch-to-probability.bin", index_.branches,
-                       index_.probability_type, 1),
+                       index_.probability_type, "1"),
         targets_(members_, "branch-to-target.bin", index_.branches, 8),
         first_branch_(members_, "choice-to-branches.bin", index_.choices, index_.branches),
         first_choice_(members_, "state-to-choices.bin", index_.states, index_.choices),
@@ -172,7 +172,7 @@ class Reader {
 
   ModelSource read() && {
     for (std::uint64_t state = 0; state < index_.states; ++state) {
-      const NumberId reward = reward_at(rewards_.of_states, state);
+      const NumberId reward = rewards_.of_states.add_to(source_.builder, state);
       with_context([state] { return fmt::format("state {}", state); },
                    [&] {
                      for (auto choice = first_choice_[state]; choice < first_choice_[state + 1];
@@ -187,27 +187,16 @@ class Reader {
   }
 
  private:
-  NumberId reward_at(Numbers& rewards, std::uint64_t position) {
-    return rewards.look_up(position, [this](const WrittenNumber& x) {
-      return source_.builder.intern_reward(x.value);
-    });
-  }
-
-  NumberId probability_at(std::uint64_t branch) {
-    return probabilities_.look_up(branch, [this](WrittenNumber x) {
-      return source_.builder.intern_probability(std::move(x));
-    });
-  }
-
   void read_choice(std::uint64_t choice, NumberId state_reward) {
     if (index_.is_chain && rows_.choices() > 0)
       throw InputError("a DTMC has one choice in each state");
-    const NumberId reward = reward_at(rewards_.of_choices, choice);
+    const NumberId reward = rewards_.of_choices.add_to(source_.builder, choice);
     rows_.start_choice(name_of(choice), source_.builder.intern_sum(state_reward, reward));
     for (auto branch = first_branch_[choice]; branch < first_branch_[choice + 1]; ++branch) {
       const std::uint64_t next = targets_[branch];
       require_index(next, "a successor", index_.states);
-      rows_.add(next, probability_at(branch), 0, reward_at(rewards_.of_branches, branch));
+      rows_.add(next, probabilities_.add_to(source_.builder, branch), 0,
+                rewards_.of_branches.add_to(source_.builder, branch));
     }
   }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "exactmdp/formats/answer.hpp"
@@ -15,6 +16,12 @@ namespace exactmdp {
 
 /// Reads a number, an infinity or NaN.
 GivenValue parse_given_value(std::string_view text);
+
+/// A value, or a double that means it, which is far cheaper.
+using AnswerNumber = std::variant<GivenValue, double>;
+
+/// parse_given_value(), as a double where one means the same.
+AnswerNumber parse_answer_number(std::string_view text);
 
 /// An action's name, and the text of its probability.
 struct WeightedAction {
@@ -43,13 +50,14 @@ class AnswerBuilder {
   /// Names what the answer holds besides. `kind` is "keys" or "columns".
   void note_unjudged(std::string_view kind, std::span<const std::string> names);
 
-  void set_value(State state, GivenValue value);
+  void set_value(State state, AnswerNumber value);
   /// Gives every state this value, which only a gain may do.
   void set_all_values(const GivenValue& value);
   /// These two are for a state that needs an action.
-  void set_q_value(State state, const std::string& action, GivenValue value);
+  void set_q_value(State state, std::string_view action, AnswerNumber value);
   /// A row has an entry for each action number from 0, or for each action of the model, or for
   /// each of the state's own. Integer names stand in numeric order, others as they first appear.
+  void set_q_row(State state, std::span<const AnswerNumber> row);
   void set_q_row(State state, std::span<const GivenValue> row);
   /// For a state that needs an action. Probabilities rounded to single precision are repaired.
   void set_actions(State state, std::span<const WeightedAction> actions);
@@ -58,6 +66,22 @@ class AnswerBuilder {
   Answer build() &&;
 
  private:
+  /// Holds doubles until it is given anything else.
+  class Column {
+   public:
+    explicit Column(std::size_t size) : lacks(size, true), doubles_(size, NAN) {}
+
+    void set(std::size_t index, AnswerNumber number);
+    [[nodiscard]] GivenValue at(std::size_t index) const;
+    GivenValues release();
+
+    std::vector<bool> lacks;
+
+   private:
+    std::vector<double> doubles_;
+    std::vector<GivenValue> exact_;
+  };
+
   void finish_policy();
   void rank_actions();
 
@@ -67,8 +91,8 @@ class AnswerBuilder {
   std::optional<std::uint64_t> horizon_;
   bool is_average_;
   bool may_omit_;
-  std::vector<bool> lacks_value_;
-  std::vector<bool> lacks_q_value_;
+  std::optional<Column> values_;
+  std::optional<Column> q_values_;
   // The policy that is being read. Its probabilities are made only if it draws at random.
   enum class Reading { nothing, policy, step } reading_ = Reading::nothing;
   StepPolicy policy_;
