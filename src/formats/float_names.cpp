@@ -12,7 +12,8 @@ namespace exactmdp {
 std::optional<std::string> integer_saved_as_float(std::string_view name) {
   constexpr std::size_t longest = 40;
   const auto is_mark = [](char c) { return c == '.' || c == ',' || c == 'e' || c == 'E'; };
-  if (name.size() > longest || std::ranges::none_of(name, is_mark)) return std::nullopt;
+  if (name.empty() || name[0] > '9' || name.size() > longest || std::ranges::none_of(name, is_mark))
+    return std::nullopt;
   std::string text(name);
   std::ranges::replace(text, ',', '.');
   // A double turns most other names away quickly, and the exact number decides.

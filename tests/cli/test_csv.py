@@ -72,6 +72,12 @@ class CsvModel(ProgramTest):
             with self.subTest(reward=reward, other=other):
                 self.assertEqual(self.values(*self.one_step(delimiter, reward, other))["a"], value)
 
+    def test_the_last_row_of_a_long_table_settles_what_an_earlier_one_means(self):
+        filler = "".join(f"{n};x;;1;0\n" for n in range(2, 30_000))
+        text = f"s;a;to;p;r\n{filler}0;x;1.0;1;1.250\n1;x;;1;0,5\n"
+        got = self.values(self.file("m.csv", text), "--discount=0.5")
+        self.assertEqual((got["0"], len(got)), ("5001/4", 30_000))
+
     def test_an_unsettled_mark_is_refused(self):
         for case in [(",", "1,250", "0"), (";", "1.250", "0"), (",", "1.250", "0,5")]:
             self.assert_refused(["solve", *self.one_step(*case)], "line 2", "ambiguous")

@@ -47,6 +47,13 @@ std::size_t grouped_length(std::string_view text, char separator) {
   return end > start + first && ends_well ? end : 0;
 }
 
+/// Whether a cell needs no rewriting in any table.
+bool is_plain(std::string_view cell) {
+  // Spaces, commas, apostrophes and percent signs all come before the minus in ASCII.
+  const auto is_usual = [](char c) { return c >= '-' && c <= 'z'; };
+  return std::ranges::all_of(cell, is_usual) && grouped_length(cell, '.') == 0;
+}
+
 /// The decimal mark that a number shows or implies, no_mark if it has none, and nothing if it could
 /// be either.
 std::optional<char> evident_mark(std::string_view text, Grouping grouping) {
@@ -58,6 +65,10 @@ std::optional<char> evident_mark(std::string_view text, Grouping grouping) {
 }
 
 }  // namespace
+
+bool is_ambiguous(std::string_view cell) {
+  return !is_plain(cell) && !evident_mark(with_plain_symbols(cell), Grouping::possible);
+}
 
 void CsvNumbers::observe(std::string_view cell, Grouping grouping) {
   // Most cells could show only a mark that is known already.
@@ -84,9 +95,7 @@ char CsvNumbers::settled_mark(const std::string& text) const {
 }
 
 std::string_view CsvNumbers::plain(std::string_view cell, Grouping grouping) {
-  // Spaces, commas, apostrophes and percent signs all come before the minus in ASCII.
-  const auto is_plain = [](char c) { return c >= '-' && c <= 'z'; };
-  if (std::ranges::all_of(cell, is_plain) && grouped_length(cell, '.') == 0) return cell;
+  if (is_plain(cell)) return cell;
   std::string& text = rewritten_ = with_plain_symbols(cell);
   const bool is_percentage = text.ends_with('%') && text.find_first_of("eE/") == std::string::npos;
   const std::optional<char> evident = evident_mark(text, grouping);

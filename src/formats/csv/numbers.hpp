@@ -10,6 +10,9 @@ namespace exactmdp {
 /// Whether a number can be so large that its digits are grouped. A probability cannot.
 enum class Grouping { possible, impossible };
 
+/// Whether a cell's one mark may be a decimal one or may group digits, as in `1,234`.
+bool is_ambiguous(std::string_view cell);
+
 /// Learns a table's decimal mark from the cells that show it, and then rewrites its numbers.
 class CsvNumbers {
  public:

@@ -33,7 +33,7 @@ class CsvModelReader {
 
   ModelSource read() && {
     require_one_source_of_rewards();
-    table_.for_each_row([this](const CsvRow& row, Place) { observe(row); });
+    table_.for_each_row([this](const CsvRow& row, Place line) { meet(row, line); });
     check_other_headings(table_, "", source_.notes);
     settle_names_in_options();
     cross_off_chosen_headings(table_);
@@ -51,8 +51,10 @@ class CsvModelReader {
                               quote(unseen_ignored_.front()), quote_all(table_.headings())));
     }
 
-    table_.for_each_row([this](const CsvRow& row, Place line) { add_outcome(row, line); });
-    if (!has_rows_) throw InputError("there are no rows under the header");
+    table_.for_each_row([this](const CsvRow& row, Place line) {
+      if (line > added_through_) add_outcome(row, line);
+    });
+    if (added_through_ == 0) throw InputError("there are no rows under the header");
     require_no_splitting_column(table_, marks_);
     if (rewards_) {
       with_context([&] { return printable(options_.reward_file->string()); },
@@ -78,13 +80,20 @@ class CsvModelReader {
                             spelt_option("reward-file")));
   }
 
-  /// What a name or a number means can depend on any other row.
-  void observe(const CsvRow& row) {
+  /// What `1.0` or `1,234` means depends on the other rows. From the first row with such a cell on,
+  /// the outcomes wait for a second pass.
+  void meet(const CsvRow& row, Place line) {
     table_.require_whole(row);
     states_.observe(row[state_]);
     actions_.observe(row[action_]);
     marks_.observe(row[probability_], Grouping::impossible);
     if (reward_) marks_.observe(row[*reward_], Grouping::possible);
+    must_wait_ = must_wait_ || integer_saved_as_float(row[state_]) ||
+                 integer_saved_as_float(row[action_]) || integer_saved_as_float(row[next_]) ||
+                 (reward_ && row[*reward_] != latest_reward_ && is_ambiguous(row[*reward_]));
+    if (must_wait_) return;
+    add_outcome(row, line);
+    if (!checks_other_columns_) table_.forget_through(line);
   }
 
   void settle_names_in_options() {
@@ -140,9 +149,10 @@ class CsvModelReader {
     if (!reward_) return;
     // The outcomes of an action mostly repeat its reward.
     const std::string_view reward = row[*reward_];
-    if (reward != latest_reward_)
+    if (reward != latest_reward_) {
       latest_reward_id_ = number("the reward", reward, Grouping::possible);
-    latest_reward_ = reward;
+      latest_reward_ = reward;
+    }
     outcome.reward = latest_reward_id_;
   }
 
@@ -162,7 +172,7 @@ class CsvModelReader {
                  [&] { read_numbers(row, outcome); });
     if (rewards_) rewards_->pay({state_in(state), action_in(action), state_in(next)}, outcome);
     builder.add_interned(outcome);
-    has_rows_ = true;
+    added_through_ = line;
   }
 
   ReadOptions& options_;
@@ -180,10 +190,12 @@ class CsvModelReader {
   CsvNumbers marks_{table_.delimiter()};
   TextCache state_ids_;  // These two are by cell.
   TextCache action_ids_;
-  std::optional<std::string_view> latest_reward_;
+  std::optional<std::string> latest_reward_;
   NumberId latest_reward_id_ = no_reward;
   ModelSource source_;
-  bool has_rows_ = false;
+  Place added_through_ = 0;
+  bool must_wait_ = options_.reward_file.has_value();
+  bool checks_other_columns_ = !table_.other_columns().empty() || table_.column("idoutcome");
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "formats/csv/table.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -31,14 +32,18 @@ std::size_t through_line_at(std::string_view text, std::size_t position) {
   return text.size() - rest.size();
 }
 
-/// Splits whole lines on all threads.
-std::vector<CsvBlock> split_in_parallel(std::string_view lines, char delimiter) {
+/// Splits whole lines on all threads, of which one first calls `meanwhile`.
+std::vector<CsvBlock> split_in_parallel(std::string_view lines, char delimiter,
+                                        const std::function<void()>& meanwhile) {
   constexpr std::size_t share = 1 << 18;
   std::vector<std::string_view> parts;
   for (std::string_view rest = lines; !rest.empty(); rest.remove_prefix(parts.back().size()))
     parts.push_back(rest.substr(0, through_line_at(rest, share)));
   std::vector<CsvBlock> blocks(parts.size());
-  in_parallel(parts.size(), [&](std::size_t i) { blocks[i] = split_cells(parts[i], delimiter); });
+  in_parallel(parts.size() + 1, [&](std::size_t task) {
+    if (task == 0) return meanwhile();
+    blocks[task - 1] = split_cells(parts[task - 1], delimiter);
+  });
   // If a part ends within a quoted cell, the later ones were split wrongly.
   for (std::size_t i = 0; i + 1 < blocks.size(); ++i) {
     if (blocks[i].unfinished.empty()) continue;
@@ -169,15 +174,14 @@ void CsvTable::require_whole(const CsvRow& row) const {
                   row.size(), header_.size(), quote(std::string(1, delimiter_))));
 }
 
-/// Adds the blocks of some more of the file, and says whether there was any.
-bool CsvTable::read_blocks() {
-  if (at_end_ && text_.empty()) return false;
+/// Adds the blocks of some more of the file.
+void CsvTable::read_blocks(const std::function<void()>& meanwhile) {
   if (!blocks_.empty()) read_text();
   const std::string_view text = text_;
   // The last byte may be half of a CRLF.
   const std::size_t last = at_end_ ? text.size() : text.find_last_of("\r\n", text.size() - 2);
   std::size_t done = last == std::string::npos ? 0 : through_line_at(text, last);
-  std::vector<CsvBlock> blocks = split_in_parallel(text.substr(0, done), delimiter_);
+  std::vector<CsvBlock> blocks = split_in_parallel(text.substr(0, done), delimiter_, meanwhile);
   if (blocks.empty()) blocks.emplace_back();
   CsvBlock& latest = blocks.back();
   done -= latest.unfinished.size();
@@ -189,12 +193,8 @@ bool CsvTable::read_blocks() {
                                 "never closed",
                                 max_line_length)};
   }
-  for (CsvBlock& block : blocks) {
-    if (block.row_ends.empty()) std::string().swap(block.text);
-    blocks_.push_back(std::move(block));
-  }
+  std::ranges::move(blocks, std::back_inserter(blocks_));
   text_.erase(0, done);
-  return true;
 }
 
 bool CsvTable::is_header(const CsvRow& row) const {
@@ -205,24 +205,37 @@ bool CsvTable::is_header(const CsvRow& row) const {
   return true;
 }
 
-void CsvTable::for_each_row(const std::function<void(const CsvRow&, Place)>& read) {
-  Place first_line = header_line_;
-  for (std::size_t position = 0; position < blocks_.size() || read_blocks(); ++position) {
-    const CsvBlock& block = blocks_[position];
-    for (std::size_t index = 0; index < block.row_ends.size(); ++index) {
-      const CsvRow row = block.row(index);
-      const Place line = first_line + block.row_ends[index].line;
-      if (is_header(row)) continue;
-      for (std::size_t i = width_; i < row.size(); ++i) {
-        if (row[i].empty()) continue;
-        refuse_line(line, fmt::format("cell {} has no heading; a cell that holds {} needs quotes",
-                                      i + 1, quote(std::string(1, delimiter_))));
-      }
-      at_line(line, [&] { read(row, line); });
+void CsvTable::read_rows(const CsvBlock& block, Place first_line, const RowReader& read) const {
+  for (std::size_t index = 0; index < block.row_ends.size(); ++index) {
+    const CsvRow row = block.row(index);
+    const Place line = first_line + block.row_ends[index].line;
+    if (is_header(row)) continue;
+    for (std::size_t i = width_; i < row.size(); ++i) {
+      if (row[i].empty()) continue;
+      refuse_line(line, fmt::format("cell {} has no heading; a cell that holds {} needs quotes",
+                                    i + 1, quote(std::string(1, delimiter_))));
     }
-    if (block.fault) refuse_line(first_line + block.fault->line, block.fault->cause);
-    first_line += block.line_count;
+    at_line(line, [&] { read(row, line); });
   }
+  if (block.fault) refuse_line(first_line + block.fault->line, block.fault->cause);
+}
+
+void CsvTable::for_each_row(const RowReader& read) {
+  Place line = header_line_;
+  std::size_t position = 0;
+  const auto catch_up = [&] {
+    for (; position < blocks_.size(); ++position) {
+      CsvBlock& block = blocks_[position];
+      read_rows(block, line, read);
+      const bool is_needed =
+          !block.row_ends.empty() && line + block.row_ends.back().line > forgotten_;
+      if (!is_needed) std::exchange(block, {.line_count = block.line_count});
+      line += block.line_count;
+    }
+  };
+  while (!(at_end_ && text_.empty()) && (blocks_.empty() || !blocks_.back().fault))
+    read_blocks(catch_up);
+  catch_up();
 }
 
 std::string csv_cell_of_name(const std::string& name, bool looks_like_integer) {

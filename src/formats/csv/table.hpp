@@ -24,6 +24,8 @@ inline constexpr Place max_title_lines = 100;
 /// The stream must last until for_each_row() has first returned.
 class CsvTable {
  public:
+  using RowReader = std::function<void(const CsvRow&, Place)>;
+
   /// The header is the line near the top that, split at commas, semicolons, tabs or bars, best fits
   /// the roles. If no line has any of their headings, it is the first of the widest.
   /// A column whose heading is among the `ignored` has no role, and is none of the other columns.
@@ -48,19 +50,24 @@ class CsvTable {
   void require_whole(const CsvRow& row) const;
 
   /// Calls `read` on each row that is neither empty nor the header again. A row may be shorter
-  /// than the header, and lasts as long as the table. An InputError gets the row's line.
-  void for_each_row(const std::function<void(const CsvRow&, Place)>& read);
+  /// than the header, and lasts until it is forgotten. An InputError gets the row's line.
+  /// The calls come in order, but not all on the caller's thread.
+  void for_each_row(const RowReader& read);
+  /// Lets the table free the rows up to this line, so that a later pass may lack them.
+  void forget_through(Place line) { forgotten_ = line; }
 
  private:
   void read_text();
   void find_header(const Roles& roles);
-  bool read_blocks();
+  void read_blocks(const std::function<void()>& meanwhile);
+  void read_rows(const CsvBlock& block, Place first_line, const RowReader& read) const;
   [[nodiscard]] bool is_header(const CsvRow& row) const;
 
   std::istream& in_;
   std::string text_;  // What has been read and is in no block yet.
   bool at_end_ = false;
   std::deque<CsvBlock> blocks_;  // From the header on.
+  Place forgotten_ = 0;
   Place header_line_ = 0;
   char delimiter_ = ',';
   std::vector<std::string> header_;
