@@ -2,10 +2,10 @@
 /// Small things that all readers need.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -57,15 +57,9 @@ void require_claimed(std::string_view what, std::uint64_t claimed, std::uint64_t
 
 /// The number that a text of nothing but digits stands for, if it fits 64 bits.
 inline std::optional<std::uint64_t> as_count(std::string_view text) {
-  constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
-  if (text.empty()) return std::nullopt;
   std::uint64_t count = 0;
-  for (const char symbol : text) {
-    const auto digit = static_cast<unsigned>(symbol - '0');
-    if (digit > 9 || (count >= largest / 10 && count > (largest - digit) / 10)) return std::nullopt;
-    count = 10 * count + digit;
-  }
-  return count;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), count);
+  return status == std::errc{} && end == text.end() ? std::optional(count) : std::nullopt;
 }
 
 /// Remembers the builder's numbers for the names or the bytes that a file repeats.

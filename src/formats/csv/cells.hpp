@@ -25,7 +25,7 @@ class CsvRow {
 
   [[nodiscard]] std::size_t size() const { return bounds_.size() - 1; }
   /// A cell past the last is empty.
-  std::string_view operator[](std::size_t column) const {
+  [[gnu::always_inline]] std::string_view operator[](std::size_t column) const {
     if (column >= size()) return {};
     return {text_ + bounds_[column], text_ + bounds_[column + 1]};
   }

@@ -87,10 +87,11 @@ class CsvModelReader {
     states_.observe(row[state_]);
     actions_.observe(row[action_]);
     marks_.observe(row[probability_], Grouping::impossible);
-    if (reward_) marks_.observe(row[*reward_], Grouping::possible);
+    const bool has_new_reward = reward_ && row[*reward_] != latest_reward_;
+    if (has_new_reward) marks_.observe(row[*reward_], Grouping::possible);
     must_wait_ = must_wait_ || integer_saved_as_float(row[state_]) ||
                  integer_saved_as_float(row[action_]) || integer_saved_as_float(row[next_]) ||
-                 (reward_ && row[*reward_] != latest_reward_ && is_ambiguous(row[*reward_]));
+                 (has_new_reward && is_ambiguous(row[*reward_]));
     if (must_wait_) return;
     add_outcome(row, line);
     if (!checks_other_columns_) table_.forget_through(line);
