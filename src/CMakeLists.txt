@@ -1,7 +1,8 @@
 # The libraries and the program share one precompiled header, and so must share their flags.
 function(exactmdp_configure_product target)
   exactmdp_configure(${target})
-  target_compile_options(${target} PRIVATE -fPIC) # The CMake property gives programs -fPIE.
+  target_compile_options(${target} PRIVATE -fPIC # The CMake property gives programs -fPIE.
+                         -fno-semantic-interposition -fvisibility-inlines-hidden)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE Threads::Threads)
 endfunction()

@@ -12,7 +12,7 @@ int Excess::exact_sign(State state, Choice choice) const {
   return sum.sign();
 }
 
-std::optional<int> Excess::quick_sign(State state, Choice choice) const {
+[[gnu::flatten]] std::optional<int> Excess::quick_sign(State state, Choice choice) const {
   if (filter == Filter::none) return std::nullopt;
   const DoubleRows& rows = model.doubles();
   const Ball reward = has_reward ? rows.reward(choice) : Ball{};

@@ -42,14 +42,21 @@ class BallSteps {
 
   /// Returns false once doubles have overflowed.
   bool end_step(const Vector& optimal, const Vector& attained) {
+    Ball largest;
+    double total = 0;  // Keeps a NaN, which comparisons would drop.
     for (const Vector* v : {&optimal, &attained}) {
-      for (const Ball x : v->balls) error_ = std::max(error_, error_of_decimal(x));
+      for (const auto [center, radius] : v->balls) {
+        largest = {std::max(largest.center, std::abs(center)), std::max(largest.radius, radius)};
+        total += radius;
+      }
     }
+    // The truth is so far from the shortest decimal of a center.
+    error_ = std::max(error_, distance(Ball::around(largest.center), largest).upper());
     for (State state = 0; state < std::min(optimal.balls.size(), attained.balls.size()); ++state) {
       const double gap = distance(optimal.balls[state], attained.balls[state]).upper();
       if (gap > std::exchange(loss_, std::max(loss_, gap))) worst_state_ = state;
     }
-    return std::isfinite(error_ + loss_);
+    return std::isfinite(error_ + loss_ + total);
   }
 
   [[nodiscard]] Stages stages(Vector first, Vector second) const {
@@ -63,8 +70,6 @@ class BallSteps {
   }
 
  private:
-  /// How far the truth may be from the shortest decimal of the center.
-  static double error_of_decimal(Ball x) { return distance(Ball::around(x.center), x).upper(); }
   static PackedValues decimals_of(const Balls& balls) {
     std::vector<double> centers(balls.size());
     std::ranges::transform(balls, centers.begin(), &Ball::center);
@@ -198,15 +203,16 @@ class Backward {
       const auto turned = [&](Number x) -> Number { return maximises ? std::move(x) : -x; };
       const auto choices = model_.choices(state);
       Number best{};
+      Choice taken = choices.front();
       for (const Choice choice : choices) {
         Number q = turned(q_value(choice));
         if (choice == choices.front()) {
           best = std::move(q);
-        } else if (!Steps::take_larger(best, std::move(q))) {
-          continue;
+        } else {
+          taken = Steps::take_larger(best, std::move(q)) ? choice : taken;
         }
-        best_[state] = choice;
       }
+      best_[state] = taken;
       return turned(std::move(best));
     });
   }

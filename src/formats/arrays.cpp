@@ -19,9 +19,8 @@
 namespace exactmdp {
 namespace {
 
-template <class Float>
-void require_finite(Float x) {
-  if (!std::isfinite(x)) throw InputError(fmt::format("{} is not a finite number", x));
+[[noreturn]] void refuse_number(double x) {
+  throw InputError(fmt::format("{} is not a finite number", x));
 }
 
 template <class Float>
@@ -33,7 +32,7 @@ NumberColumn pooled_column(std::span<const Float> entries, const OracleOptions& 
   for (const Float entry : entries) {
     if (column.positions.size() % 1024 == 0 && options.on_progress)
       options.on_progress({"reading arrays", column.positions.size(), entries.size()});
-    require_finite(entry);
+    if (!std::isfinite(entry)) refuse_number(entry);
     if (column.positions.emplace_back(known.intern(entry)) == column.numbers.size())
       column.numbers.push_back(shortest_decimal(entry));
   }
@@ -263,7 +262,7 @@ class ArrayReader {
     const auto copy_all = [&, doubles =
                                   list.doubles.data()]<class Float>(std::span<const Float> given) {
       copy_runs(plan, run_at, [&](std::size_t from, std::size_t to) {
-        require_finite(given[from]);
+        if (!std::isfinite(given[from])) refuse_number(given[from]);
         doubles[to] = std::same_as<Float, float> ? widened(given[from]) : given[from];
       });
     };

@@ -167,8 +167,9 @@ std::optional<Cause> Losses::lower_gain(State state) const {
   return Cause{
       CauseKind::lower_gain,
       fmt::format("from state {}, the policy's long-run {} per step is {}, so its loss grows "
-                  "for ever; --criterion average measures it per step",
-                  quote(model.state_name(state)), maximises ? "reward" : "cost", comparison)};
+                  "for ever; {} measures it per step",
+                  quote(model.state_name(state)), maximises ? "reward" : "cost", comparison,
+                  spelt_option("criterion", "average"))};
 }
 
 }  // namespace exactmdp

@@ -23,7 +23,8 @@ Findings find_exact_reading(const Trial& trial) {
 void blame_unreachable_states(const Trial& trial, Findings& found) {
   const StateSet reachable = judged_states(trial.model, trial.question, JudgedStates::reachable);
   blame(found, CauseKind::unreachable_state,
-        "no episode acts in any of the states that fail; --states reachable leaves them out",
+        "no episode acts in any of the states that fail; " + spelt_option("states", "reachable") +
+            " leaves them out",
         [&](const Failure& failure) { return !reachable[failure.state]; });
 }
 

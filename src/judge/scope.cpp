@@ -106,8 +106,8 @@ StateSet judged_states(const Model& model, const Question& question, JudgedState
   }
   if (model.starts().empty()) {
     throw InputError(
-        "the states to judge depend on where episodes start, and the model does not say: give "
-        "--start");
+        "the states to judge depend on where episodes start, and the model does not say: give " +
+        spelt_option("start"));
   }
   for (const Successor& start : model.starts()) judged[start.next] = true;
   if (which == JudgedStates::start) return judged;

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -35,6 +36,20 @@ std::string_view shortest_text(Float x, std::array<char, 32>& buffer) {
   return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), x,
                                        std::chars_format::scientific)
                              .ptr};
+}
+
+/// Reads back d.ddde+x, whose form is known, far quicker than the parser would.
+std::optional<ShortNumber> shortest_digits(double x) {
+  if (x < 0) return std::nullopt;
+  std::array<char, 32> buffer{};
+  const char* symbol = shortest_text(x, buffer).data();
+  ShortNumber number{.digits = static_cast<std::uint64_t>(*symbol++ - '0')};
+  for (symbol += *symbol == '.' ? 1 : 0; *symbol != 'e'; ++symbol, ++number.decimal_places)
+    number.digits = 10 * number.digits + (*symbol - '0');
+  const int exponent = std::accumulate(symbol + 2, symbol + (symbol[4] == 0 ? 4 : 5), 0,
+                                       [](int sum, char digit) { return 10 * sum + digit - '0'; });
+  number.decimal_places += symbol[1] == '-' ? exponent : -exponent;
+  return number;
 }
 
 }  // namespace
@@ -71,8 +86,7 @@ std::optional<ShortNumber> NumberList::short_number(NumberId id) const {
   // A decimal of 15 digits that gives a double back is its shortest one.
   const double x = doubles[id];
   const auto digits = static_cast<std::uint64_t>(x >= 0 && x <= 1 ? x * 1e15 + 0.25 : 0);
-  std::array<char, 32> buffer{};
-  if (static_cast<double>(digits) / 1e15 != x) return parse_short_number(shortest_text(x, buffer));
+  if (static_cast<double>(digits) / 1e15 != x) return shortest_digits(x);
   ShortNumber number{.digits = digits, .decimal_places = 15};
   for (const auto& [zeros, unit] : {std::pair(8, 100'000'000U), {4, 10'000}, {2, 100}, {1, 10}}) {
     if (number.digits % unit != 0) continue;

@@ -32,10 +32,13 @@ std::string advice_on(const WrittenRow& row) {
   const auto is_negative = [&](std::uint32_t entry) { return row.rows.probabilities[entry] < 0; };
   if (std::ranges::any_of(row.entries(), is_negative)) return "";
   if (row.sum() == 0) {
-    return "; such a row often means that the action is not available, and --drop-zero-rows "
-           "reads it so (--normalize needs a positive sum)";
+    return "; such a row often means that the action is not available, and " +
+           spelt_flag("drop-zero-rows") + " reads it so (" + spelt_flag("normalize") +
+           " needs a positive sum)";
   }
-  return row.rows.repair == RowRepair::strict ? "" : "; --normalize divides each row by its sum";
+  return row.rows.repair == RowRepair::strict
+             ? ""
+             : "; " + spelt_flag("normalize") + " divides each row by its sum";
 }
 
 void refuse_row(const WrittenRow& row, const RefuseRow& refuse) {

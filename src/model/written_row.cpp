@@ -29,23 +29,25 @@ struct AdjustmentSearch {
   std::set<std::vector<double>> repaired;  // Of those rows whose doubles tell them apart.
 
   void add(const WrittenRow& row, std::uint64_t choices) {
-    if (row.sums_to_one()) return;
+    const std::optional<double> miss = row.short_miss();
+    if (miss ? *miss == 0 : row.sums_to_one()) return;
     found.rows += choices;
-    std::vector<double> doubles;
     const WrittenColumn& column = row.rows.probabilities;
-    bool may_be_simple = true;
-    bool are_short = true;
-    double largest = 0;
-    for (const std::uint32_t entry : row.entries()) {
-      largest = std::max(largest, column[entry]);
-      may_be_simple = may_be_simple && guess_simple_fraction(column[entry]);
-      are_short = are_short && (column.numbers->text_ends.empty() ||
-                                column.numbers->text(column.id(entry)).size() <= 15);
-    }
-    const std::optional<double> miss = may_be_simple ? std::nullopt : row.short_miss();
-    if (miss && *miss * largest / row.sum() < 0.999 * record) return;
-    for (const std::uint32_t entry : row.entries()) doubles.push_back(column[entry]);
-    if (are_short && !repaired.insert(std::move(doubles)).second) return;
+    const auto doubles =
+        row.entries() | std::views::transform([&](std::uint32_t entry) { return column[entry]; });
+    // Simple fractions change an entry by up to 1e-15, and dividing by its share of the miss.
+    const bool may_be_simple = record <= 1.01e-15 && std::ranges::all_of(doubles, [](double x) {
+                                 return guess_simple_fraction(x).has_value();
+                               });
+    if (miss && !may_be_simple && *miss * std::ranges::max(doubles) / row.sum() < 0.999 * record)
+      return;
+    const auto is_short = [&](std::uint32_t entry) {
+      return column.numbers->text_ends.empty() ||
+             column.numbers->text(column.id(entry)).size() <= 15;
+    };
+    if (std::ranges::all_of(row.entries(), is_short) &&
+        !repaired.emplace(doubles.begin(), doubles.end()).second)
+      return;
     RowAdjustments of_row{.largest_change = found.largest_change};
     of_row.record(row.numbers(), row.meant());
     found.largest_change = std::move(of_row.largest_change);

@@ -38,8 +38,8 @@ void WorkMonitor::require_room(double bytes) const {
   if (has_room(bytes)) return;
   throw LimitError(
       fmt::format("the work on the exact answer may pass the memory limit of {}; "
-                  "use --tolerance for an answer with rigorous bounds, or raise the limit",
-                  size_in_words(options_.memory_limit)));
+                  "use {} for an answer with rigorous bounds, or raise the limit",
+                  size_in_words(options_.memory_limit), spelt_option("tolerance")));
 }
 
 void WorkMonitor::report(std::string_view stage, std::uint64_t done, std::uint64_t total) const {

@@ -13,32 +13,37 @@
 namespace exactmdp {
 namespace {
 
-void refuse_if(bool is_wrong, const char* reason) {
-  if (is_wrong) throw InputError(reason);
+/// The reason may name the options below in braces.
+void refuse_if(bool is_wrong, std::string_view reason) {
+  if (!is_wrong) return;
+  throw InputError(fmt::format(
+      fmt::runtime(reason), fmt::arg("average", spelt_option("criterion", "average")),
+      fmt::arg("horizon", spelt_option("horizon")), fmt::arg("target", spelt_option("target")),
+      fmt::arg("final_values", spelt_option("final-values"))));
 }
 
 void require_compatible_options(const Question& question) {
   refuse_if(question.tolerance && *question.tolerance <= 0, "the tolerance must be above 0");
-  refuse_if(question.horizon == 0, "--horizon must be at least 1");
+  refuse_if(question.horizon == 0, "{horizon} must be at least 1");
   if (question.criterion == Criterion::average) {
     refuse_if(question.horizon.has_value(),
-              "--criterion average is about an endless run, so it takes no --horizon");
+              "{average} is about an endless run, so it takes no {horizon}");
     refuse_if(question.target.has_value(),
-              "--criterion average is about an endless run, so it takes no --target");
+              "{average} is about an endless run, so it takes no {target}");
     refuse_if(question.q_values,
-              "--criterion average has no Q-values: one step seldom changes a long-run mean, so "
+              "{average} has no Q-values: one step seldom changes a long-run mean, so "
               "the solution's bias and greedy actions rank the actions instead");
   }
   if (!question.final_values.empty()) {
     refuse_if(!question.horizon,
-              "--final-values are paid when a --horizon ends, and there is none");
+              "{final_values} are paid when a {horizon} ends, and there is none");
     refuse_if(question.target.has_value(),
-              "with --target the value at the end is 1 in the target and 0 elsewhere, so it takes "
-              "no --final-values");
+              "with {target} the value at the end is 1 in the target and 0 elsewhere, so it takes "
+              "no {final_values}");
   }
   refuse_if(question.horizon && question.target && question.target->measure == Measure::reward,
-            "--target with --horizon asks for a probability; for the reward over so many steps, "
-            "leave out --target");
+            "{target} with {horizon} asks for a probability; for the reward over so many steps, "
+            "leave out {target}");
 }
 
 void require_final_values_fit(const Model& model, const std::vector<Rational>& values) {
@@ -131,7 +136,7 @@ void require_fits(const Model& model, const Question& question) {
 
 void require_fits(const Model& model, const Question& question, const PolicySequence& policies) {
   if (policies.size() != 1 && policies.size() != question.horizon) {
-    refuse_if(!question.horizon, "a policy for each step needs a --horizon");
+    refuse_if(!question.horizon, "a policy for each step needs a {horizon}");
     throw InputError(fmt::format("there are {} policies, and the horizon is {}", policies.size(),
                                  *question.horizon));
   }

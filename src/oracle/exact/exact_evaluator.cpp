@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <limits>
 #include <utility>
 
 #include "oracle/exact/approximate.hpp"
@@ -22,11 +21,10 @@ constexpr std::size_t next_term = 2;
 /// Below this length, exact sums are as quick as conversions to doubles.
 constexpr std::size_t long_fraction_bits = 256;
 
-/// x as a double, or NaN if a product of three such numbers could overflow or underflow.
-double within_range(const Rational& x) {
+/// A ball around x, in constant time. It says nothing if x is beyond the normal doubles.
+Ball approximate_ball(const Rational& x) {
   const double value = approximate(x);
-  const bool safe = x.is_zero() || (std::abs(value) > 0x1p-300 && std::abs(value) < 0x1p300);
-  return safe ? value : std::numeric_limits<double>::quiet_NaN();
+  return {value, std::isnormal(value) || x.is_zero() ? 0x1p-49 * std::abs(value) : HUGE_VAL};
 }
 
 }  // namespace
@@ -92,33 +90,20 @@ Rational ExactEvaluator::source(std::size_t term, State state, Choice choice) co
   return 0;
 }
 
-/// Sets the sum to P x.
-void ExactEvaluator::sum_over_successors(const Term& x, Choice choice) {
-  sum_.clear();
-  for (const auto& [next, probability] : model_.transitions(choice)) sum_.add(probability, x[next]);
-}
-
 /// The sign of source + discount P x - x. Doubles decide it where their error bound allows.
 int ExactEvaluator::sign_of_excess(const Rational& source, const Term& x, State state,
                                    Choice choice) {
   if (bit_count(raw_bottom(x[state])) > long_fraction_bits) {
-    const double discount = within_range(model_.discount());
-    double excess = within_range(source) - within_range(x[state]);
-    double size = std::abs(within_range(source)) + std::abs(within_range(x[state]));
-    for (const auto& [next, probability] : model_.transitions(choice)) {
-      const double part = discount * within_range(probability) * within_range(x[next]);
-      excess += part;
-      size += std::abs(part);
-    }
-    // A part is off by under 2^-48 of itself, and an addition by 2^-53 of `size`. NaN fails.
-    const auto parts = static_cast<double>(model_.exact_rows().row(choice).size() + 2);
-    if (std::abs(excess) > 0x1p-47 * parts * size) return excess > 0 ? 1 : -1;
+    const DoubleRows& rows = model_.doubles();
+    const Ball own = approximate_ball(x[state]);
+    const Ball mean = enclose_mean(rows, rows.row_of(choice), own, x.data(), approximate_ball,
+                                   [&](State next) { return next == state; });
+    const Ball excess = discounting_.advantage(approximate_ball(source), own, mean);
+    if (magnitude(excess).is_surely_positive()) return excess.center > 0 ? 1 : -1;
   }
-  sum_over_successors(x, choice);
-  if (!undiscounted_) sum_.multiply(model_.discount());
-  sum_.add(source);
-  sum_.subtract(x[state]);
-  return sum_.sign();
+  FractionSum& sum = mean_.advantage(state, choice, entries_of(x));
+  sum.add(source);
+  return sum.sign();
 }
 
 /// source + discount P x, in lowest terms.
@@ -134,10 +119,9 @@ Rational ExactEvaluator::step(Rational source, const Term& x, Choice choice) {
     source += ahead;
     return source;
   }
-  sum_over_successors(x, choice);
-  sum_.multiply(model_.discount());
-  sum_.add(source);
-  return sum_.value();
+  FractionSum& sum = mean_(choice, entries_of(x));
+  sum.add(source);
+  return sum.value();
 }
 
 /// 1 - discount P(state, state), by which an equation is divided to take the state off its right.
@@ -203,8 +187,7 @@ void ExactEvaluator::accumulate(States component, const Policy& policy, const So
   }
   const auto known_part = [&](State state) {
     Rational sum = step(source(state), x, policy[state]);
-    if (staying(model_, state, policy[state]) !=
-        nullptr) {
+    if (staying(model_, state, policy[state]) != nullptr) {
       sum /= leaving(state, policy[state]);
     }
     return sum;

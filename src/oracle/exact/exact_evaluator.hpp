@@ -6,9 +6,10 @@
 #include <functional>
 #include <vector>
 
-#include "oracle/exact/blocks.hpp"
-#include "exactmdp/number/detail/fraction_sum.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/certificate/detail/enclosure.hpp"
 #include "exactmdp/question/solution.hpp"
+#include "oracle/exact/blocks.hpp"
 #include "oracle/work_monitor.hpp"
 
 namespace exactmdp::oracle {
@@ -40,7 +41,6 @@ class ExactEvaluator {
   using Source = std::function<Rational(State)>;
 
   [[nodiscard]] Rational source(std::size_t term, State state, Choice choice) const;
-  void sum_over_successors(const Term& x, Choice choice);
   int sign_of_excess(const Rational& source, const Term& x, State state, Choice choice);
   Rational step(Rational source, const Term& x, Choice choice);
   [[nodiscard]] Rational leaving(State state, Choice choice) const;
@@ -54,7 +54,8 @@ class ExactEvaluator {
   WorkMonitor& monitor_;
   bool undiscounted_;
   std::vector<Term> terms_;
-  FractionSum sum_;
+  ExactBackup mean_{model_, model_.discount(), false};  // Without the reward.
+  Discounting discounting_{model_.discount()};
 };
 
 }  // namespace exactmdp::oracle

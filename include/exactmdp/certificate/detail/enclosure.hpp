@@ -20,9 +20,7 @@ namespace exactmdp {
   double sum = 0;
   double size = 0;       // Of the terms.
   double inherited = 0;  // From the radii of x and the base.
-  double capped = 0;     // From the capped part of the probabilities' radii.
   double reach = 0;      // The sum of all that the probabilities are multiplied by.
-  const ProbabilityRadius of_probability = rows.radius;
   rows.sweep(row, x, [&](State next, double probability) {
     if (is_base(next)) return;
     const Ball value = ball_of(x[next]);
@@ -31,14 +29,14 @@ namespace exactmdp {
     sum += probability * difference;
     size += probability * std::abs(difference);
     inherited += probability * radius;
-    capped += of_probability.capped_part(probability) * (std::abs(difference) + radius);
     reach += std::abs(difference) + radius;
   });
   if (reach == 0) return {};
   // A term meets one subtraction, one product and up to length - 1 additions.
   const double length = rows.first_entry[row + 1] - rows.first_entry[row];
-  const double radius = ((length + 1) * unit_roundoff + of_probability.share) * size +
-                        (1 + of_probability.share) * inherited + capped +
+  const auto [share, capped_share, cap] = rows.radius;
+  const double radius = ((length + 1) * unit_roundoff + share) * size + (1 + share) * inherited +
+                        std::min(capped_share * (size + inherited), cap * reach) +
                         underflow_error * (reach + length);
   return {sum, radius * (1 + 4 * (length + 8) * unit_roundoff)};
 }
@@ -54,7 +52,8 @@ struct Discounting {
 
   /// r + discount P x - x(s), from the mean of x - x(s). A row sums to 1, so that is the same as
   /// this form, in which an error in the probabilities weighs only differences of values.
-  [[nodiscard]] Ball advantage(Ball reward, Ball own, Ball mean_above_own) const {
+  [[nodiscard, gnu::always_inline]] Ball advantage(Ball reward, Ball own,
+                                                   Ball mean_above_own) const {
     return reward - one_minus_discount * own + discount * mean_above_own;
   }
 };
@@ -76,13 +75,13 @@ class EnclosedBackup {
                  const EnclosedValues& x);
 
   /// r + discount P x.
-  [[nodiscard]] Ball operator()(Choice choice) const {
+  [[nodiscard, gnu::always_inline]] Ball operator()(Choice choice) const {
     const Ball mean = mean_above(choice, {}, [](State) { return false; });
     return reward(choice) + discounting_.discount * (x_.offset + mean);
   }
 
   /// The same less x(state).
-  [[nodiscard]] Ball advantage(State state, Choice choice) const {
+  [[nodiscard, gnu::always_inline]] Ball advantage(State state, Choice choice) const {
     const Ball own = x_.balls[state];
     const Ball mean = mean_above(choice, own, [state](State next) { return next == state; });
     return discounting_.advantage(reward(choice), x_.offset + own, mean);

@@ -19,9 +19,8 @@ struct ProbabilityRadius {
   double capped_share = 0;
   double cap = 0;
 
-  [[nodiscard]] double capped_part(double p) const { return std::min(capped_share * p, cap); }
   [[nodiscard]] Ball around(double p) const {
-    return {p, rounded_up(share * p + capped_part(p) + underflow_error)};
+    return {p, rounded_up(share * p + std::min(capped_share * p, cap) + underflow_error)};
   }
 };
 

@@ -62,17 +62,16 @@ struct Ball {
 
 using Balls = LongVector<Ball>;
 
-inline Ball operator+(Ball a, Ball b) {
+[[gnu::always_inline]] inline Ball operator+(Ball a, Ball b) {
   const double sum = a.center + b.center;
-  const double rounding = a.center == 0 || b.center == 0 ? 0 : unit_roundoff * std::abs(sum);
-  return {sum, rounded_up(a.radius + b.radius + rounding)};
+  return {sum, rounded_up(a.radius + b.radius + unit_roundoff * std::abs(sum))};
 }
 
-inline Ball operator-(Ball a, Ball b) {
+[[gnu::always_inline]] inline Ball operator-(Ball a, Ball b) {
   return a + -b;
 }
 
-inline Ball operator*(Ball a, Ball b) {
+[[gnu::always_inline]] inline Ball operator*(Ball a, Ball b) {
   if (a.is_zero() || b.is_zero()) return {};
   const double product = a.center * b.center;
   return {product,
@@ -85,7 +84,7 @@ inline Ball magnitude(Ball x) {
 }
 
 /// |a - b|. Equal infinities differ by 0, and NaN differs from everything by `inf`.
-inline Ball distance(Ball a, Ball b) {
+[[gnu::always_inline]] inline Ball distance(Ball a, Ball b) {
   if (!a.is_no_real_number() && !b.is_no_real_number()) return magnitude(a - b);
   return {a.center == b.center && a.radius == b.radius ? 0 : HUGE_VAL, 0};
 }
@@ -96,12 +95,12 @@ inline Ball widened(Ball x, Ball error) {
 }
 
 /// Holds the larger of two numbers. It has the larger center, and holds all of that one's ball.
-inline Ball larger_of(Ball a, Ball b) {
-  if (!a.is_finite() || !b.is_finite()) return {0, HUGE_VAL};
+[[gnu::always_inline]] inline Ball larger_of(Ball a, Ball b) {
   const double lead = std::abs(a.center - b.center) * (1 - 4 * unit_roundoff);
-  const Ball ahead = b.center > a.center ? b : a;
-  const Ball behind = b.center > a.center ? a : b;
-  return {ahead.center, std::max(ahead.radius, rounded_up(behind.radius - lead))};
+  const bool is_b = b.center > a.center;
+  const double behind = rounded_up((is_b ? a.radius : b.radius) - lead);
+  if (!std::isfinite(lead + a.radius + b.radius)) return {0, HUGE_VAL};
+  return {std::max(a.center, b.center), std::max(is_b ? b.radius : a.radius, behind)};
 }
 
 }  // namespace exactmdp
