@@ -8,7 +8,6 @@ from unicodedata import normalize
 
 from . import _core
 from ._core import InputError
-from ._messages import with_keywords
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -62,5 +61,5 @@ def rewards_of(
         try:
             models[name] = read(name).model
         except InputError as error:
-            models[name] = with_keywords(str(error))
+            models[name] = str(error)
     return Rewards(None, others=models)

@@ -10,7 +10,6 @@ from ._arrays import Floats, Number, read_only
 from ._core import InputError
 from ._display import Table, printable, short_number, upper_bound
 from ._frames import frame_of
-from ._messages import with_keywords
 from ._model import Model
 from ._public import public, public_members
 from ._q_values import core_q_values
@@ -127,7 +126,6 @@ def finding_of(model: Model, found: dict[str, Any]) -> Finding:
     if (choice := found["worst_action"]) is not None:
         found["worst_action"] = int(model._choices.actions[choice])
     found["errors"] = read_only(found["errors"])
-    found["causes"] = [with_keywords(cause) for cause in found["causes"]]
     return Finding(**found, worst_state_name=model._state_name(found["worst_state"]))
 
 
@@ -138,7 +136,6 @@ def verdict_of(
         part: None if found is None else finding_of(model, found)
         for part, found in findings.items()
     }
-    rest["description"] = with_keywords(rest["description"])
     return Verdict(**parts, **rest, _state_names=model._given_names)
 
 

@@ -11,7 +11,6 @@ from ._arrays import Mask, Number
 from ._core import InputError
 from ._environments import start_probabilities, time_limit_of
 from ._files import PathLike, rewards_of
-from ._messages import with_keywords
 from ._outcomes import has_at_most, outcome_frame, outcome_table
 from ._outline import Objective, Origin, Outline
 from ._public import CALLER, public_members
@@ -118,7 +117,7 @@ class Model(Outline):
             try:
                 core = core.with_starts(starts)
             except InputError as error:
-                notes.append(f"initial_state_distrib is not used: {with_keywords(str(error))}")
+                notes.append(f"initial_state_distrib is not used: {error}")
                 warnings.warn(notes[0], stacklevel=CALLER)
         kept = recipe if recipe.pairs.last_states else None
         return cls(core, Origin(tuple(notes), time_limit=time_limit_of(source), recipe=kept))
@@ -165,7 +164,7 @@ class Model(Outline):
 
         file = read(reward)
         origin = Origin(
-            notes=tuple(map(with_keywords, file.notes)),
+            notes=tuple(file.notes),
             has_discount=file.has_discount,
             rewards=rewards_of(file, reward is not None, read),
             is_gym_file=format == "gym",

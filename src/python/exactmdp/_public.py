@@ -6,7 +6,6 @@ from types import FunctionType
 from typing import Any, ParamSpec, TypeVar
 
 from . import _core
-from ._messages import keywords_in_errors
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -24,7 +23,7 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     @wraps(function)
     def entered(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         __tracebackhide__ = True
-        with _core.DefaultFloatEnvironment(), keywords_in_errors():
+        with _core.DefaultFloatEnvironment():
             return function(*arguments, **keywords)
 
     return entered
