@@ -138,6 +138,22 @@ TEST(Defaults, ClaimedBoundsPassJustIfTheyAreTrue) {
       300);
 }
 
+TEST(Defaults, RightValuesDoNotVouchForAWrongPolicy) {
+  for (const State size : {2, 20'000}) {
+    RowBuilder rows(size);
+    for (State state = 0; state < size; ++state) {
+      rows.add_state();
+      rows.add_choice("little", 1, {{state, 1}});
+      rows.add_choice("much", 2, {{state, 1}});
+    }
+    const Model model = std::move(rows).build(fraction(9, 10));
+    const Verdict verdict =
+        judge(model, {.values = std::vector(size, 20.0), .policies = {first_choices(model)}});
+    EXPECT_TRUE(verdict.values->passed);
+    EXPECT_FALSE(verdict.policy->passed);
+  }
+}
+
 TEST(Defaults, ABoundedPolicyHasTheBestGainAtEverySize) {
   for (const Objective objective : {Objective::max, Objective::min}) {
     for (const State size : {3, 1001, 12'000}) {
