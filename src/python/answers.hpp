@@ -2,10 +2,6 @@
 /// Answers as Python holds them.
 #pragma once
 
-#include <optional>
-#include <set>
-#include <string>
-
 #include "exactmdp/audit/cases.hpp"
 #include "exactmdp/judge/judge.hpp"
 #include "python/conversions.hpp"
@@ -20,17 +16,12 @@ struct GivenAnswer {
   py::object q_values = py::none();  ///< Its entries are rows or dicts of numbers.
   py::object error_bound = py::none();
   py::object policy_loss_bound = py::none();
+  /// Whether arrays become Answer::policies as they are, with their sums left for the judge to check.
+  bool takes_policies_whole = false;
 };
 
-/// Reads the parts entry by entry.
+/// Throws InputError if a part does not fit the model.
 Answer to_answer(const PosedModel& posed, const GivenAnswer& given,
                  JudgedStates states = JudgedStates::all);
-
-/// The same parts without the claims, if all are arrays that fit the model. Otherwise to_answer()
-/// reads them, or says why it cannot.
-std::optional<Answer> answer_of_arrays(const PosedModel& posed, const GivenAnswer& given);
-
-/// Notes the actions whose Q-values were passed over in the states that lack them.
-void note_lacking_actions(Answer& answer, const std::set<std::string>& names);
 
 }  // namespace exactmdp::python

@@ -52,20 +52,20 @@ GivenValues AnswerBuilder::Column::release() {
 }
 
 AnswerBuilder::AnswerBuilder(const Model& model, const AnswerOptions& options)
-    : names_(model),
+    : model_(model),
       is_final_(final_states(model, options.question)),
       horizon_(options.question.horizon),
       is_average_(options.question.criterion == Criterion::average),
       may_omit_(options.states != JudgedStates::all) {}
 
 void AnswerBuilder::expect_values() {
-  values_.emplace(names_.model().visible_state_count());
+  values_.emplace(model_.visible_state_count());
 }
 
 void AnswerBuilder::expect_policy() {
   finish_policy();
   reading_ = Reading::policy;
-  policy_ = first_choices(names_.model());
+  policy_ = first_choices(model_);
   lacks_action_ = is_final_;
   lacks_action_.flip();
   is_undefined_.assign(is_final_.size(), false);
@@ -78,21 +78,20 @@ void AnswerBuilder::expect_step() {
 }
 
 void AnswerBuilder::expect_q_values() {
-  q_values_.emplace(names_.model().choice_count());
+  q_values_.emplace(model_.choice_count());
 }
 
 void AnswerBuilder::finish_policy() {
   if (reading_ == Reading::nothing) return;
-  const Model& model = names_.model();
   const auto lacking = std::find(lacks_action_.begin(), lacks_action_.end(), true);
   if (!may_omit_ && lacking != lacks_action_.end()) {
     throw MisfitError(
         fmt::format("{} has no action for state {}",
                     reading_ == Reading::step ? fmt::format("policy {}", answer_.policies.size())
                                               : "the policy",
-                    quote(model.state_name(static_cast<State>(lacking - lacks_action_.begin())))));
+                    quote(model_.state_name(static_cast<State>(lacking - lacks_action_.begin())))));
   }
-  if (reading_ == Reading::policy) answer_.policy = as_stochastic_step(model, policy_);
+  if (reading_ == Reading::policy) answer_.policy = as_stochastic_step(model_, policy_);
   if (reading_ == Reading::step) {
     if (answer_.policies.empty()) answer_.omitted = {};  // Those of `policy`.
     answer_.policies.push_back(std::move(policy_));
@@ -103,7 +102,7 @@ void AnswerBuilder::finish_policy() {
 }
 
 void AnswerBuilder::note_state_order() {
-  exactmdp::note_state_order(answer_, names_.model());
+  exactmdp::note_state_order(answer_, model_);
 }
 
 void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::string> names) {
@@ -124,26 +123,25 @@ void AnswerBuilder::set_all_values(const GivenValue& value) {
                     "state, give it by that state's name, with {}",
                     spelt_option("criterion", "average"), spelt_option("states", "start")));
   }
-  for (const State state : names_.model().visible_states()) set_value(state, value);
+  for (const State state : model_.visible_states()) set_value(state, value);
 }
 
 void AnswerBuilder::set_q_value(State state, std::string_view action, AnswerNumber value) {
-  const Choice choice = names_.choice(state, action);
+  const Choice choice = names().choice(state, action);
   if (!q_values_->lacks[choice]) throw InputError("action " + quote(action) + " has two Q-values");
   q_values_->set(choice, std::move(value));
 }
 
 void AnswerBuilder::rank_actions() {
-  const Model& model = names_.model();
-  const ModelShape& table = model.shape();
+  const ModelShape& table = model_.shape();
   std::vector<std::uint32_t> order;
   std::vector<bool> is_seen(table.action_names.size());
   bool all_are_numbers = true;
   action_numbers_.resize(is_seen.size());
-  for (const State state : model.states()) {
-    for (const Choice choice : model.choices(state)) {
+  for (const State state : model_.states()) {
+    for (const Choice choice : model_.choices(state)) {
       const std::uint32_t name = table.actions[choice];
-      if (model.is_terminal(state) || is_seen[name]) continue;
+      if (model_.is_terminal(state) || is_seen[name]) continue;
       is_seen[name] = true;
       order.push_back(name);
       const std::optional<std::uint64_t> number = as_count(table.action_names[name]);
@@ -166,15 +164,10 @@ void AnswerBuilder::rank_actions() {
                             quote_all(names));
 }
 
-void AnswerBuilder::set_q_row(State state, std::span<const GivenValue> row) {
-  set_q_row(state, std::vector<AnswerNumber>(row.begin(), row.end()));
-}
-
 void AnswerBuilder::set_q_row(State state, std::span<const AnswerNumber> row) {
   if (action_ranks_.empty()) rank_actions();
-  const Model& model = names_.model();
-  const std::vector<std::uint32_t>& name_of = model.shape().actions;
-  std::vector<Choice> choices(model.choices(state).begin(), model.choices(state).end());
+  const std::vector<std::uint32_t>& name_of = model_.shape().actions;
+  std::vector<Choice> choices(model_.choices(state).begin(), model_.choices(state).end());
   std::ranges::sort(choices, {}, [&](Choice choice) { return action_ranks_[name_of[choice]]; });
   const bool by_number = !action_numbers_.empty() && std::ranges::max(action_numbers_) < row.size();
   if (!by_number && row.size() != action_count_ && row.size() != choices.size()) {
@@ -196,13 +189,13 @@ void AnswerBuilder::set_actions(State state, std::span<const WeightedAction> act
   Policy* sure = std::get_if<Policy>(&policy_);
   lacks_action_[state] = false;
   if (sure != nullptr && actions.size() == 1 && actions.front().probability == "1") {
-    (*sure)[state] = names_.choice(state, actions.front().action);
+    (*sure)[state] = names().choice(state, actions.front().action);
     return;
   }
   std::vector<Choice> choices;
   std::vector<WrittenNumber> written;
   for (const auto& [action, probability] : actions) {
-    choices.push_back(names_.choice(state, action));
+    choices.push_back(names().choice(state, action));
     const GivenValue weight = parse_given_value(probability);
     if (weight && weight->is_finite()) written.push_back(parse_written_number(probability));
   }
@@ -217,17 +210,16 @@ void AnswerBuilder::set_actions(State state, std::span<const WeightedAction> act
       (*sure)[state] = choices.front();
       return;
     }
-    policy_ = as_stochastic(names_.model(), *sure);
+    policy_ = as_stochastic(model_, *sure);
   }
   std::vector<Rational>& probability = std::get<1>(policy_).probability;
-  probability[names_.model().choices(state).front()] = 0;
+  probability[model_.choices(state).front()] = 0;
   for (std::size_t i = 0; i < choices.size(); ++i) probability[choices[i]] += meant[i];
 }
 
 Answer AnswerBuilder::build() && {
   finish_policy();
   if (!answer_.policy_undefined_at) answer_.omitted.undefined_actions.clear();
-  const Model& model = names_.model();
   if (!answer_.policies.empty() && answer_.policies.size() != horizon_) {
     const std::uint64_t count = answer_.policies.size();
     throw MisfitError(fmt::format(
@@ -242,15 +234,15 @@ Answer AnswerBuilder::build() && {
     if (q_values_) answer_.omitted.q_values = std::move(q_values_->lacks);
     return std::move(answer_);
   }
-  for (const State state : model.visible_states()) {
+  for (const State state : model_.visible_states()) {
     if (values_ && values_->lacks[state]) {
-      throw MisfitError("there is no value for state " + quote(model.state_name(state)));
+      throw MisfitError("there is no value for state " + quote(model_.state_name(state)));
     }
-    for (const Choice choice : model.choices(state)) {
+    for (const Choice choice : model_.choices(state)) {
       if (!q_values_ || is_final_[state] || !q_values_->lacks[choice]) continue;
       throw MisfitError(fmt::format("there is no Q-value for state {}, action {}",
-                                    quote(model.state_name(state)),
-                                    quote(model.action_name(choice))));
+                                    quote(model_.state_name(state)),
+                                    quote(model_.action_name(choice))));
     }
   }
   return std::move(answer_);

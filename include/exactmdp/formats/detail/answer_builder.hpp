@@ -34,7 +34,8 @@ class AnswerBuilder {
  public:
   AnswerBuilder(const Model& model, const AnswerOptions& options);
 
-  [[nodiscard]] const NameIndex& names() const { return names_; }
+  /// It is built at the first call, which an answer in arrays never makes.
+  const NameIndex& names() { return names_ ? *names_ : names_.emplace(model_); }
   [[nodiscard]] bool needs_action(State state) const { return !is_final_[state]; }
   [[nodiscard]] bool may_omit() const { return may_omit_; }
 
@@ -53,12 +54,12 @@ class AnswerBuilder {
   void set_value(State state, AnswerNumber value);
   /// Gives every state this value, which only a gain may do.
   void set_all_values(const GivenValue& value);
-  /// These two are for a state that needs an action.
+  /// These three are for a state that needs an action.
+  void set_q_value(Choice choice, AnswerNumber value) { q_values_->set(choice, std::move(value)); }
   void set_q_value(State state, std::string_view action, AnswerNumber value);
   /// A row has an entry for each action number from 0, or for each action of the model, or for
   /// each of the state's own. Integer names stand in numeric order, others as they first appear.
   void set_q_row(State state, std::span<const AnswerNumber> row);
-  void set_q_row(State state, std::span<const GivenValue> row);
   /// For a state that needs an action. Probabilities rounded to single precision are repaired.
   void set_actions(State state, std::span<const WeightedAction> actions);
 
@@ -85,7 +86,8 @@ class AnswerBuilder {
   void finish_policy();
   void rank_actions();
 
-  NameIndex names_;
+  const Model& model_;
+  std::optional<NameIndex> names_;
   Answer answer_;
   std::vector<bool> is_final_;
   std::optional<std::uint64_t> horizon_;
