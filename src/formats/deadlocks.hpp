@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/model_source.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "formats/positional_rows.hpp"
 
 namespace exactmdp {

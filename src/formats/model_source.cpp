@@ -1,4 +1,4 @@
-#include "formats/model_source.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -24,24 +24,26 @@ Labels in_normal_form(const Labels& written) {
   return labels;
 }
 
+std::string asks_undiscounted(const QuestionOptions& asked) {
+  return (asked.target ? spelt_option("target") : spelt_option("criterion", "average")) +
+         " asks an undiscounted question";
+}
+
 Rational choose_discount(ModelSource& source, const ReadOptions& options) {
   // A model that is read for no one question keeps its discount beside the file's criterion.
-  if (options.target || (options.criterion == Criterion::average && options.needs_discount)) {
-    const std::string asks =
-        (options.target ? spelt_option("target") : spelt_option("criterion", "average")) +
-        " asks an undiscounted question";
-    if (options.discount.value_or(1) != 1)
-      throw InputError(asks + ", so it takes no " + spelt_option("discount") + " below 1");
-    if (source.discount.value_or(1) != 1)
-      source.notes.push_back(asks + ": the discount is not used");
-    return 1;
-  }
-  if (options.discount) return *options.discount;
-  if (source.discount || !options.needs_discount || options.horizon)
-    return source.discount.value_or(1);
-  throw InputError(fmt::format(
-      "the file has no discount: give one, such as {}{}", spelt_option("discount", "0.99"),
-      source.labels ? ", or ask about a label with " + spelt_option("target") : ""));
+  const QuestionOptions asked{
+      .target = options.target.has_value(),
+      .avoid = !options.avoid.empty(),
+      .average = options.criterion == Criterion::average && options.needs_discount,
+      .horizon = options.horizon.has_value(),
+      .discount = options.discount};
+  require_whole_question(asked, source.discount || !options.needs_discount,
+                         source.labels.has_value());
+  if (!asked.target && !asked.average)
+    return options.discount.value_or(source.discount.value_or(1));
+  if (source.discount.value_or(1) != 1)
+    source.notes.push_back(asks_undiscounted(asked) + ": the discount is not used");
+  return 1;
 }
 
 Model with_labels_and_starts(Model model, const ModelSource& source, const ReadOptions& options) {
@@ -71,9 +73,6 @@ Question question_of(const Model& model, const ReadOptions& options) {
     question.target = {states_labelled(model, {*options.target}),
                        options.reward ? Measure::reward : Measure::probability};
     if (!options.avoid.empty()) question.target->avoid = states_labelled(model, options.avoid);
-  } else if (!options.avoid.empty()) {
-    throw InputError(fmt::format("{} says where a {} is missed, and there is none",
-                                 spelt_option("avoid"), spelt_option("target")));
   }
   return question;
 }
@@ -100,6 +99,23 @@ ModelFile finish_model(ModelSource source, const ReadOptions& options) {
     (i == reward ? file.reward_name : file.other_rewards.emplace_back()) = source.reward_names[i];
   }
   return file;
+}
+
+void require_whole_question(const QuestionOptions& asked, bool file_has_discount,
+                            bool file_has_labels) {
+  if (asked.avoid && !asked.target) {
+    throw InputError(fmt::format("{} says where a {} is missed, and there is none",
+                                 spelt_option("avoid"), spelt_option("target")));
+  }
+  const bool is_discounted = !asked.target && !asked.average;
+  if (!is_discounted && asked.discount.value_or(1) != 1) {
+    throw InputError(fmt::format("{}, so it takes no {} below 1", asks_undiscounted(asked),
+                                 spelt_option("discount")));
+  }
+  if (!is_discounted || asked.horizon || asked.discount || file_has_discount) return;
+  throw InputError(fmt::format(
+      "the file has no discount: give one, such as {}{}", spelt_option("discount", "0.99"),
+      file_has_labels ? ", or ask about a label with " + spelt_option("target") : ""));
 }
 
 std::optional<std::size_t> choose_reward(std::span<const std::string> names,

@@ -138,12 +138,13 @@ py::dict audit_for_python(const py::object& caller, const py::kwargs& given) {
     findings.append(counterexample_to_python(found));
   for (const auto& [title, model] : report.gone) gone[py::bytes(model.string())] = title;
   using namespace py::literals;
-  return py::dict(
-      "passed"_a = report.passed(), "findings"_a = findings, "gone"_a = gone,
-      "models_posed"_a = report.models_posed, "models_passed"_a = report.passed_cases.size(),
-      "unsupported"_a = report.unsupported, "stopped_early"_a = report.stopped_early,
-      "summary"_a = summarize(report), "_json"_a = document_of(report, write_json_report),
-      "_junit"_a = document_of(report, write_junit_report));
+  return py::dict("passed"_a = report.passed(), "findings"_a = findings, "gone"_a = gone,
+                  "models_posed"_a = report.models_posed,
+                  "models_passed"_a = report.passed_cases.size(),
+                  "unsupported"_a = report.unsupported, "stopped_early"_a = report.stopped_early,
+                  "summary"_a = summarize(report), "_text"_a = describe(report),
+                  "_json"_a = document_of(report, write_json_report),
+                  "_junit"_a = document_of(report, write_junit_report));
 }
 
 /// Whether adding the outcomes up loses nothing: none is repeated, and none has its own reward.

@@ -1,4 +1,5 @@
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "python/bindings.hpp"
 #include "python/numbering.hpp"
 
@@ -35,12 +36,17 @@ PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
                     .horizon = given["horizon"].cast<std::optional<std::uint64_t>>(),
                     .final_values = final_values_of(posed.model, given["final_values"]),
                     .q_values = given["q_values"].cast<bool>()};
+  QuestionOptions asked{.target = !given["target"].is_none(),
+                        .avoid = !given["avoid"].is_none(),
+                        .average = question.criterion == Criterion::average,
+                        .horizon = question.horizon.has_value()};
+  if (given["sets_discount"].cast<bool>()) asked.discount = posed.model.discount();
+  require_whole_question(asked, given["has_discount"].cast<bool>(), !posed.model.labels().empty());
   if (!given["tolerance"].is_none()) question.tolerance = written_number(given["tolerance"]).value;
-  if (!given["target"].is_none()) {
+  if (asked.target) {
     question.target = {set_of_states(posed.model, given["target"]),
                        given["adds_rewards"].cast<bool>() ? Measure::reward : Measure::probability};
-    if (!given["avoid"].is_none())
-      question.target->avoid = set_of_states(posed.model, given["avoid"]);
+    if (asked.avoid) question.target->avoid = set_of_states(posed.model, given["avoid"]);
   }
   // Only a question about a target may need the exact numbers, which can take long.
   if (question.target)
@@ -55,6 +61,13 @@ PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
 
 void bind_questions(py::module_& module) {
   module.def("pose", pose_for_python);
+  module.def("require_discount", [](const PosedModel& posed, bool has_discount) {
+    require_whole_question({}, has_discount, !posed.model.labels().empty());
+  });
+  module.def("choose_reward", [](const std::vector<std::string>& names,
+                                 const std::optional<py::str>& name) {
+    return choose_reward(names, {.reward = name ? std::optional(text_of(*name)) : std::nullopt});
+  });
   module.def("final_states", [](const PosedModel& posed) {
     return to_array<bool>(final_states(posed.model, posed.question));
   });

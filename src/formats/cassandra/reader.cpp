@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/cassandra.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/cassandra/parser.hpp"
-#include "formats/model_source.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp::cassandra {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/csv.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/wording.hpp"
@@ -12,7 +13,6 @@
 #include "formats/csv/rewards.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
-#include "formats/model_source.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/drn.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
-#include "formats/model_source.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"

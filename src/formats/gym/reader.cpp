@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/gym.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/json/tree.hpp"
-#include "formats/model_source.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

@@ -8,11 +8,11 @@
 #include <fmt/format.h>
 
 #include "exactmdp/formats/detail/headings.hpp"
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/json/tree.hpp"
-#include "formats/model_source.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -50,22 +50,15 @@ class JsonModelReader {
  private:
   using Kind = JsonValue::Kind;
   using KeyAndRole = std::pair<const std::string, std::optional<std::size_t>>;
-  struct KeptOutcome {
-    std::string state;
-    std::string action;
-    std::optional<std::string> next;
-    Rational probability;
-    Rational reward;
-  };
 
   [[nodiscard]] std::vector<ListedOutcome> listed_outcomes(const Model& model) const {
     const NameIndex names(model);
     std::vector<ListedOutcome> outcomes;
-    for (const auto& [state, action, next, probability, reward] : kept_) {
-      if (probability == 0) continue;
-      outcomes.push_back({names.choice(names.state(state), action),
-                          next ? names.state(*next) : model.visible_state_count(), probability,
-                          reward});
+    for (const Outcome& kept : kept_) {
+      if (kept.probability.value == 0) continue;
+      outcomes.push_back({names.choice(names.state(kept.state), kept.action),
+                          kept.next ? names.state(*kept.next) : model.visible_state_count(),
+                          kept.probability.value, kept.reward});
     }
     return outcomes;
   }
@@ -221,7 +214,7 @@ class JsonModelReader {
     kept_.push_back(
         {state_name, action_name,
          next->kind == Kind::null ? std::nullopt : std::optional(next->name("the next state")),
-         parse_number(probability->text),
+         parse_written_number(probability->text),
          reward != nullptr ? parse_number(reward->text) : Rational()});
   }
 
@@ -237,7 +230,7 @@ class JsonModelReader {
   ReadOptions options_;
   Question asked_;  // By the file.
   bool keeps_outcomes_;
-  std::vector<KeptOutcome> kept_;
+  std::vector<Outcome> kept_;
   Place latest_line_ = 0;                                                 // Of a transition.
   std::map<std::string, std::optional<std::size_t>, std::less<>> roles_;  // By key.
   std::vector<const KeyAndRole*> latest_keys_;

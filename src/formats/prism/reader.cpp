@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/detail/prism.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/deadlocks.hpp"
 #include "formats/foreign_files.hpp"
-#include "formats/model_source.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/prism/companions.hpp"
 #include "formats/prism/rewards.hpp"

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 #include "formats/archive/archive.hpp"
 #include "formats/deadlocks.hpp"
-#include "formats/model_source.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"

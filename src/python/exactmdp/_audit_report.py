@@ -62,6 +62,7 @@ class AuditReport:
     unsupported: dict[str, int]  # How many models the solver declined, by its reason.
     stopped_early: bool
     summary: str  # The report's first lines, with one for each finding.
+    _text: str
     _json: str
     _junit: str
 
@@ -88,9 +89,7 @@ class AuditReport:
         return self.passed
 
     def __repr__(self) -> str:
-        numbered = enumerate(self.findings, 1)
-        details = [f"Finding {number}: {found}" for number, found in numbered if not found.known]
-        return "\n\n".join([self.summary, *details])
+        return self._text.rstrip()
 
     def _repr_html_(self) -> str:
         headline, *lines = self.summary.split("\n")

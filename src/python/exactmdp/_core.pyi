@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,9 +127,16 @@ def pose(
     target: _Mask | None,
     avoid: _Mask | None,
     adds_rewards: bool,
+    has_discount: bool,
+    sets_discount: bool,
     tolerance: object,
     q_values: bool,
 ) -> Model: ...
+def require_discount(model: Model, has_discount: bool, /) -> None: ...
+@overload
+def choose_reward(names: Sequence[str], name: str, /) -> int: ...
+@overload
+def choose_reward(names: Sequence[str], name: None, /) -> int | None: ...
 def final_states(posed: Model, /) -> _Mask: ...
 def states_named(model: Model, items: Iterable[object], keyword: str, /) -> _Mask: ...
 def by_state(model: Model, part: Part, name: str, /) -> list[Any]: ...

@@ -1,7 +1,7 @@
 """A model file, with what it leaves for a question to settle."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 from unicodedata import normalize
@@ -18,13 +18,13 @@ class Rewards:
 
     own: str | None = "reward"  # That of the model itself. If None, it pays 0 in place of one.
     was_chosen: bool = False  # Whether `load` was given `reward=`.
-    are_absent: bool = False  # Whether the file has none.
+    names: Sequence[str] = ("reward",)  # Those that are left to choose among.
     # While none is chosen: the model under each, or why it cannot be read.
     others: Mapping[str, _core.Model | str] = field(default_factory=dict)
 
     def require_own(self) -> None:
-        if self.own is None:
-            raise InputError(f"choose a reward with reward=; the rewards are {list(self.others)}")
+        """Raises InputError if there are several and none is chosen."""
+        _core.choose_reward(self.names, None)
 
     def has_same_choice(self, other: "Rewards") -> bool:
         def same(ours: _core.Model | str, theirs: _core.Model | str) -> bool:
@@ -37,17 +37,12 @@ class Rewards:
         )
 
     def model_paying(self, name: str, own_model: _core.Model) -> _core.Model:
-        if self.are_absent:
-            raise InputError(f"there is no reward {name!r}; the model has none")
-        models = self.others if self.own is None else {self.own: own_model}
-        found = [models[key] for key in models if normalize("NFC", key) == normalize("NFC", name)]
-        if not found and self.was_chosen:
+        if self.was_chosen and normalize("NFC", name) != normalize("NFC", self.names[0]):
             raise InputError(f"the model was loaded with reward={self.own!r}, and has no other")
-        if not found:
-            raise InputError(f"there is no reward {name!r}; the rewards are {list(models)}")
-        if isinstance(found[0], str):
-            raise InputError(found[0])
-        return found[0]
+        found = self.others.get(self.names[_core.choose_reward(self.names, name)], own_model)
+        if isinstance(found, str):
+            raise InputError(found)
+        return found
 
 
 def rewards_of(
@@ -55,11 +50,11 @@ def rewards_of(
 ) -> Rewards:
     """All are read at once, so that a later change to the file does not change the model."""
     if was_chosen or not file.other_rewards:
-        return Rewards(file.reward_name, was_chosen, are_absent=not file.has_rewards)
+        return Rewards(file.reward_name, was_chosen, [file.reward_name] if file.has_rewards else [])
     models: dict[str, _core.Model | str] = {}
     for name in file.other_rewards:
         try:
             models[name] = read(name).model
         except InputError as error:
             models[name] = str(error)
-    return Rewards(None, others=models)
+    return Rewards(None, names=file.other_rewards, others=models)

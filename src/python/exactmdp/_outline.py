@@ -10,7 +10,6 @@ import scipy.sparse
 
 from . import _core
 from ._arrays import Floats, Indices, Mask
-from ._core import InputError
 from ._display import in_brackets, model_number
 from ._files import Rewards
 from ._immutable import Immutable
@@ -150,9 +149,7 @@ class Outline(Immutable):
         return self._given_names[state] if self._given_names else str(state)
 
     def _require_discount(self) -> None:
-        if not self._origin.has_discount:
-            hint = ", or ask about a label with target=" if self.labels else ""
-            raise InputError(f"the file has no discount: give one, such as discount=0.99{hint}")
+        _core.require_discount(self._core, self._origin.has_discount)
 
     @cached_property
     def _given_names(self) -> list[str]:

@@ -5,7 +5,6 @@ from typing import Any, Literal, TypedDict
 from . import _core
 from ._answers import by_state
 from ._arrays import Mask, Number, as_count
-from ._core import InputError
 from ._model import Model
 from ._outline import Objective
 from ._states import mask_of, start_distribution
@@ -40,16 +39,8 @@ def chosen_model(model: Model, question: Question, target: Mask | None) -> _core
         core = core.with_objective(objective)
     if (start := question.get("start")) is not None:
         core = core.with_starts(start_distribution(model, start))
-    is_discounted = target is None and question.get("criterion") != "average"
     if (discount := question.get("discount")) is not None:
         core = core.with_discount(discount)
-        if not is_discounted and core.discount() != 1:
-            asks = 'criterion="average"' if target is None else "target="
-            raise InputError(
-                f"{asks} asks an undiscounted question, so it takes no discount= below 1"
-            )
-    elif is_discounted and question.get("horizon") is None:
-        model._require_discount()
     return core
 
 
@@ -71,8 +62,6 @@ def pose(
         question = question.copy()
         question["criterion"], question["horizon"] = model.criterion, model.horizon
     target, avoid = states_of("target"), states_of("avoid")
-    if target is None and avoid is not None:
-        raise InputError("avoid= says where a target= is missed, and there is none")
     horizon, final_values = question.get("horizon"), question.get("final_values")
     return _core.pose(
         chosen_model(model, question, target),
@@ -82,6 +71,8 @@ def pose(
         target=target,
         avoid=avoid,
         adds_rewards=question.get("reward") is not None or model._origin.rewards.was_chosen,
+        has_discount=model._origin.has_discount,
+        sets_discount=question.get("discount") is not None,
         tolerance=tolerance,
         q_values=q_values,
     )

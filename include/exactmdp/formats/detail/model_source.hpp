@@ -28,6 +28,19 @@ struct ModelSource {
 /// Builds the model, and finds its starts and its target.
 ModelFile finish_model(ModelSource source, const ReadOptions& options);
 
+/// Which options a user has given, on the command line or in Python.
+struct QuestionOptions {
+  bool target = false;
+  bool avoid = false;
+  bool average = false;
+  bool horizon = false;
+  std::optional<Rational> discount;
+};
+
+/// Throws InputError if the options contradict each other, or if the question lacks a discount.
+void require_whole_question(const QuestionOptions& asked, bool file_has_discount,
+                            bool file_has_labels);
+
 /// Which of a file's rewards the options ask for. A question about probability needs none.
 /// Throws InputError, listing the names, if the choice is unknown or open.
 std::optional<std::size_t> choose_reward(std::span<const std::string> names,
