@@ -25,7 +25,7 @@ BUILD = ROOT / "build"
 UNITS = BUILD / "lint"
 FOLDERS = ("include", "src", "properties", "tests", "docs", ".ci")
 # Each of these files defines a name that a neighbour defines too, such as main.
-LINTED_ALONE = ("docs/examples", "tests/consumer", "src/cli/no_audit.cpp")
+LINTED_ALONE = ("docs/examples", "tests/consumer", "src/cli/no_audit.cpp", "src/formats/json/parser.cpp")
 CLANG_TIDY = (
     "clang-tidy-19",
     "--quiet",
@@ -71,7 +71,9 @@ def unit_name(path: Path) -> Path:
     if path.is_relative_to("include/exactmdp"):
         folder = path.parent.parent if path.parent.name == "detail" else path.parent
         return "src" / folder.relative_to("include/exactmdp")
-    return path if any(map(path.is_relative_to, LINTED_ALONE)) else path.parent
+    if any(map(path.is_relative_to, LINTED_ALONE)):
+        return path
+    return Path(*path.parent.parts[:2]) if path.is_relative_to("src") else path.parent
 
 
 def units_of(files: Iterable[Path]) -> list[Unit]:

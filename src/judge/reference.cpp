@@ -42,10 +42,15 @@ auto evaluation(const Model& model, Question question, const OracleOptions& opti
 
 Reference endless_reference(const Model& model, Question question, bool is_first,
                             const OracleOptions& options) {
-  // Balls give each Q-value a bound of its own. The solver's one bound serves past their digits.
-  const bool encloses_q_values = question.q_values && is_first;
-  question.q_values = question.q_values && !encloses_q_values;
-  const Solution optimum = unrounded(solve(model, question, options));
+  // Balls give each Q-value a bound of its own. The solver's one bound serves past their digits,
+  // and between infinities of both signs, where it takes the exact gains.
+  const bool wants_q_values = std::exchange(question.q_values, question.q_values && !is_first);
+  Solution optimum = unrounded(solve(model, question, options));
+  if (wants_q_values && !optimum.q_values && optimum.values.has_infinity(1) &&
+      optimum.values.has_infinity(-1)) {
+    question.q_values = true;
+    optimum = unrounded(solve(model, question, options));
+  }
   Reference reference{.values = estimates_of(model, optimum),
                       .policy = optimum.policy,
                       .policy_loss_bound = optimum.policy_loss_bound,
@@ -53,14 +58,14 @@ Reference endless_reference(const Model& model, Question question, bool is_first
   const Model asked = as_asked(model, question);
   if (optimum.accuracy == Accuracy::exact) {
     question.tolerance.reset();
-    if (question.q_values || encloses_q_values) {
+    if (wants_q_values) {
       reference.q_values = estimates_within(
           action_values(asked, question, asked.discount(), optimum.values, optimum.certificate), 0);
     }
-  } else if (question.q_values || encloses_q_values) {
+  } else if (wants_q_values) {
     Balls balls = enclosed_action_values(asked, question, asked.discount(), reference.values.balls);
     reference.q_values =
-        encloses_q_values ? estimates_in(std::move(balls))
+        !optimum.q_values ? estimates_in(std::move(balls))
                           : with_zeros(estimates_within(*optimum.q_values, optimum.q_error_bound),
                                        [&](Choice choice) { return balls[choice].is_zero(); });
   }

@@ -39,8 +39,6 @@ std::string objections_to_files(const Model& model, const Question& question) {
 /// The same without Q-values and, where there are any, with them.
 std::string objections_to_own_answers(const Model& model, Question question) {
   const std::string objections = objections_to_files(model, question);
-  const PackedValues values = solve(model, question).values;
-  if (values.has_infinity(1) && values.has_infinity(-1)) return objections;
   question.q_values = question.criterion == Criterion::total &&
                       std::ranges::count(final_states(model, question), false) > 0;
   return objections + (question.q_values ? objections_to_files(model, question) : "");

@@ -58,6 +58,27 @@ def violations(root):
     return found
 
 
+def trusted_files(root):
+    """What the checker's sources include, with the source of each header, and so on."""
+    waiting = [path.relative_to(root) for path in root.glob("src/certificate/*.cpp")]
+    found = set()
+    while waiting:
+        path = waiting.pop()
+        if path is None or path in found:
+            continue
+        found.add(path)
+        names = INCLUDE.findall((root / path).read_text(encoding="utf-8"))
+        waiting += [find_header(root, path, name) for name in names]
+        waiting.append(find_header(root, path, f"{module_of(path)}/{path.stem}.cpp"))
+    return {(module_of(path), path.stem) for path in found}
+
+
+def listed_files(page):
+    """The names in the rows of a table that start with a module."""
+    rows = re.findall(r"^\| `(\w+)` \|(.*)\|$", page, re.MULTILINE)
+    return {(module, name) for module, names in rows for name in re.findall(r"`(\w+)`", names)}
+
+
 def seeded_violations(source, line):
     """The violations in a small project where `source` holds one line."""
     headers = ["include/exactmdp/model/a.hpp", "include/exactmdp/oracle/b.hpp", "src/oracle/c.hpp"]
@@ -74,6 +95,16 @@ class Layers(unittest.TestCase):
 
     def test_the_sources_keep_the_rules(self):
         self.assertEqual(violations(ROOT), [])
+
+    def test_the_page_lists_just_the_trusted_files(self):
+        page = (ROOT / "docs/trusted.md").read_text(encoding="utf-8")
+        self.assertEqual(listed_files(page), trusted_files(ROOT))
+
+    def test_the_layout_names_only_files_that_exist(self):
+        page = (ROOT / "docs/layout.md").read_text(encoding="utf-8")
+        names = re.findall(r"`(\w+/[\w/*]+\.[\w*]+)`", page)
+        self.assertGreater(len(names), 15)
+        self.assertEqual([name for name in names if not any(ROOT.glob(f"src/{name}"))], [])
 
     def test_each_layer_has_sources(self):
         files = [*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.cpp")]
