@@ -213,6 +213,7 @@ bool is_accepted(const Model& model, const Candidate& candidate) {
       .policy = first_choices(model),
       .criterion = candidate.criterion,
       .accuracy = Accuracy::bounded,
+      .policy_loss_bound = 1,  // 0 would also claim the best gain for an infinite total.
       .intervals = Intervals{candidate.x, candidate.x, packed(candidate.potentials)}};
   const auto rejection = verify(model, {.criterion = candidate.criterion}, claim).rejection;
   return !rejection || rejection->cause.starts_with("the lower bound");

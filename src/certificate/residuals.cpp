@@ -35,8 +35,7 @@ bool are_copies(const ExactRows& rows, Choice a, Choice b) {
 }
 
 /// The same as far as it shows without making the model exact.
-bool came_as_copies(const Model& model, Choice a, Choice b) {
-  if (model.doubles().rewards[a] != model.doubles().rewards[b]) return false;
+[[gnu::noinline]] bool came_as_copies(const Model& model, Choice a, Choice b) {
   const WrittenRows* rows = model.written();
   if (rows == nullptr) return model.rows()->came_exact && are_copies(model.exact_rows(), a, b);
   const auto are_alike = [rows](std::uint32_t x, std::uint32_t y) {
@@ -54,12 +53,15 @@ auto residuals_of(const Model& model, const Policy& policy, const auto& advantag
   using Number = decltype(advantage(0, 0));
   using End = std::decay_t<decltype(lower_end(Number()))>;
   const auto residuals_at = [&](State state) {
-    const Number own = advantage(state, policy[state]);
+    Number own{};
     std::optional<Number> rival;
     for (const Choice choice : model.choices(state)) {
-      if (choice == policy[state] || are_tied(choice, policy[state])) continue;
-      const Number other = advantage(state, choice);
-      rival = rival ? larger_of(*rival, other) : other;
+      Number found = advantage(state, choice);
+      if (choice == policy[state]) {
+        own = std::move(found);
+      } else if (!are_tied(choice, policy[state])) {
+        rival = rival ? larger_of(*rival, found) : std::move(found);
+      }
     }
     const Number best = rival ? larger_of(own, *rival) : own;
     const auto lead = rival ? std::optional<End>(lower_end(own - *rival)) : std::nullopt;
@@ -98,11 +100,14 @@ std::optional<Residuals> enclosed_residuals(const Model& model, const PackedValu
   const EnclosedBackup backup(model, Discounting(model.discount()), true, x);
   const ResidualsIn<double> seen = residuals_of(
       model, policy,
-      [&, maximises = direction(model) > 0](State state, Choice choice) {
-        const Ball advantage = backup.advantage(state, choice);
-        return maximises ? advantage : -advantage;
-      },
-      [&](Choice a, Choice b) { return came_as_copies(model, a, b); });
+      [&, maximises = direction(model) > 0](State state, Choice choice)
+          __attribute__((always_inline)) {
+            const Ball advantage = backup.advantage(state, choice);
+            return maximises ? advantage : -advantage;
+          },
+      [&, rewards = model.doubles().rewards.data()](Choice a, Choice b) {
+        return rewards[a] == rewards[b] && came_as_copies(model, a, b);
+      });
   if (!std::isfinite(seen.size() + seen.shortfall + seen.lowest + seen.lead.value_or(0)))
     return std::nullopt;
   return Residuals{exact_value(seen.lowest),

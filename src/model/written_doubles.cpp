@@ -16,8 +16,8 @@ bool is_to_be_scaled(const WrittenRow& row, double sum) {
   return !(std::abs(sum - 1) <= static_cast<double>(row.entries().size()) * 0x1p-49);
 }
 
-bool is_accepted(const WrittenRow& row, double sum) {
-  if (row.is_surely_repairable(sum) || row.short_miss() == 0) return true;
+bool is_accepted(const WrittenRow& row, double sum, double least) {
+  if (row.is_surely_repairable(sum, least) || row.short_miss() == 0) return true;
   try {
     std::ignore = row.meant();
     return true;
@@ -134,7 +134,7 @@ RowSurvey survey_rows(const WrittenRows& rows) {
       // Once one row needs repair, it no longer matters which others sum to exactly 1.
       if (survey.has_repairs || !row.sums_to_one()) {
         survey.has_repairs = true;
-        if (!is_accepted(row, sum)) return RowSurvey{.refused_row = index};
+        if (!is_accepted(row, sum, least)) return RowSurvey{.refused_row = index};
       }
       survey.has_zeros = survey.has_zeros || least <= 0;
       survey.longest_row = std::max<std::uint32_t>(survey.longest_row, row.entries().size());

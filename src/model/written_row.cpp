@@ -103,16 +103,17 @@ bool WrittenRow::sums_to_one() const {
   return total == 1;
 }
 
-bool WrittenRow::is_surely_repairable(double total) const {
+bool WrittenRow::is_surely_repairable(double total, double least) const {
   const WrittenColumn& column = rows.probabilities;
   const NumberList& list = *column.numbers;
   constexpr std::size_t longest_row = 1 << 24;  // A sum of so many is right to 2^-28.
   if (rows.repair == RowRepair::strict || entries().size() > longest_row) return false;
-  for (const std::uint32_t entry : entries()) {
-    if (column[entry] < -largest_noise / 2) return false;
-    if (list.has_fractions && list.text(column.id(entry)).find('/') != std::string_view::npos)
-      return false;
-  }
+  const auto is_fraction = [&](std::uint32_t entry) {
+    return list.text(column.id(entry)).find('/') != std::string_view::npos;
+  };
+  if (least < -largest_noise / 2 ||
+      (list.has_fractions && std::ranges::any_of(entries(), is_fraction)))
+    return false;
   if (rows.repair == RowRepair::normalize) return total > 0;
   const double miss = std::abs(total - 1);
   if (miss <= error_of_long_sums / 2) return true;

@@ -30,8 +30,8 @@ struct WrittenRow {
   [[nodiscard]] std::optional<double> short_miss() const;
   /// Whether it is a distribution as it stands.
   [[nodiscard]] bool sums_to_one() const;
-  /// Whether its doubles show that repair_row() accepts it. `total` is sum().
-  [[nodiscard]] bool is_surely_repairable(double total) const;
+  /// Whether its doubles show that repair_row() accepts it. `total` is sum(), and no entry is below `least`.
+  [[nodiscard]] bool is_surely_repairable(double total, double least) const;
 };
 
 /// The exact expected reward of a choice whose row has these probabilities.

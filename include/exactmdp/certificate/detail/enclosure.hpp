@@ -35,10 +35,10 @@ namespace exactmdp {
   // A term meets one subtraction, one product and up to length - 1 additions.
   const double length = rows.first_entry[row + 1] - rows.first_entry[row];
   const auto [share, capped_share, cap] = rows.radius;
-  const double radius = ((length + 1) * unit_roundoff + share) * size + (1 + share) * inherited +
-                        std::min(capped_share * (size + inherited), cap * reach) +
-                        underflow_error * (reach + length);
-  return {sum, radius * (1 + 4 * (length + 8) * unit_roundoff)};
+  const double margin = 1 + 4 * (length + 8) * unit_roundoff;
+  const double of_terms = ((length + 1) * unit_roundoff + share) * size + (1 + share) * inherited;
+  const double of_fractions = std::min(capped_share * (size + inherited), cap * reach);
+  return {sum, margin * (of_terms + (of_fractions + underflow_error * (reach + length)))};
 }
 
 /// A discount in balls.
@@ -54,7 +54,7 @@ struct Discounting {
   /// this form, in which an error in the probabilities weighs only differences of values.
   [[nodiscard, gnu::always_inline]] Ball advantage(Ball reward, Ball own,
                                                    Ball mean_above_own) const {
-    return reward - one_minus_discount * own + discount * mean_above_own;
+    return multiply_add(discount, mean_above_own, multiply_add(one_minus_discount, -own, reward));
   }
 };
 
@@ -77,7 +77,8 @@ class EnclosedBackup {
   /// r + discount P x.
   [[nodiscard, gnu::always_inline]] Ball operator()(Choice choice) const {
     const Ball mean = mean_above(choice, {}, [](State) { return false; });
-    return reward(choice) + discounting_.discount * (x_.offset + mean);
+    return multiply_add(discounting_.discount, x_.offset.is_zero() ? mean : x_.offset + mean,
+                        reward(choice));
   }
 
   /// The same less x(state).

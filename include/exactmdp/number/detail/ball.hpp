@@ -71,12 +71,18 @@ using Balls = LongVector<Ball>;
   return a + -b;
 }
 
-[[gnu::always_inline]] inline Ball operator*(Ball a, Ball b) {
-  if (a.is_zero() || b.is_zero()) return {};
+/// a * b + addend.
+[[gnu::always_inline]] inline Ball multiply_add(Ball a, Ball b, Ball addend) {
+  if (a.is_zero() || b.is_zero()) return addend;
   const double product = a.center * b.center;
-  return {product,
-          rounded_up(std::abs(a.center) * b.radius + (std::abs(b.center) + b.radius) * a.radius +
-                     unit_roundoff * std::abs(product) + underflow_error)};
+  const double sum = product + addend.center;
+  const double rounding = unit_roundoff * (std::abs(product) + std::abs(sum)) + underflow_error;
+  const double of_others = std::abs(b.center) * a.radius + addend.radius + rounding;
+  return {sum, rounded_up((std::abs(a.center) + a.radius) * b.radius + of_others)};
+}
+
+inline Ball operator*(Ball a, Ball b) {
+  return multiply_add(a, b, {});
 }
 
 inline Ball magnitude(Ball x) {
