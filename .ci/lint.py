@@ -25,7 +25,12 @@ BUILD = ROOT / "build"
 UNITS = BUILD / "lint"
 FOLDERS = ("include", "src", "properties", "tests", "docs", ".ci")
 # Each of these files defines a name that a neighbour defines too, such as main.
-LINTED_ALONE = ("docs/examples", "tests/consumer", "src/cli/no_audit.cpp", "src/formats/json/parser.cpp")
+LINTED_ALONE = (
+    "docs/examples",
+    "tests/consumer",
+    "src/cli/no_audit.cpp",
+    "src/formats/json/parser.cpp",
+)
 CLANG_TIDY = (
     "clang-tidy-19",
     "--quiet",

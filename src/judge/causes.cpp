@@ -42,7 +42,8 @@ std::optional<Cause> find_scaled_gain(const Claims& claims, const Tolerance& tol
       claims.near, {}, [](const Claim& claim) { return std::abs(claim.right.center); });
   const double factor = std::round(100 * largest.given / largest.right.center) / 100;
   const auto scaled = [&](const Claim& claim) { return factor * claim.right.center; };
-  if (!(factor > 0 && factor < 1) || !would_pass(claims, tolerance, scaled)) return std::nullopt;
+  const bool is_a_share = factor > 0 && factor < 1;  // NaN is none.
+  if (!is_a_share || !would_pass(claims, tolerance, scaled)) return std::nullopt;
   return Cause{CauseKind::scaled_gain,
                fmt::format("the gains are the right ones times {}, as when the aperiodicity "
                            "transform is not undone",

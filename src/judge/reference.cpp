@@ -24,7 +24,8 @@ Estimate estimate_between(const Extended& lower, const Extended& upper, const Ex
 Estimates with_zeros(Estimates estimates, const auto& is_zero) {
   std::vector<bool> zeros(estimates.balls.size());
   for (std::uint32_t i = 0; i < zeros.size(); ++i) {
-    if ((zeros[i] = is_zero(i))) estimates.balls[i] = {};
+    zeros[i] = is_zero(i);
+    if (zeros[i]) estimates.balls[i] = {};
   }
   estimates.at = [zeros = std::move(zeros), at = std::move(estimates.at)](std::uint32_t i) {
     return zeros[i] ? Estimate{} : at(i);

@@ -115,7 +115,8 @@ DoubleRows mixture_in_doubles(const Model& model, const Rows& weights) {
           .radius = terms.next.size() == terms.row_count() ? a : of_products};
 }
 
-std::shared_ptr<const Rows> mixed_rows(const Model& model, std::shared_ptr<const Rows> weights) {
+std::shared_ptr<const Rows> mixed_rows(const Model& model,
+                                       const std::shared_ptr<const Rows>& weights) {
   return derived_rows(
       model.rows(), [=] { return mixture_in_doubles(model, *weights); },
       [=] { return exact_mixture(model, *weights->exact); });
@@ -169,7 +170,7 @@ std::shared_ptr<const Rows> rows_of(const Model& model, const StepPolicy& policy
 }
 
 Model induced_chain(const Model& model, const StepPolicy& policy) {
-  std::shared_ptr<const Rows> weights = rows_of(model, policy);
+  const std::shared_ptr<const Rows> weights = rows_of(model, policy);
   ModelShape shape{.terminal = model.shape().terminal,
                    .action_names = model.shape().action_names,
                    .state_names = model.shape().state_names,
@@ -181,8 +182,8 @@ Model induced_chain(const Model& model, const StepPolicy& policy) {
     shape.actions.push_back(sure != nullptr ? model.shape().actions[(*sure)[state]]
                                             : static_cast<int>(model.is_terminal(state)));
   }
-  return {std::make_shared<const ModelShape>(std::move(shape)),
-          mixed_rows(model, std::move(weights)), model.discount(), model.objective()};
+  return {std::make_shared<const ModelShape>(std::move(shape)), mixed_rows(model, weights),
+          model.discount(), model.objective()};
 }
 
 Model Model::stopped_at(const std::vector<bool>& stops) const {

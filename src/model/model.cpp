@@ -126,7 +126,7 @@ Model Model::counting_steps() const {
   return paying(std::move(counts));
 }
 
-Model Model::paying(SharedArray<double> amounts) const {
+Model Model::paying(const SharedArray<double>& amounts) const {
   const auto in_doubles = [source = rows_, amounts] {
     DoubleRows rows = *source->doubles;
     rows.rewards = amounts;

@@ -42,7 +42,8 @@ std::string_view shortest_text(Float x, std::array<char, 32>& buffer) {
 std::optional<ShortNumber> shortest_digits(double x) {
   if (x < 0) return std::nullopt;
   std::array<char, 32> buffer{};
-  const char* symbol = shortest_text(x, buffer).data();
+  shortest_text(x, buffer);
+  const char* symbol = buffer.data();
   ShortNumber number{.digits = static_cast<std::uint64_t>(*symbol++ - '0')};
   for (symbol += *symbol == '.' ? 1 : 0; *symbol != 'e'; ++symbol, ++number.decimal_places)
     number.digits = 10 * number.digits + (*symbol - '0');

@@ -73,7 +73,7 @@ std::string_view cause_of_miss(std::span<const WrittenNumber> row, const Rationa
 std::optional<SimpleFraction> guess_simple_fraction(double x) {
   constexpr std::uint64_t largest_bottom = 1'000'000;
   constexpr std::uint64_t reach = 5'400;  // 1e-15 and the rounding of x, in units of 1/q.
-  if (!(x >= 0 && x < 2)) return std::nullopt;
+  if (x < 0 || x >= 2) return std::nullopt;
   std::uint64_t divisor = std::uint64_t{1} << 62;
   auto remainder = static_cast<std::uint64_t>(x * 0x1p62);
   SimpleFraction earlier{1, 0};

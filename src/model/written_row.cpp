@@ -22,6 +22,30 @@ constexpr auto powers_of_ten = [] {
   return powers;
 }();
 
+/// Puts a column's numbers in the pool of exact rows. One that repeats is parsed and looked up once.
+class PooledColumn {
+ public:
+  PooledColumn(const WrittenColumn& column, ExactRowsBuilder& rows)
+      : column_(column), rows_(rows), zero_(rows.intern(0)) {}
+
+  /// An empty column is 0 throughout.
+  NumberId operator[](std::uint32_t entry) {
+    if (column_.empty()) return zero_;
+    const NumberId key =
+        column_.numbers->text_ends.empty() ? floats_.intern(column_[entry]) : column_.id(entry);
+    if (key >= known_.size()) known_.resize(key + std::size_t{1});
+    if (!known_[key]) known_[key] = rows_.intern(column_.written(entry).value);
+    return *known_[key];
+  }
+
+ private:
+  const WrittenColumn& column_;
+  ExactRowsBuilder& rows_;
+  NumberId zero_;
+  Pool<double> floats_;
+  std::vector<std::optional<NumberId>> known_;
+};
+
 /// Finds the largest change of a probability. Only a row that may set a record is repaired exactly.
 struct AdjustmentSearch {
   RowAdjustments found;
@@ -151,43 +175,29 @@ Rational expected_reward(const WrittenRows& rows, Choice choice,
 ExactRows exact_rows_of(const WrittenRows& rows) {
   ExactRowsBuilder exact;
   exact.reserve(rows.choice_count(), rows.next.size());
-  // Each written number that repeats is parsed and looked up once.
-  const auto pooling = [&exact](const WrittenColumn& column) {
-    return [&, floats = Pool<double>(),
-            known = std::vector<std::optional<NumberId>>()](std::uint32_t entry) mutable {
-      const NumberId key =
-          column.numbers->text_ends.empty() ? floats.intern(column[entry]) : column.id(entry);
-      if (key >= known.size()) known.resize(key + std::size_t{1});
-      if (!known[key]) known[key] = exact.intern(column.written(entry).value);
-      return *known[key];
-    };
-  };
-  auto probability = pooling(rows.probabilities);
-  auto reward = pooling(rows.rewards);
-  auto outcome_reward = pooling(rows.outcome_rewards);
+  PooledColumn probabilities(rows.probabilities, exact);
+  PooledColumn rewards(rows.rewards, exact);
+  PooledColumn outcome_rewards(rows.outcome_rewards, exact);
   for (Choice choice = 0; choice < rows.choice_count(); ++choice) {
     const WrittenRow row{rows, rows.row_of(choice)};
     const std::uint32_t first = rows.first_entry[row.row];
     const std::vector<Rational> repaired =
         row.short_miss() == 0 ? std::vector<Rational>() : row.meant();
-    Rational mean;
     const bool has_mean = !rows.outcome_rewards.empty() && !pays_alike(rows, row.row);
+    Rational mean;
     for (const std::uint32_t entry : row.entries()) {
       const NumberId p =
-          repaired.empty() ? probability(entry) : exact.intern(repaired[entry - first]);
+          repaired.empty() ? probabilities[entry] : exact.intern(repaired[entry - first]);
       exact.add(rows.next[entry], p);
-      if (!has_mean || rows.outcome_rewards[entry] == 0) continue;
-      const NumberId paid = outcome_reward(entry);
+      if (!has_mean) continue;
+      const NumberId paid = outcome_rewards[entry];
       mean += exact[p] * exact[paid];
     }
-    std::optional<NumberId> total;
-    if (!rows.outcome_rewards.empty())
-      total = has_mean ? exact.intern(mean) : outcome_reward(first);
-    if (!rows.rewards.empty() && (!total || rows.rewards[choice] != 0)) {
-      const NumberId own = reward(choice);
-      total = total ? exact.intern(exact[own] + exact[*total]) : own;
-    }
-    exact.end_row(total ? *total : exact.intern(0));
+    const NumberId own = rewards[choice];
+    const NumberId of_outcomes = has_mean ? exact.intern(mean) : outcome_rewards[first];
+    const NumberId only = exact[own].is_zero() ? of_outcomes : own;
+    const bool has_both = !exact[own].is_zero() && !exact[of_outcomes].is_zero();
+    exact.end_row(has_both ? exact.intern(exact[own] + exact[of_outcomes]) : only);
   }
   return std::move(exact).build();
 }

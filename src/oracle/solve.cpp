@@ -7,12 +7,12 @@
 #include "exactmdp/certificate/verify.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
-#include "oracle/intervals/intervals.hpp"
-#include "oracle/residual/residual_bounds.hpp"
 #include "oracle/digits.hpp"
 #include "oracle/exact/exact_solve.hpp"
 #include "oracle/horizon.hpp"
+#include "oracle/intervals/intervals.hpp"
 #include "oracle/q_values.hpp"
+#include "oracle/residual/residual_bounds.hpp"
 
 namespace exactmdp {
 namespace {

@@ -8,8 +8,8 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "oracle/exact/elimination.hpp"
-#include "oracle/numeric/float_system.hpp"
 #include "oracle/exact/refinement.hpp"
+#include "oracle/numeric/float_system.hpp"
 #include "tests/support/search.hpp"
 
 namespace exactmdp::test {

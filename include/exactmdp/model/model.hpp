@@ -130,7 +130,7 @@ class Model {
   /// The same states and choices, but each choice of the given states stays there and pays 0.
   [[nodiscard]] Model stopped_at(const std::vector<bool>& stops) const;
   /// The same rows, paying these amounts by choice, at discount 1 and maximising.
-  [[nodiscard]] Model paying(SharedArray<double> amounts) const;
+  [[nodiscard]] Model paying(const SharedArray<double>& amounts) const;
   /// The same rows, paying 1 for each step before a terminal state, at discount 1 and maximising.
   /// Its optimal values are the longest expected durations of an episode.
   [[nodiscard]] Model counting_steps() const;

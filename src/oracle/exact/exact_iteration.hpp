@@ -2,9 +2,9 @@
 /// Exact policy iteration, one component of the model after the other.
 #pragma once
 
-#include "oracle/exact/blocks.hpp"
 #include "exactmdp/question/question.hpp"
 #include "exactmdp/question/solution.hpp"
+#include "oracle/exact/blocks.hpp"
 #include "oracle/work_monitor.hpp"
 
 namespace exactmdp::oracle {

@@ -13,7 +13,8 @@ namespace exactmdp::oracle {
 Policy guess_policy(const Model& model, const WorkMonitor& monitor) {
   if (model.choice_count() == model.state_count()) return first_choices(model);
   // Near enough to 1 to rank policies as discount 1 does, and far enough for doubles to see it.
-  const Model discounted = model.with_discount(std::min<Rational>(model.discount(), 1 - power(2, -26)));
+  const Model discounted =
+      model.with_discount(std::min<Rational>(model.discount(), 1 - power(2, -26)));
   Doubles rewards;
   for (const double reward : model.doubles().rewards)
     rewards.push_back(std::clamp(direction(model) * reward, -largest_reward, largest_reward));

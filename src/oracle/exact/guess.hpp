@@ -2,9 +2,9 @@
 /// Guesses in doubles. A wrong one costs time, and changes no value.
 #pragma once
 
-#include "oracle/exact/blocks.hpp"
 #include "exactmdp/model/model.hpp"
 #include "exactmdp/model/policy.hpp"
+#include "oracle/exact/blocks.hpp"
 #include "oracle/work_monitor.hpp"
 
 namespace exactmdp::oracle {

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "oracle/exact/approximate.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
-#include "oracle/numeric/float_system.hpp"
+#include "oracle/exact/approximate.hpp"
 #include "oracle/exact/reconstruction.hpp"
+#include "oracle/numeric/float_system.hpp"
 
 namespace exactmdp::oracle {
 namespace {

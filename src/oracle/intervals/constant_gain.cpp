@@ -6,8 +6,8 @@
 #include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/certificate/detail/residuals.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
-#include "oracle/numeric/float_iteration.hpp"
 #include "oracle/intervals/within.hpp"
+#include "oracle/numeric/float_iteration.hpp"
 
 namespace exactmdp::oracle {
 

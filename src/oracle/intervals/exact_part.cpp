@@ -57,8 +57,8 @@ Solution solve_part_exactly(const Problem& problem, States members, Criterion cr
     question.target = {std::vector<bool>(last + 1), Measure::reward};
     question.target->states.back() = true;
   }
-  Solution solution = solve_exactly(
-      std::move(rows).build(model.discount(), model.objective()), question, problem.monitor);
+  Solution solution = solve_exactly(std::move(rows).build(model.discount(), model.objective()),
+                                    question, problem.monitor);
   solution.policy.resize(members.size());
   for (Choice& choice : solution.policy) choice = origin[choice];
   return solution;

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include "oracle/exact/exact_solve.hpp"
 #include "oracle/intervals/exact_part.hpp"
 #include "oracle/numeric/part_iteration.hpp"
-#include "oracle/exact/exact_solve.hpp"
 
 namespace exactmdp::oracle {
 
@@ -77,8 +77,8 @@ GainRange GainSolver::measure(const Part& part, std::vector<double>& advantages)
 }
 
 Rational GainSolver::solve_exactly(States members, Policy& policy) {
-  announce_exact_work(
-      members.size(), "floating point cannot tell what a loop earns per step", problem_.monitor);
+  announce_exact_work(members.size(), "floating point cannot tell what a loop earns per step",
+                      problem_.monitor);
   const Solution exact = solve_part_exactly(problem_, members, Criterion::average,
                                             [&](Choice c) { return quotient_.uses(c); }, {});
   for (std::size_t i = 0; i < members.size(); ++i) {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "oracle/intervals/offsets.hpp"
-#include "oracle/numeric/part.hpp"
 #include "oracle/intervals/problem.hpp"
+#include "oracle/numeric/part.hpp"
 
 namespace exactmdp::oracle {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include "oracle/exact/exact_solve.hpp"
 #include "oracle/intervals/exact_part.hpp"
 #include "oracle/intervals/plateaus.hpp"
-#include "oracle/exact/exact_solve.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -227,9 +227,9 @@ void bound_components(const Problem& problem, const Plan& plan, const StateSet& 
     const bool has_cancelling = std::ranges::any_of(members, [&](State s) { return cancels[s]; });
     if (!has_cancelling && pass.bound_in_doubles(members)) continue;
     announce_exact_work(members.size(),
-                                has_cancelling ? "rewards of both signs cancel in a loop"
-                                               : "floating point cannot bound one component",
-                                problem.monitor);
+                        has_cancelling ? "rewards of both signs cancel in a loop"
+                                       : "floating point cannot bound one component",
+                        problem.monitor);
     pass.solve_exactly(members, potentials);
   }
   pass.finish_policy();

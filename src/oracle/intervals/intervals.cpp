@@ -11,9 +11,9 @@
 #include "oracle/intervals/constant_gain.hpp"
 #include "oracle/intervals/gains.hpp"
 #include "oracle/intervals/interval_pass.hpp"
-#include "oracle/residual/residual_bounds.hpp"
 #include "oracle/intervals/total_plan.hpp"
 #include "oracle/intervals/within.hpp"
+#include "oracle/residual/residual_bounds.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -191,8 +191,7 @@ bool may_pass_for_zero(const Model& model, Question question, const Solution& so
 
 /// The solution, if verify() accepts it.
 std::optional<Solution> checked(const Model& model, const Question& question,
-                                std::optional<Solution> solution,
-                                const WorkMonitor& monitor) {
+                                std::optional<Solution> solution, const WorkMonitor& monitor) {
   if (!solution) return std::nullopt;
   monitor.report("checking the certificate");
   // No bound of 0 holds for a choice among infinite totals, which the caller is yet to make.

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "oracle/intervals/offsets.hpp"
-#include "oracle/numeric/part_iteration.hpp"
 #include "oracle/intervals/problem.hpp"
+#include "oracle/numeric/part_iteration.hpp"
 
 namespace exactmdp::oracle {
 

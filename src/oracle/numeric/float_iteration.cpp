@@ -24,8 +24,7 @@ std::optional<Doubles> turned_rewards(const Model& model) {
   return rewards;
 }
 
-FloatIteration::FloatIteration(const Model& model, Policy& policy,
-                               const WorkMonitor& monitor)
+FloatIteration::FloatIteration(const Model& model, Policy& policy, const WorkMonitor& monitor)
     : model_(model),
       rows_(model.doubles()),
       discount_(nearest<double>(model.discount())),

@@ -15,8 +15,7 @@ constexpr double least_leak = 0x1p-40;
 
 }  // namespace
 
-PartBuilder::PartBuilder(const Model& model, const ChoiceGraph& graph,
-                         const Quotient& quotient)
+PartBuilder::PartBuilder(const Model& model, const ChoiceGraph& graph, const Quotient& quotient)
     : model_(model),
       rows_(model.doubles()),
       graph_(graph),

@@ -7,8 +7,8 @@
 #include <ranges>
 #include <vector>
 
-#include "oracle/plan.hpp"
 #include "oracle/numeric/sparse_rows.hpp"
+#include "oracle/plan.hpp"
 
 namespace exactmdp::oracle {
 

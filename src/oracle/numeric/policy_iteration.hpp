@@ -15,7 +15,10 @@ class PolicyIteration {
  public:
   /// The discount must be below 1.
   PolicyIteration(const Model& model, const WorkMonitor& monitor)
-      : model_(model), monitor_(monitor), policy_(first_choices(model)), by_sweeps_(std::in_place, model, policy_, monitor) {}
+      : model_(model),
+        monitor_(monitor),
+        policy_(first_choices(model)),
+        by_sweeps_(std::in_place, model, policy_, monitor) {}
 
   /// The largest values for any rewards by choice, with a Bellman residual of at most `goal`, or as
   /// small as doubles get it. Nothing if doubles make no headway.

@@ -19,9 +19,9 @@ struct DropTolerance {
 
 /// Factors of I - M, up to the moves that were forgotten.
 struct Elimination {
-  SparseRows<double> earlier;  ///< By node: its expected visits to those before it.
-  SparseRows<double> later;    ///< By node: where it first arrives among those after it.
-  std::vector<double> returns;         ///< By node: its expected visits to itself until then.
+  SparseRows<double> earlier;   ///< By node: its expected visits to those before it.
+  SparseRows<double> later;     ///< By node: where it first arrives among those after it.
+  std::vector<double> returns;  ///< By node: its expected visits to itself until then.
 
   /// Replaces b by about the x with x = b + Mx.
   void solve(std::span<double> b) const;

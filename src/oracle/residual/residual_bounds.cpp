@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "oracle/residual/refiner.hpp"
 #include "oracle/digits.hpp"
+#include "oracle/residual/refiner.hpp"
 
 namespace exactmdp::oracle {
 
