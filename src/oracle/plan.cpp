@@ -8,17 +8,17 @@ namespace {
 
 /// Where some policy of the usable choices surely reaches the target. The plan's policy does so.
 StateSet arrive_surely(const ChoiceGraph& graph, const StateSet& target, const ChoiceSet& usable,
-                       Plan& plan) {
+                       GraphPlan& plan) {
   return graph.can_reach(target, graph.almost_sure_region(target, usable).choices, &plan.policy);
 }
 
 /// Where some policy avoids the target for ever. The plan's policy does so.
-StateSet avoid(const ChoiceGraph& graph, const StateSet& target, Plan& plan) {
+StateSet avoid(const ChoiceGraph& graph, const StateSet& target, GraphPlan& plan) {
   return graph.owners_of(graph.avoiding_region(target).choices, &plan.policy);
 }
 
 void plan_probability(const Model& model, const StateSet& target, const ChoiceGraph& graph,
-                      Plan& plan) {
+                      GraphPlan& plan) {
   plan.decide(model, target, 1);
   if (model.objective() == Objective::min) {
     const StateSet never = avoid(graph, target, plan);
@@ -32,7 +32,7 @@ void plan_probability(const Model& model, const StateSet& target, const ChoiceGr
 }
 
 void plan_least_reward(const Model& model, const StateSet& target, const ChoiceGraph& graph,
-                       Plan& plan) {
+                       GraphPlan& plan) {
   Region sure = graph.almost_sure_region(target, plan.options);
   plan.options = std::move(sure.choices);
   plan.decide(model, complement(sure.states), HUGE_VAL);
@@ -65,12 +65,12 @@ Quotient plain_quotient(const Model& model, ChoiceSet options) {
   return quotient;
 }
 
-Plan::Plan(const Model& model)
+GraphPlan::GraphPlan(const Model& model)
     : Quotient(plain_quotient(model, ChoiceSet(model.choice_count(), true))),
       decided(model.state_count(), NAN),
       policy(first_choices(model)) {}
 
-void Plan::decide(const Model& model, const StateSet& states, double value) {
+void GraphPlan::decide(const Model& model, const StateSet& states, double value) {
   for (const State state : model.states()) {
     if (!states[state] || !is_open(state)) continue;
     decided[state] = value;
@@ -78,15 +78,15 @@ void Plan::decide(const Model& model, const StateSet& states, double value) {
   }
 }
 
-void Plan::allow_staying(const ChoiceGraph& graph) {
+void GraphPlan::allow_staying(const ChoiceGraph& graph) {
   const StateSet members = graph.owners_of(free_moves, &policy);
   for (State state = 0; state < members.size(); ++state) {
     if (members[state] && representative[state] == state) options[policy[state]] = true;
   }
 }
 
-Plan plan_target(const Model& model, const Target& target, const ChoiceGraph& graph) {
-  Plan plan(model);
+GraphPlan plan_target(const Model& model, const Target& target, const ChoiceGraph& graph) {
+  GraphPlan plan(model);
   if (target.measure == Measure::probability) {
     plan_probability(model, target.states, graph, plan);
     return plan;

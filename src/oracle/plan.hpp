@@ -27,9 +27,9 @@ struct Quotient {
 Quotient plain_quotient(const Model& model, ChoiceSet options);
 
 /// The values that the graph decides, and the quotient of the other states, which are *open*.
-struct Plan : Quotient {
+struct GraphPlan : Quotient {
   /// At first all states are open, and all choices are options.
-  explicit Plan(const Model& model);
+  explicit GraphPlan(const Model& model);
 
   std::vector<double> decided;  ///< By state: 0, 1 or an infinity, and NaN where it is open.
   Policy policy;                ///< Attains the decided values.
@@ -43,6 +43,6 @@ struct Plan : Quotient {
 };
 
 /// The plan for a target. No policy of its options can keep to the open states at no cost.
-Plan plan_target(const Model& model, const Target& target, const ChoiceGraph& graph);
+GraphPlan plan_target(const Model& model, const Target& target, const ChoiceGraph& graph);
 
 }  // namespace exactmdp::oracle

@@ -54,6 +54,18 @@ def as_bounded(solution: Json, certificate: Json) -> Json:
     return kept | dict.fromkeys(BOUNDS, "0") | {"exact": False, "certificate": certificate}
 
 
+def claiming_no_gain(solution: Json) -> Json:
+    """To `verify`, a loss bound of 0 also claims the best gain where the total is infinite."""
+    is_infinite = any(value in INFINITIES for value in solution["values"].values())
+    if (
+        is_infinite
+        and "intervals" in solution["certificate"]
+        and solution["policy_loss_bound"] == "0"
+    ):
+        return solution | {"policy_loss_bound": "1e-90"}
+    return solution
+
+
 def as_its_own_rounding(solution: Json) -> Json:
     inner = {key: dict(solution[key]) for key in ("values", "greedy_actions", "certificate")}
     return as_bounded(solution, {"exact": inner})
@@ -84,7 +96,7 @@ def with_tight_intervals(program: Exactmdp, problem: Problem, rng: random.Random
         for state, value in values.items():
             term = terms["bias" if is_average or value in INFINITIES else "next_term"]
             certificate["potentials"][state] = str(Fraction(term[state]) + OFFSET)
-    return as_bounded(solution, certificate)
+    return claiming_no_gain(as_bounded(solution, certificate))
 
 
 RECIPES = (

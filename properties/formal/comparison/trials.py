@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from forgeries import TINY, Draft, Plan
 from programs import BOUNDS, Exactmdp, Json, Problem, VerifiedChecker
-from recipes import Recipe
+from recipes import Recipe, claiming_no_gain
 
 UNCHANGED = "none"
 GENEROUS = Fraction(10**9)
@@ -92,7 +92,7 @@ class Bench:
             self.offer(with_bounds(solution, generous), forgery, "generous")
             return
         for margin in MARGINS:
-            edge = with_bounds(solution, widened(least, margin))
+            edge = claiming_no_gain(with_bounds(solution, widened(least, margin)))
             if self.offer(edge, forgery, "at the edge").verify_accepts:
                 break
         for key in BOUNDS:

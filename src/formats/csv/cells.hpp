@@ -42,7 +42,7 @@ struct CsvBlock {
     std::uint32_t bound;  ///< The position in `bounds` of the end of its last cell.
     std::uint32_t line;   ///< The one on which the row starts.
   };
-  struct Fault {
+  struct Stoppage {
     Place line;
     std::string cause;
   };
@@ -53,7 +53,7 @@ struct CsvBlock {
   Place line_count = 0;  ///< Of the rows that have ended.
   /// The lines of a last row whose quote is still open, as a view of what was split.
   std::string_view unfinished;
-  std::optional<Fault> fault;  ///< What stopped the splitting after these rows.
+  std::optional<Stoppage> fault;  ///< What stopped the splitting after these rows.
 
   [[nodiscard]] CsvRow row(std::size_t index) const {
     const std::uint32_t first = index == 0 ? 0 : row_ends[index - 1].bound;

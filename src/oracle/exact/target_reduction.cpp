@@ -9,7 +9,7 @@
 namespace exactmdp {
 namespace {
 
-Rational probability_of_success(const Model& model, const oracle::Plan& plan, Choice choice) {
+Rational probability_of_success(const Model& model, const oracle::GraphPlan& plan, Choice choice) {
   Rational sum;
   for (const auto& [next, probability] : model.transitions(choice)) {
     if (plan.decided[next] == 1) sum += probability;

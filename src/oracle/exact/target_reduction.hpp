@@ -27,7 +27,7 @@ class TargetReduction {
   Model build();
 
   const TargetEquations& question_;
-  oracle::Plan plan_;
+  oracle::GraphPlan plan_;
   std::vector<Choice> origin_;  // By choice of the reduced model.
   Model reduced_;
 };

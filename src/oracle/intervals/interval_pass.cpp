@@ -37,7 +37,7 @@ struct Prospects {
 
 class IntervalPass {
  public:
-  IntervalPass(const Problem& problem, const Plan& plan, WorkingBounds& bounds)
+  IntervalPass(const Problem& problem, const GraphPlan& plan, WorkingBounds& bounds)
       : problem_(problem),
         model_(problem.model),
         plan_(plan),
@@ -202,7 +202,7 @@ class IntervalPass {
 
   const Problem& problem_;
   const Model& model_;
-  const Plan& plan_;
+  const GraphPlan& plan_;
   WorkingBounds& bounds_;
   PartBuilder builder_;
   std::optional<Plateaus> plateaus_;
@@ -212,7 +212,7 @@ class IntervalPass {
 
 }  // namespace
 
-void bound_components(const Problem& problem, const Plan& plan, const StateSet& cancels,
+void bound_components(const Problem& problem, const GraphPlan& plan, const StateSet& cancels,
                       WorkingBounds& bounds, Offsets& potentials) {
   const Components components =
       ComponentSearch(problem.model).under(problem.graph.choices_where([&](State, Choice choice) {

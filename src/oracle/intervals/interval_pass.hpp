@@ -8,7 +8,7 @@ namespace exactmdp::oracle {
 
 /// Fills the bounds in. A component with a state that `cancels` is solved exactly, and so is one in
 /// which doubles fail. That sets its potentials too.
-void bound_components(const Problem& problem, const Plan& plan, const StateSet& cancels,
+void bound_components(const Problem& problem, const GraphPlan& plan, const StateSet& cancels,
                       WorkingBounds& bounds, Offsets& potentials);
 
 }  // namespace exactmdp::oracle

@@ -162,7 +162,7 @@ class IntervalSolver {
 
   const Problem& problem_;
   const Model& model_;
-  Plan plan_;
+  GraphPlan plan_;
   StateSet cancels_;
   Offsets potentials_;
   std::vector<Rational> base_;  // Empty in the first round.
@@ -175,7 +175,7 @@ std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) 
   if (const auto& target = problem.question.target)
     return TotalPlan{plan_target(model, *target, problem.graph), none};
   // One step counts for nothing in the long run, so every move within an end component is free.
-  Plan plan(model);
+  GraphPlan plan(model);
   plan.decide(model, model.shape().terminal, 0);
   plan.collapse(problem.graph, plan.options);
   plan.allow_staying(problem.graph);

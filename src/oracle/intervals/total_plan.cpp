@@ -76,7 +76,7 @@ class LoopSorter {
 /// Decides the infinite values, and keeps only the options that risk no loss for ever.
 bool decide_infinities(const Problem& problem, const StateSet& earning, TotalPlan& total) {
   const ChoiceGraph& graph = problem.graph;
-  Plan& plan = total.plan;
+  GraphPlan& plan = total.plan;
   const ChoiceSet all(plan.options.size(), true);
   const StateSet may_rest = graph.owners_of(plan.free_moves);
   const StateSet is_haven =
@@ -99,8 +99,8 @@ bool decide_infinities(const Problem& problem, const StateSet& earning, TotalPla
 std::optional<TotalPlan> plan_total(const Problem& problem, Offsets& potentials) {
   const ChoiceGraph& graph = problem.graph;
   const std::vector<double> rewards = problem.rewards();
-  TotalPlan total{Plan(problem.model), StateSet(problem.model.state_count())};
-  Plan& plan = total.plan;
+  TotalPlan total{GraphPlan(problem.model), StateSet(problem.model.state_count())};
+  GraphPlan& plan = total.plan;
   const StateSet may_earn = graph.can_reach(
       graph.owners_of(graph.choices_where([&](State, Choice c) { return rewards[c] > 0; })),
       plan.options);

@@ -11,7 +11,7 @@ namespace exactmdp::oracle {
 
 /// A plan in which every loop of options loses, apart from those through `cancels`.
 struct TotalPlan {
-  Plan plan;
+  GraphPlan plan;
   StateSet cancels;  ///< Where the best loop has rewards of both signs, and earns exactly 0.
 };
 
