@@ -26,8 +26,9 @@ class PartJudge {
 
   bool judge_values() {
     const Claims claims = claims_of_values(trial_, reference_);
-    return keep(AnswerParts::values, compare_numbers(claims, of_failed_policy_)) &&
-           judge_bound(trial_.answer.error_bound, claims);
+    if (!keep(AnswerParts::values, compare_numbers(claims, of_failed_policy_))) return false;
+    judge_bound(trial_.answer.error_bound, claims);
+    return true;
   }
 
   bool judge_q_values() {
@@ -46,8 +47,9 @@ class PartJudge {
         causes.push_back(*trap);
       if (auto lower = losses->lower_gain(result->finding.worst_state)) causes.push_back(*lower);
     }
-    return keep(AnswerParts::policy, std::move(result)) &&
-           judge_bound(trial_.answer.policy_loss_bound, claims);
+    if (!keep(AnswerParts::policy, std::move(result))) return false;
+    judge_bound(trial_.answer.policy_loss_bound, claims);
+    return true;
   }
 
   bool fail_undefined_policy(State state) {
@@ -74,6 +76,17 @@ class PartJudge {
     const std::optional<Comparison> result = compare_losses(*losses, losses->claims());
     if (result) found_.verdict.greedy_policy = result->finding;
     return result.has_value();
+  }
+
+  /// A claimed bound that is left open is worth closer values only if all else passes.
+  bool settle_bounds() {
+    Verdict& verdict = found_.verdict;
+    if (!has_open_bound_) return true;
+    if (verdict.passed()) return false;
+    if (verdict.bounds && verdict.bounds->passed) verdict.bounds.reset();
+    if (!verdict.bounds)
+      verdict.notes.emplace_back("The claimed bounds were not judged, as the answer fails anyway");
+    return true;
   }
 
  private:
@@ -112,10 +125,10 @@ class PartJudge {
 
   /// A claimed bound is an absolute tolerance of the answer's own choosing. The finding is that on a
   /// false one, if there is one.
-  bool judge_bound(const std::optional<Extended>& bound, const Claims& claims) {
+  void judge_bound(const std::optional<Extended>& bound, const Claims& claims) {
     if (!bound || bound == Extended::infinity() ||
         (found_.verdict.bounds && !found_.verdict.bounds->passed))
-      return true;
+      return;
     const JudgeOptions claimed{.tolerance = bound->is_finite() ? bound->finite() : -1};
     std::optional<Comparison> result = compare(model_, claims, Tolerance(claimed, claims));
     if (result && !result->finding.passed) {
@@ -125,7 +138,7 @@ class PartJudge {
                        claims.is_loss ? "policy_loss_bound" : "error_bound", brief(bound, 6),
                        claims.is_loss ? "loss" : "error", brief(result->finding.error, 6))});
     }
-    return keep(AnswerParts::bounds, std::move(result));
+    if (!keep(AnswerParts::bounds, std::move(result))) has_open_bound_ = true;
   }
 
   const Trial& trial_;
@@ -134,6 +147,7 @@ class PartJudge {
   Findings& found_;
   const Reference& reference_;
   Balls of_failed_policy_;
+  bool has_open_bound_ = false;
 };
 
 /// Whether exact values take no time. Over a horizon, each step may multiply their denominators by
@@ -192,6 +206,9 @@ Findings measured(const Trial& trial, const References& references, Findings dec
 std::optional<Findings> find(const Trial& trial, const Question& asked, Reference reference) {
   const Answer& answer = trial.answer;
   const PolicySequence policies = answer.played();
+  if (answer.policy_loss_bound && *answer.policy_loss_bound < reference.policy_loss_bound &&
+      reference.proves_policy_optimal && reference.proves_policy_optimal(reference))
+    reference.policy_loss_bound = 0;
   Findings found{
       {.relative = trial.options.relative, .notes = answer.notes}, {}, std::move(reference)};
   PartJudge judge(trial, asked, found);
@@ -199,7 +216,7 @@ std::optional<Findings> find(const Trial& trial, const Question& asked, Referenc
       (!answer.q_values || judge.judge_q_values()) &&
       (answer.policy_undefined_at ? judge.fail_undefined_policy(*answer.policy_undefined_at)
                                   : policies.empty() || judge.judge_policy(policies)) &&
-      (!answer.values || judge.judge_values()) &&
+      (!answer.values || judge.judge_values()) && judge.settle_bounds() &&
       (!answer.q_values || !policies.empty() || judge.measure_greedy_policy());
   return is_decided ? std::optional(std::move(found)) : std::nullopt;
 }

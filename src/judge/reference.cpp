@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "exactmdp/certificate/detail/action_values.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/certificate/detail/residuals.hpp"
 #include "exactmdp/certificate/detail/stages.hpp"
 #include "exactmdp/oracle/detail/notes.hpp"
@@ -41,6 +42,23 @@ auto evaluation(const Model& model, Question question, const OracleOptions& opti
   };
 }
 
+/// Some policy is optimal, and each of its actions attains the value. So if every other action is
+/// surely worse, that is this policy. The model is as_asked().
+bool is_only_greedy_policy(const Model& model, const Question& question, const Reference& optimum) {
+  const Balls& values = optimum.values.balls;
+  const std::span<const Ball> visible(values.data(), model.visible_state_count());
+  if (std::ranges::any_of(visible, &Ball::is_no_real_number)) return false;
+  const Balls q = enclosed_action_values(model, question, model.discount(), values);
+  const std::vector<bool> is_final = final_states(model, question);
+  return std::ranges::all_of(model.visible_states(), [&](State state) {
+    return is_final[state] || std::ranges::all_of(model.choices(state), [&](Choice choice) {
+             const Ball shortfall = values[state] - q[choice];
+             return choice == optimum.policy[state] ||
+                    (direction(model) > 0 ? shortfall : -shortfall).is_surely_positive();
+           });
+  });
+}
+
 Reference endless_reference(const Model& model, Question question, bool is_first,
                             const OracleOptions& options) {
   // Balls give each Q-value a bound of its own. The solver's one bound serves past their digits,
@@ -71,6 +89,8 @@ Reference endless_reference(const Model& model, Question question, bool is_first
                                        [&](Choice choice) { return balls[choice].is_zero(); });
   }
   reference.evaluate = evaluation(model, question, options);
+  if (question.criterion == Criterion::total)
+    reference.proves_policy_optimal = std::bind_front(is_only_greedy_policy, asked, question);
   return reference;
 }
 

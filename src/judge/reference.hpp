@@ -42,6 +42,8 @@ struct Reference {
   bool policy_is_enclosed = false;  ///< Whether the policy's values lie within the estimates too.
   /// Gives nothing if the policies have no value under this reading.
   std::function<std::optional<Estimates>(const PolicySequence&)> evaluate;
+  /// If set, it takes one more pass to say whether `values` show that the policy is optimal.
+  std::function<bool(const Reference&)> proves_policy_optimal;
 };
 
 /// Gives the reference for a question with some tolerance, or with none. The tolerances that it is

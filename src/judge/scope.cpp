@@ -162,6 +162,12 @@ Answer fitted(const Model& model, const Question& question, Answer answer, const
                        quote(model.action_name(choice)));
     }
   }
+  if (answer.error_bound && !answer.values)
+    answer.notes.emplace_back(
+        "The claimed error_bound was not judged, as the answer has no values");
+  if (answer.policy_loss_bound && !answer.policy && answer.policies.empty())
+    answer.notes.emplace_back(
+        "The claimed policy_loss_bound was not judged, as the answer has no policy");
   const auto acts = [&](State state) { return !is_final[state]; };
   if (answer.q_values && (answer.values || answer.policy || !answer.policies.empty()) &&
       std::ranges::none_of(members_of(judged), acts)) {

@@ -1,6 +1,7 @@
 // What the default verdict must not depend on, and the claims that it must not pass.
 #include <cfenv>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <xmmintrin.h>
 
@@ -104,7 +105,8 @@ TEST(Defaults, ARowIsHeldAlikeAsAFloatAndAsADecimal) {
     builder.add({"a", "x", "a", weight, 0, 0, 1});
     const Model model =
         std::move(builder).build({.discount = fraction(1, 2), .repair = RowRepair::normalize});
-    EXPECT_EQ(judge(model, {std::vector{1 / (1 - 0.55)}}).reading, Reading::as_held);
+    EXPECT_FALSE(judge(model, {std::vector{1 / (1 - 0.55)}}).passed());
+    EXPECT_TRUE(judge(model, {std::vector{2.0}}).passed());
   }
 }
 
@@ -152,6 +154,65 @@ TEST(Defaults, RightValuesDoNotVouchForAWrongPolicy) {
     EXPECT_TRUE(verdict.values->passed);
     EXPECT_FALSE(verdict.policy->passed);
   }
+}
+
+std::string copies_of(const std::function<std::string(int)>& states_from, int size, int copies) {
+  std::string states = states_from(0);
+  for (int copy = 1; copy < copies; ++copy) states += "; " + states_from(copy * size);
+  return states;
+}
+
+TEST(Defaults, AQValueBetweenBothInfinitiesFollowsTheGains) {
+  for (const int copies : {1, 50}) {
+    const Model model =
+        model_from(copies_of(
+                       [](int s) {
+                         return fmt::format("1>{0}; -3>{1}; 0>{0}, 0>{0}:1/2 + {1}:1/2", s, s + 1);
+                       },
+                       3, copies),
+                   1);
+    for (const double mixed : {-HUGE_VAL, HUGE_VAL}) {
+      std::vector<double> q;
+      for (int copy = 0; copy < copies; ++copy)
+        q.insert(q.end(), {HUGE_VAL, -HUGE_VAL, HUGE_VAL, mixed});
+      EXPECT_EQ(judge(model, {.q_values = q}).passed(), mixed < 0);
+    }
+  }
+}
+
+TEST(Defaults, TinyValuesOfALargeModelKeepTheirDigits) {
+  const auto passes = [](const Model& model, Question question) {
+    question.tolerance = power(10, -6);
+    const PackedValues values = solve(model, question).values;
+    return judge(model, question, {std::vector<GivenValue>(values.begin(), values.end())}).passed();
+  };
+  const auto leaking = [](const char* reward) {
+    return copies_of(
+        [&](int s) { return fmt::format("{}>{}:0.3 + {}:0.7; 0>{}", reward, s, s + 1, s + 1); }, 2,
+        4000);
+  };
+  EXPECT_TRUE(passes(model_from(leaking("1e-296"), 1), {}));
+  EXPECT_TRUE(passes(model_from(leaking("1e-120"), fraction(99, 100)), {}));
+  const std::string cycles = copies_of(
+      [](int s) { return fmt::format("1>{}; -1>{}; 1e-60>{}", s + 1, s + 2, s); }, 3, 400);
+  EXPECT_TRUE(passes(model_from(cycles, 1), {.criterion = Criterion::average}));
+}
+
+TEST(Defaults, AClaimOfNoLossNeedsNoExactValuesWhereNoActionsTie) {
+  const Model model = model_from(
+      copies_of(
+          [](int s) { return fmt::format("1/3>{0}:1/7 + end:6/7, 0.333>{0}:1/7 + end:6/7", s); }, 1,
+          200),
+      1);
+  const JudgeOptions options{
+      .tolerance = 1, .oracle = {.on_note = [](std::string_view note) { ADD_FAILURE() << note; }}};
+  Policy policy = first_choices(model);
+  const Verdict right =
+      judge(model, {.policies = {policy}, .policy_loss_bound = Extended()}, options);
+  EXPECT_TRUE(right.bounds.value().passed);
+  ++policy[7];
+  EXPECT_FALSE(
+      judge(model, {.policies = {policy}, .policy_loss_bound = Extended()}, options).passed());
 }
 
 TEST(Defaults, ABoundedPolicyHasTheBestGainAtEverySize) {

@@ -46,7 +46,7 @@ bool HeldModel::is_finite() const {
 bool HeldModel::is_as_written(Choice choice) const {
   const WrittenRows* rows = model_.written();
   if (rows == nullptr || rows->repair != RowRepair::normalize) return rows != nullptr;
-  static const double largest_miss = nearest<double>(coarsest_rounding()) + 1e-9;
+  static const double largest_miss = nearest<double>(coarsest_rounding()) - 1e-9;
   double total = 0;
   for (const std::uint32_t entry : rows->entries(rows->row_of(choice)))
     total += rows->probabilities[entry];

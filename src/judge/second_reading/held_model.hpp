@@ -1,6 +1,6 @@
 /// \file
 /// A model as a solver holds it: each number as a float, rows unscaled, and expected rewards taken
-/// with those rows. A row of weights, which misses 1 by more than a tenth, is held as divided.
+/// with those rows. A row of weights, which misses 1 by a tenth or more, is held as divided.
 #pragma once
 
 #include <optional>

@@ -182,11 +182,17 @@ std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) 
   return TotalPlan{std::move(plan), none};
 }
 
-/// Whether a solution is within the tolerance, and its values may all be 0. Only exact values could
-/// give those their digits, and for a large model that is not worth their cost.
-bool may_pass_for_zero(const Model& model, Question question, const Solution& solution) {
-  question.keeps_digits = false;
-  return !question.target && !model.has_few_transitions() && meets_tolerance(solution, question);
+/// A width at which values that may still be 0 are taken for 0. Only exact values could tell, and a
+/// large model's would take too long. It is far below what any one outcome adds to a value.
+Rational negligible_width(const Model& model, const Question& question) {
+  constexpr State most_states_solved_exactly = 100;
+  if (question.target || model.visible_state_count() <= most_states_solved_exactly) return -1;
+  double least_reward = 1;
+  for (const double reward : model.doubles().rewards) {
+    if (reward != 0) least_reward = std::min(least_reward, std::abs(reward));
+  }
+  return std::min<Rational>(*question.tolerance, 1) * power(10, -18) * exact_value(least_reward) *
+         exact_value(std::ranges::min(model.doubles().probabilities));
 }
 
 /// The solution, if verify() accepts it.
@@ -210,12 +216,11 @@ std::optional<Solution> solve_by_components(const Model& model, const Question& 
   IntervalSolver solver(problem, *std::move(plan), std::move(potentials));
   std::optional<Solution> solution = solver.round(nullptr);
   while (solution && !meets_tolerance(*solution, question)) {
-    const Rational& width = solution->policy_loss_bound;
-    const bool may_stop = may_pass_for_zero(model, question, *solution);
-    if (may_stop && width <= *question.tolerance * power(10, -40)) break;
+    const Rational width = solution->policy_loss_bound;
+    if (width <= negligible_width(model, question)) break;
     std::optional<Solution> closer = solver.round(&*solution);
-    if (!closer || (2 * closer->policy_loss_bound >= width && !meets_tolerance(*closer, question)))
-      return may_stop ? solution : std::nullopt;
+    if (closer && 2 * closer->policy_loss_bound >= width && !meets_tolerance(*closer, question))
+      return std::nullopt;
     solution = std::move(closer);
   }
   return solution;

@@ -9,14 +9,22 @@
 
 namespace exactmdp::oracle {
 
-bool suits_doubles(const Model& model, const Rational& tolerance) {
-  // Exact values take some digits for each state, however many are asked for.
+namespace {
+
+/// About the largest size of a reward.
+Rational largest_reward_of(const Model& model) {
   const std::span<const double> rewards = model.doubles().rewards;
   const auto largest = std::ranges::max_element(rewards, {}, [](double x) { return std::abs(x); });
-  const Rational size = std::isinf(*largest)
-                            ? abs(model.exact_reward_alone(largest - rewards.begin()))
-                            : exact_value(std::abs(*largest));
-  const std::int64_t digits = places_for(tolerance / std::max<Rational>(size, 1));
+  return std::isinf(*largest) ? abs(model.exact_reward_alone(largest - rewards.begin()))
+                              : exact_value(std::abs(*largest));
+}
+
+}  // namespace
+
+bool suits_doubles(const Model& model, const Rational& tolerance) {
+  // Exact values take some digits for each state, however many are asked for.
+  const std::int64_t digits =
+      places_for(tolerance / std::max<Rational>(largest_reward_of(model), 1));
   return digits <= std::int64_t{500} + model.state_count();
 }
 
@@ -29,16 +37,20 @@ std::optional<Solution> solve_in_doubles(const Model& model, const Question& que
   Refiner refiner(model, monitor);
   // Both bounds are at most twice the horizon times the size of the residuals.
   const auto goal_for = [&](const Rational& aim) { return aim / (2 * horizon); };
+  // No value is above the horizon times the largest reward.
+  const Rational ceiling = horizon * largest_reward_of(model);
+  const bool are_small = question.keeps_digits && ceiling > 0 && ceiling < 1;
+  const Rational first_aim = are_small ? tolerance * ceiling : tolerance;
   const auto answer = [&] {
     const Guarantee bounds = bounds_from(refiner.residuals(), model.discount(), horizon);
     return Solution{.values = refiner.values(),
                     .policy = refiner.policy(),
                     .accuracy = Accuracy::bounded,
-                    .error_bound = short_bound(bounds.error_bound, tolerance),
-                    .policy_loss_bound = short_bound(bounds.policy_loss_bound, tolerance)};
+                    .error_bound = short_bound(bounds.error_bound, first_aim),
+                    .policy_loss_bound = short_bound(bounds.policy_loss_bound, first_aim)};
   };
   Solution solution;
-  for (Rational aim = tolerance;;) {
+  for (Rational aim = first_aim;;) {
     if (!refiner.reach(goal_for(aim))) return std::nullopt;
     solution = answer();
     // Small values need a closer aim to keep their digits, and so do any that may still be 0.
@@ -46,13 +58,13 @@ std::optional<Solution> solve_in_doubles(const Model& model, const Question& que
     const Rational bound = std::max(solution.error_bound, solution.policy_loss_bound);
     const Rational allowed = largest * std::max(tolerance, finest_share_of_digits());
     if (!question.keeps_digits || largest >= 1 || bound <= std::max<Rational>(allowed, 0)) break;
-    if (aim < tolerance * power(10, -90)) return std::nullopt;
+    if (aim < first_aim * power(10, -90)) return std::nullopt;
     aim = largest > 0 ? std::min(allowed, aim) / 2 : std::min(bound, aim) * power(10, -6);
   }
 
   // A few more digits prove the policy optimal if its lead is real, and no tie seen through noise.
   const std::optional<Rational> lead = refiner.residuals().lead;
-  if (solution.policy_loss_bound > 0 && lead > tolerance / 100 &&
+  if (solution.policy_loss_bound > 0 && lead > first_aim / 100 &&
       refiner.try_to_reach(goal_for(*lead / 4)))
     return answer();
   return solution;
