@@ -127,6 +127,7 @@ Claims Losses::claims() const {
                 .is_exact = reference_.values.is_exact && (!attained_ || attained_->is_exact) &&
                             (!gains_ || (gains_->best.is_exact && gains_->own.is_exact)),
                 .is_loss = true};
+  claims.near.reserve(trial_.model.visible_state_count());
   const double most = Ball::around(reference_.policy_loss_bound).upper();
   for (const State state : trial_.model.visible_states()) {
     if (!trial_.judged[state]) continue;

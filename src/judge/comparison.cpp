@@ -7,6 +7,7 @@
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/print.hpp"
+#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {
@@ -133,7 +134,7 @@ Decision Tolerance::decide(const ExactClaim& claim) const {
   return Decision::open;
 }
 
-Decision Tolerance::decide(const Claim& claim) const {
+[[gnu::flatten]] Decision Tolerance::decide(const Claim& claim) const {
   if (claim.gap.is_no_real_number()) return Decision::fails;
   const Ball size = finite_size(claim.right);
   const bool counts_as_it_is = claim.right.is_no_real_number() || (!is_loss_ && size.is_zero());
@@ -151,29 +152,31 @@ std::optional<Comparison> compare(const Model& model, const Claims& claims,
   if (claims.near.empty())
     throw InputError("nothing can be judged: no action is taken in those states");
   std::vector<Decision> decisions(claims.near.size());
-  std::ranges::transform(claims.near, decisions.begin(),
-                         [&](const Claim& claim) { return tolerance.decide(claim); });
+  constexpr std::size_t work_per_claim = 8;
+  Slices(decisions.size(), work_per_claim * decisions.size()).for_each([&](Slice slice) {
+    for (const std::uint32_t i : slice.each()) decisions[i] = tolerance.decide(claims.near[i]);
+  });
   const bool surely_fails = std::ranges::find(decisions, Decision::fails) != decisions.end();
 
   Comparison result{{.tolerance = tolerance.value()}};
   Finding& finding = result.finding;
   finding.errors.assign(model.visible_state_count(), NAN);
   const Claim* worst = nullptr;
-  std::tuple<Decision, double, Extended> worst_rank;
+  std::tuple<Decision, double, std::optional<Extended>> worst_rank;
   double uncertainty = 0;
   for (std::size_t i = 0; i < decisions.size(); ++i) {
     const Claim& claim = claims.near[i];
     Decision decision = decisions[i];
     double error = tolerance.error(claim);
     double gap = claim.gap.center;
-    Extended exact_error;
+    std::optional<Extended> exact_error;
     // Fractions decide what doubles cannot, unless the verdict does not depend on it.
     if (claims.is_exact || (decision == Decision::open && !surely_fails)) {
       const ExactClaim exact = claims.exactly(claim);
       if (decision == Decision::open) decision = tolerance.decide(exact);
       if (decision == Decision::open) return std::nullopt;
       exact_error = tolerance.error(exact);
-      error = nearest_double(exact_error);
+      error = nearest_double(*exact_error);
       gap = nearest_double(exact.gap.value);
       finding.uncertainty = max(finding.uncertainty, max(exact.right.radius, exact.gap.radius));
     } else {

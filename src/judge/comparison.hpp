@@ -42,7 +42,7 @@ struct Claims {
 };
 
 /// What becomes of a claim, from the best to the worst.
-enum class Decision { passes, open, fails };
+enum class Decision : std::uint8_t { passes, open, fails };
 
 /// The one rule for when a number is close enough to the right one.
 class Tolerance {

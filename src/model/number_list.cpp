@@ -3,7 +3,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -29,28 +28,6 @@ NumberId append_text(NumberList& list, std::string_view text, double near) {
   list.doubles.push_back(near);
   list.text_ends.push_back(list.texts.append(text).size());
   return checked_model_size(list.doubles.size() - 1);
-}
-
-template <class Float>
-std::string_view shortest_text(Float x, std::array<char, 32>& buffer) {
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), x,
-                                       std::chars_format::scientific)
-                             .ptr};
-}
-
-/// Reads back d.ddde+x, whose form is known, far quicker than the parser would.
-std::optional<ShortNumber> shortest_digits(double x) {
-  if (x < 0) return std::nullopt;
-  std::array<char, 32> buffer{};
-  shortest_text(x, buffer);
-  const char* symbol = buffer.data();
-  ShortNumber number{.digits = static_cast<std::uint64_t>(*symbol++ - '0')};
-  for (symbol += *symbol == '.' ? 1 : 0; *symbol != 'e'; ++symbol, ++number.decimal_places)
-    number.digits = 10 * number.digits + (*symbol - '0');
-  const int exponent = std::accumulate(symbol + 2, symbol + (symbol[4] == 0 ? 4 : 5), 0,
-                                       [](int sum, char digit) { return 10 * sum + digit - '0'; });
-  number.decimal_places += symbol[1] == '-' ? exponent : -exponent;
-  return number;
 }
 
 }  // namespace
@@ -84,24 +61,19 @@ WrittenNumber NumberList::written(NumberId id) const {
 
 std::optional<ShortNumber> NumberList::short_number(NumberId id) const {
   if (!text_ends.empty()) return parse_short_number(text(id).substr(is_single(id) ? 1 : 0));
-  // A decimal of 15 digits that gives a double back is its shortest one.
-  const double x = doubles[id];
-  const auto digits = static_cast<std::uint64_t>(x >= 0 && x <= 1 ? x * 1e15 + 0.25 : 0);
-  if (static_cast<double>(digits) / 1e15 != x) return shortest_digits(x);
-  ShortNumber number{.digits = digits, .decimal_places = 15};
-  for (const auto& [zeros, unit] : {std::pair(8, 100'000'000U), {4, 10'000}, {2, 100}, {1, 10}}) {
-    if (number.digits % unit != 0) continue;
-    number.digits /= unit;
-    number.decimal_places -= zeros;
-  }
-  return number;
+  if (doubles[id] <= 0) return doubles[id] == 0 ? std::optional(ShortNumber()) : std::nullopt;
+  // The digits behind fmt's own printing, which are far quicker to get than its text.
+  const auto [digits, exponent] = fmt::detail::dragonbox::to_decimal(doubles[id]);
+  return ShortNumber{.digits = digits, .decimal_places = -exponent};
 }
 
 double widened(float x) {
   std::array<char, 32> buffer{};
-  const std::string_view text = shortest_text(x, buffer);
+  const char* const end =
+      std::to_chars(buffer.data(), buffer.data() + buffer.size(), x, std::chars_format::scientific)
+          .ptr;
   double wide = 0;
-  std::from_chars(text.data(), text.data() + text.size(), wide);
+  std::from_chars(buffer.data(), end, wide);
   return wide;
 }
 

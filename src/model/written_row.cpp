@@ -118,6 +118,18 @@ std::optional<double> WrittenRow::short_miss() const {
 }
 
 bool WrittenRow::sums_to_one() const {
+  // A decimal of 15 digits that gives a float back is its shortest one, and doubles add such digits exactly.
+  constexpr double whole = 1e15;
+  double units = 0;
+  const auto is_short = [&](std::uint32_t entry) {
+    const double x = rows.probabilities[entry];
+    if (x < 0 || x > 1 || units > whole) return false;
+    const auto digits = static_cast<double>(static_cast<std::int64_t>(x * whole + 0.25));
+    units += digits;
+    return digits / whole == x;
+  };
+  if (rows.probabilities.numbers->text_ends.empty() && std::ranges::all_of(entries(), is_short))
+    return units == whole;
   if (const std::optional<double> miss = short_miss()) return *miss == 0;
   Rational total;
   for (const WrittenNumber& entry : numbers()) {
