@@ -3,6 +3,11 @@ function(exactmdp_configure_product target)
   exactmdp_configure(${target})
   target_compile_options(${target} PRIVATE -fPIC # The CMake property gives programs -fPIE.
                          -fno-semantic-interposition -fvisibility-inlines-hidden)
+  # Without inlining, the linker could give us the including project's std::isfinite, which its
+  # -ffast-math has made a constant.
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O1>)
+  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE Threads::Threads)
 endfunction()

@@ -13,7 +13,7 @@ namespace exactmdp {
 namespace {
 
 /// Whether each given number would pass beside `instead(claim)` as the right one, bounds aside.
-bool would_pass(const Claims& claims, const Tolerance& tolerance, const auto& instead) {
+bool would_pass(const Claims& claims, const ToleranceRule& tolerance, const auto& instead) {
   return std::ranges::all_of(claims.near, [&](const Claim& claim) {
     const double right = instead(claim);
     if (!std::isfinite(right)) return claim.given == right && claim.right.radius < HUGE_VAL;
@@ -37,7 +37,7 @@ std::optional<Cause> find_non_number(const Model& model, const Claims& claims) {
 /// The aperiodicity transform mixes each row with staying put, by a weight such as 1/2 or 0.9. If it
 /// scales the rewards too, it scales the gain. Any wrong gain is some multiple of the right one, so
 /// only whole percentages count.
-std::optional<Cause> find_scaled_gain(const Claims& claims, const Tolerance& tolerance) {
+std::optional<Cause> find_scaled_gain(const Claims& claims, const ToleranceRule& tolerance) {
   const Claim& largest = *std::ranges::max_element(
       claims.near, {}, [](const Claim& claim) { return std::abs(claim.right.center); });
   const double factor = std::round(100 * largest.given / largest.right.center) / 100;
@@ -53,7 +53,7 @@ std::optional<Cause> find_scaled_gain(const Claims& claims, const Tolerance& tol
 /// For values that are finite wherever the right ones are. A solver may hold terminal states right
 /// while all others drift, so those count only if they are wrong.
 std::optional<Cause> find_offset(const Model& model, const Claims& claims,
-                                 const Tolerance& tolerance) {
+                                 const ToleranceRule& tolerance) {
   std::vector<double> offsets;
   for (const Claim& claim : claims.near) {
     if (claim.right.is_no_real_number()) continue;
@@ -78,7 +78,7 @@ std::optional<Cause> find_offset(const Model& model, const Claims& claims,
 }  // namespace
 
 std::vector<Cause> causes_of_wrong_values(const Trial& trial, const Claims& claims,
-                                          const Balls& of_policy, const Tolerance& tolerance) {
+                                          const Balls& of_policy, const ToleranceRule& tolerance) {
   const Model& model = trial.model;
   std::vector<Cause> causes;
   if (would_pass(claims, tolerance, [](const Claim& claim) { return -claim.right.center; })) {

@@ -14,7 +14,7 @@ namespace exactmdp {
 /// The patterns in values or Q-values that have failed. `of_policy` are the true values of the given
 /// policy if that has failed too, and otherwise empty.
 std::vector<Cause> causes_of_wrong_values(const Trial& trial, const Claims& claims,
-                                          const Balls& of_policy, const Tolerance& tolerance);
+                                          const Balls& of_policy, const ToleranceRule& tolerance);
 
 /// A set of states that a failed policy can enter from its worst state and never leaves, in which
 /// it fails, and which the oracle's policy does leave.

@@ -141,7 +141,7 @@ Claims Losses::claims() const {
   return claims;
 }
 
-std::optional<Extended> Losses::regret(const Tolerance& tolerance) const {
+std::optional<Extended> Losses::regret(const ToleranceRule& tolerance) const {
   if (trial_.model.starts().empty()) return std::nullopt;
   Rational regret;
   for (const auto& [state, probability] : trial_.model.starts()) {

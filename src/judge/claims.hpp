@@ -31,7 +31,7 @@ class Losses {
   /// Whether a state's two totals are the same infinity.
   [[nodiscard]] bool is_tie(State state) const;
   /// The expected loss from the start, if the model has starts.
-  [[nodiscard]] std::optional<Extended> regret(const Tolerance& tolerance) const;
+  [[nodiscard]] std::optional<Extended> regret(const ToleranceRule& tolerance) const;
   /// The cause of a failure at a state, if the policy's gain is lower there.
   [[nodiscard]] std::optional<Cause> lower_gain(State state) const;
 

@@ -67,7 +67,7 @@ Rational usual_tolerance() {
   return fraction(1, 1'000'000);
 }
 
-Tolerance::Tolerance(const JudgeOptions& options, const Claims& claims)
+ToleranceRule::ToleranceRule(const JudgeOptions& options, const Claims& claims)
     : is_relative_(options.relative),
       is_default_(!options.tolerance),
       is_loss_(claims.is_loss),
@@ -90,33 +90,33 @@ Tolerance::Tolerance(const JudgeOptions& options, const Claims& claims)
 }
 
 template <class Number>
-Number Tolerance::allowed(const Constants<Number>& constants, const Number& tolerance,
-                          const Number& size, bool counts_as_it_is) const {
+Number ToleranceRule::allowed(const Constants<Number>& constants, const Number& tolerance,
+                              const Number& size, bool counts_as_it_is) const {
   if (!is_relative_)
     return is_default_ ? greater(tolerance, constants.last_bits * size) : tolerance;
   return greater(constants.floor, tolerance * (counts_as_it_is ? greater(size, Number{1}) : size));
 }
 
-double Tolerance::allowed(double right) const {
+double ToleranceRule::allowed(double right) const {
   const Ball size{std::isfinite(right) ? std::abs(right) : 0};
   const bool counts_as_it_is = !std::isfinite(right) || (right == 0 && !is_loss_);
   return allowed(near_, near_.least.is_zero() ? near_.most : near_.least, size, counts_as_it_is)
       .center;
 }
 
-Extended Tolerance::error(const ExactClaim& claim) const {
+Extended ToleranceRule::error(const ExactClaim& claim) const {
   const Rational size = finite_size(claim.right.value);
   if (!is_relative_ || !claim.gap.value.is_finite() || size == 0) return claim.gap.value;
   return claim.gap.value.finite() / (exact_.floor > 0 ? max(size, exact_.floor / value_) : size);
 }
 
-double Tolerance::error(const Claim& claim) const {
+double ToleranceRule::error(const Claim& claim) const {
   const double size = finite_size(claim.right).center;
   if (!is_relative_ || size == 0) return claim.gap.center;
   return claim.gap.center / std::fmax(size, near_.floor.center / near_.most.center);
 }
 
-Decision Tolerance::decide(const ExactClaim& claim) const {
+Decision ToleranceRule::decide(const ExactClaim& claim) const {
   if (!claim.gap.value.is_finite()) return Decision::fails;
   const Rational& gap = claim.gap.value.finite();
   const Rational size = finite_size(claim.right.value);
@@ -134,7 +134,7 @@ Decision Tolerance::decide(const ExactClaim& claim) const {
   return Decision::open;
 }
 
-[[gnu::flatten]] Decision Tolerance::decide(const Claim& claim) const {
+[[gnu::flatten]] Decision ToleranceRule::decide(const Claim& claim) const {
   if (claim.gap.is_no_real_number()) return Decision::fails;
   const Ball size = finite_size(claim.right);
   const bool counts_as_it_is = claim.right.is_no_real_number() || (!is_loss_ && size.is_zero());
@@ -148,7 +148,7 @@ Decision Tolerance::decide(const ExactClaim& claim) const {
 }
 
 std::optional<Comparison> compare(const Model& model, const Claims& claims,
-                                  const Tolerance& tolerance) {
+                                  const ToleranceRule& tolerance) {
   if (claims.near.empty())
     throw InputError("nothing can be judged: no action is taken in those states");
   std::vector<Decision> decisions(claims.near.size());

@@ -45,10 +45,10 @@ struct Claims {
 enum class Decision : std::uint8_t { passes, open, fails };
 
 /// The one rule for when a number is close enough to the right one.
-class Tolerance {
+class ToleranceRule {
  public:
   /// Works the default out from the right numbers.
-  Tolerance(const JudgeOptions& options, const Claims& claims);
+  ToleranceRule(const JudgeOptions& options, const Claims& claims);
 
   /// The one that was given, or what the default comes to.
   [[nodiscard]] const Rational& value() const { return value_; }
@@ -102,7 +102,7 @@ struct Comparison {
 
 /// Nothing if bounds leave the verdict open.
 std::optional<Comparison> compare(const Model& model, const Claims& claims,
-                                  const Tolerance& tolerance);
+                                  const ToleranceRule& tolerance);
 
 /// A number for a sentence.
 std::string brief(const GivenValue& x, unsigned digits = 12);

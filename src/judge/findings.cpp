@@ -1,6 +1,7 @@
 #include "judge/findings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -61,7 +62,7 @@ class PartJudge {
         .error = Extended::infinity(),
         .right = reference_.values.at(state).value,
         .causes = {cause},
-        .tolerance = Tolerance(trial_.options, Losses(trial_, reference_).claims()).value()};
+        .tolerance = ToleranceRule(trial_.options, Losses(trial_, reference_).claims()).value()};
     finding.errors.assign(model_.visible_state_count(), NAN);
     finding.errors[state] = HUGE_VAL;
     return keep(AnswerParts::policy, Comparison{finding, {{state, HUGE_VAL, HUGE_VAL, 0}}});
@@ -101,7 +102,7 @@ class PartJudge {
 
   [[nodiscard]] std::optional<Comparison> compare_numbers(const Claims& claims,
                                                           const Balls& of_policy) const {
-    const Tolerance tolerance(trial_.options, claims);
+    const ToleranceRule tolerance(trial_.options, claims);
     std::optional<Comparison> result = compare(model_, claims, tolerance);
     if (result && !result->finding.passed)
       result->finding.causes = causes_of_wrong_values(trial_, claims, of_policy, tolerance);
@@ -110,7 +111,7 @@ class PartJudge {
 
   [[nodiscard]] std::optional<Comparison> compare_losses(const Losses& losses,
                                                          const Claims& claims) const {
-    const Tolerance tolerance(trial_.options, claims);
+    const ToleranceRule tolerance(trial_.options, claims);
     std::optional<Comparison> result = compare(model_, claims, tolerance);
     if (!result) return std::nullopt;
     Finding& finding = result->finding;
@@ -130,7 +131,7 @@ class PartJudge {
         (found_.verdict.bounds && !found_.verdict.bounds->passed))
       return;
     const JudgeOptions claimed{.tolerance = bound->is_finite() ? bound->finite() : -1};
-    std::optional<Comparison> result = compare(model_, claims, Tolerance(claimed, claims));
+    std::optional<Comparison> result = compare(model_, claims, ToleranceRule(claimed, claims));
     if (result && !result->finding.passed) {
       result->finding.causes.push_back(
           {CauseKind::false_bound,
@@ -189,7 +190,14 @@ Question within(const Trial& trial, const Rational& share) {
 Findings measured(const Trial& trial, const References& references, Findings decided) {
   constexpr Choice most_choices = 20'000;
   std::optional<Findings> closer;
-  if (decided.reference.values.is_exact) return decided;
+  const auto is_uncertain = [](const std::optional<Finding>& finding) {
+    return finding && finding->uncertainty > 0;
+  };
+  const Verdict& verdict = decided.verdict;
+  if (std::ranges::none_of(std::array{&Verdict::values, &Verdict::policy, &Verdict::q_values,
+                                      &Verdict::greedy_policy},
+                           [&](auto part) { return is_uncertain(verdict.*part); }))
+    return decided;
   if (has_short_exact_values(trial)) {
     closer = find(trial, trial.question, references(trial.question, false));
   } else if (trial.model.choice_count() < most_choices && !trial.question.horizon) {

@@ -35,8 +35,8 @@ NumberId append_text(NumberList& list, std::string_view text, double near) {
 NumberId NumberList::add(std::string_view text) {
   // A short text that gives a normal double is a decimal within the parser's limits.
   double near = 0;
-  const char* const end = text.data() + text.size();
-  if (text.size() > 100 || std::from_chars(text.data(), end, near).ptr != end ||
+  const char* const end = std::to_address(text.end());
+  if (text.size() > 100 || std::from_chars(std::to_address(text.begin()), end, near).ptr != end ||
       !std::isnormal(near)) {
     const WrittenNumber number = parse_written_number(text);
     near = double_with_sign(number.value);

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import unittest
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -58,6 +59,17 @@ def violations(root):
     return found
 
 
+def types_defined_twice(root):
+    """The linker would mix the inline members of two types of one name, and say nothing."""
+    places = defaultdict(set)
+    for path in [*root.glob("include/**/*.hpp"), *root.glob("src/**/*.hpp")]:
+        text = path.read_text(encoding="utf-8")
+        space = re.search(r"^namespace ([\w:]+)", text, re.MULTILINE)
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+)[^;<]*?\{", text, re.MULTILINE):
+            places[space[1], name].add(path)
+    return [name for name, paths in places.items() if len(paths) > 1]
+
+
 def trusted_files(root):
     """What the checker's sources include, with the source of each header, and so on."""
     waiting = [path.relative_to(root) for path in root.glob("src/certificate/*.cpp")]
@@ -105,6 +117,14 @@ class Layers(unittest.TestCase):
         names = re.findall(r"`(\w+/[\w/*]+\.[\w*]+)`", page)
         self.assertGreater(len(names), 15)
         self.assertEqual([name for name in names if not any(ROOT.glob(f"src/{name}"))], [])
+
+    def test_no_two_headers_define_one_type(self):
+        self.assertEqual(types_defined_twice(ROOT), [])
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "src").mkdir()
+            for name in ("a.hpp", "b.hpp"):
+                (Path(folder) / "src" / name).write_text("namespace x {\nclass Twin {};\n}")
+            self.assertEqual(types_defined_twice(Path(folder)), [("x", "Twin")])
 
     def test_each_layer_has_sources(self):
         files = [*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.cpp")]

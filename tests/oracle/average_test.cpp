@@ -42,7 +42,9 @@ TEST(Average, AgreesWithEveryStationaryPolicy) {
         RC_ASSERT(evaluate(model, average, any).values == packed(own.gain));
         const Verdict verdict =
             judge(model, average, {.policy = as_stochastic(model, any)}, {.tolerance = 0});
-        RC_ASSERT(verdict.passed() == (own.gain == best.gain));
+        // Rewards that differ past the digits of a double are equal as a solver holds them.
+        RC_ASSERT((verdict.passed() && verdict.reading == Reading::exact) ==
+                  (own.gain == best.gain));
       },
       200);
 }
