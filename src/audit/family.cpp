@@ -7,6 +7,7 @@
 #include "exactmdp/dp/bounds.hpp"
 #include "exactmdp/dp/certifier.hpp"
 #include "exactmdp/dp/vectors.hpp"
+#include "exactmdp/graph/detail/choice_graph.hpp"
 #include "exactmdp/graph/termination.hpp"
 #include "exactmdp/model/rounded_model.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -133,20 +134,11 @@ ModelFamily family_of(const AuditOptions& options) {
 }
 
 bool has_common_recurrent_state(const Model& model) {
+  const ChoiceGraph graph(model);
   return std::ranges::any_of(model.states(), [&](State root) {
-    std::vector<bool> reaches(model.state_count());
-    reaches[root] = true;
-    const auto may_enter = [&](Choice choice) {
-      return std::ranges::any_of(model.exact_rows().row(choice),
-                                 [&](const Entry& entry) { return bool{reaches[entry.next]}; });
-    };
-    for (bool grew = true; std::exchange(grew, false);) {
-      for (const State state : model.states()) {
-        if (reaches[state] || !std::ranges::all_of(model.choices(state), may_enter)) continue;
-        reaches[state] = grew = true;
-      }
-    }
-    return std::ranges::count(reaches, false) == 0;
+    return !has_any(
+        graph.avoiding_region(graph.states_where([&](State state) { return state == root; }))
+            .states);
   });
 }
 

@@ -3,10 +3,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <string>
 
-#include <dirent.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
@@ -67,45 +67,32 @@ int wait_for_command(pid_t command, int lifeline) {
   return status;
 }
 
-/// The command's descendants become the keeper's children as their parents end.
-/// Returns the wait status of the last to end.
-int wait_for_orphans(int lifeline) {
-  int status = 0;
-  const auto are_gone = [&] {
-    pid_t reaped = 0;
-    while ((reaped = waitpid(-1, &status, WNOHANG)) > 0) continue;
-    return reaped < 0;
-  };
-  wait_until(are_gone, lifeline);
-  return status;
+/// The command's descendants become the keeper's children as their parents end. Returns whether
+/// all are gone. `status` gets the wait status of the last to end.
+bool reap_orphans(int& status) {
+  pid_t reaped = 0;
+  while ((reaped = waitpid(-1, &status, WNOHANG)) > 0) continue;
+  return reaped < 0;
 }
 
 /// The parent's number in /proc/PID/status, or 0.
-pid_t parent_of(const std::string& process) {
-  std::ifstream status("/proc/" + process + "/status");
+pid_t parent_of(const std::filesystem::path& process) {
+  std::ifstream status(process / "status");
   for (std::string line; std::getline(status, line);) {
     if (line.starts_with("PPid:")) return std::stoi(line.substr(5));
   }
   return 0;
 }
 
-void kill_own_children() {
-  DIR* const processes = opendir("/proc");
-  if (processes == nullptr) return;
-  while (const dirent* entry = readdir(processes)) {
-    const auto process = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
-    if (process > 0 && parent_of(entry->d_name) == getpid()) kill(process, SIGKILL);
-  }
-  closedir(processes);
-}
-
 /// The rounds are counted, since a process of another user cannot be killed.
 void kill_orphans() {
-  for (int round = 0; round < 1000; ++round) {
-    pid_t reaped = 0;
-    while ((reaped = waitpid(-1, nullptr, WNOHANG)) > 0) continue;
-    if (reaped < 0) return;
-    kill_own_children();
+  std::error_code unreadable;
+  for (int round = 0, status = 0; round < 1000 && !reap_orphans(status); ++round) {
+    for (const auto& entry : std::filesystem::directory_iterator("/proc", unreadable)) {
+      const auto process =
+          static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
+      if (process > 0 && parent_of(entry) == getpid()) kill(process, SIGKILL);
+    }
     usleep(2000);
   }
 }
@@ -128,7 +115,7 @@ void keep_command(char* const* arguments, const KeeperDescriptors& descriptors) 
 
   int status = wait_for_command(command, descriptors.lifeline);
   send_number(descriptors.lifeline, status);
-  if (status == 0) status = wait_for_orphans(descriptors.lifeline);
+  if (status == 0) wait_until([&] { return reap_orphans(status); }, descriptors.lifeline);
   kill_orphans();
   send_number(descriptors.lifeline, status);
   _exit(0);

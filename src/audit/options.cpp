@@ -5,15 +5,6 @@
 
 namespace exactmdp {
 
-Undiscounted parse_undiscounted(std::string_view name) {
-  if (name == "none") return Undiscounted::none;
-  if (name == "proper") return Undiscounted::proper;
-  if (name == "finite") return Undiscounted::finite;
-  if (name == "any") return Undiscounted::any;
-  throw InputError(quote(name) +
-                   " is no kind of undiscounted model: those are proper, finite and any");
-}
-
 Rational tolerance_of(const AuditOptions& options) {
   return options.tolerance.value_or(fraction(1, 1'000'000));
 }

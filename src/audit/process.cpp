@@ -4,12 +4,14 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "audit/keeper.hpp"
 #include "exactmdp/errors.hpp"
@@ -25,17 +27,23 @@ void require_system_call(int result, const char* purpose) {
   }
 }
 
+Descriptor owned(int number, const char* mode) {
+  Descriptor descriptor(fdopen(number, mode), &std::fclose);
+  require_system_call(descriptor ? 0 : -1, "open a pipe");
+  return descriptor;
+}
+
 /// The keeper's next number. If the keeper itself was killed, that stands for the command's end.
 int receive_number(const Descriptor& lifeline) {
   int number = SIGKILL;
-  while (recv(lifeline.number(), &number, sizeof number, MSG_WAITALL) < 0 && errno == EINTR) {
+  while (recv(fileno(lifeline.get()), &number, sizeof number, MSG_WAITALL) < 0 && errno == EINTR) {
   }
   return number;
 }
 
 void read_some(const Descriptor& pipe, std::string& text) {
   std::array<char, 65'536> bytes;
-  const ssize_t count = read(pipe.number(), bytes.data(), bytes.size());
+  const ssize_t count = read(fileno(pipe.get()), bytes.data(), bytes.size());
   if (count > 0) text.append(bytes.data(), count);
 }
 
@@ -44,7 +52,7 @@ void read_some(const Descriptor& pipe, std::string& text) {
 Process::Pipe Process::open_pipe() {
   std::array<int, 2> ends{};
   require_system_call(pipe2(ends.data(), O_CLOEXEC), "open a pipe");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+  return {owned(ends[0], "r"), owned(ends[1], "w")};
 }
 
 Process::Process(std::vector<std::string> command) {
@@ -54,12 +62,13 @@ Process::Process(std::vector<std::string> command) {
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
 
-  require_system_call(fcntl(input_pipe_.writing.number(), F_SETFL, O_NONBLOCK), "set up a pipe");
+  require_system_call(fcntl(fileno(input_pipe_.writing.get()), F_SETFL, O_NONBLOCK),
+                      "set up a pipe");
   std::array<int, 2> ends{};
   require_system_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()),
                       "open a socket");
-  lifeline_ = Descriptor(ends[0]);
-  Descriptor keepers_end(ends[1]);
+  lifeline_ = owned(ends[0], "r");
+  Descriptor keepers_end = owned(ends[1], "r");
 
   sigset_t all;
   sigset_t before;
@@ -67,15 +76,15 @@ Process::Process(std::vector<std::string> command) {
   pthread_sigmask(SIG_SETMASK, &all, &before);
   keeper_ = fork();
   if (keeper_ == 0) {
-    lifeline_.close();
-    keep_command(arguments.data(), {.lifeline = keepers_end.number(),
-                                    .input = input_pipe_.reading.number(),
-                                    .output = output_pipe_.writing.number(),
-                                    .errors = error_pipe_.writing.number()});
+    lifeline_.reset();
+    keep_command(arguments.data(), {.lifeline = fileno(keepers_end.get()),
+                                    .input = fileno(input_pipe_.reading.get()),
+                                    .output = fileno(output_pipe_.writing.get()),
+                                    .errors = fileno(error_pipe_.writing.get())});
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   require_system_call(keeper_, "start a process");
-  keepers_end.close();
+  keepers_end.reset();
 
   if (const int error = receive_number(lifeline_); error != 0) {
     stop_keeper();
@@ -89,7 +98,7 @@ Process::~Process() {
 }
 
 void Process::stop_keeper() {
-  shutdown(lifeline_.number(), SHUT_WR);
+  shutdown(fileno(lifeline_.get()), SHUT_WR);
   while (waitpid(keeper_, nullptr, 0) < 0 && errno == EINTR) {
   }
 }
@@ -98,10 +107,10 @@ void Process::exchange(std::chrono::milliseconds wait) {
   if (status_) return;
   // The lifeline comes first: if poll() sees the end there, it sees all that was written before.
   std::array watched{
-      pollfd{.fd = lifeline_.number(), .events = POLLIN},
-      pollfd{.fd = unsent_.empty() ? -1 : input_pipe_.writing.number(), .events = POLLOUT},
-      pollfd{.fd = output_pipe_.reading.number(), .events = POLLIN},
-      pollfd{.fd = error_pipe_.reading.number(), .events = POLLIN}};
+      pollfd{.fd = fileno(lifeline_.get()), .events = POLLIN},
+      pollfd{.fd = unsent_.empty() ? -1 : fileno(input_pipe_.writing.get()), .events = POLLOUT},
+      pollfd{.fd = fileno(output_pipe_.reading.get()), .events = POLLIN},
+      pollfd{.fd = fileno(error_pipe_.reading.get()), .events = POLLIN}};
   if (poll(watched.data(), watched.size(), static_cast<int>(wait.count())) <= 0) return;
   const auto& [lifeline, input, output, errors] = watched;
 
@@ -120,7 +129,7 @@ void Process::exchange(std::chrono::milliseconds wait) {
 }
 
 bool Process::has_unread_input() const {
-  pollfd watched{.fd = input_pipe_.reading.number(), .events = POLLIN};
+  pollfd watched{.fd = fileno(input_pipe_.reading.get()), .events = POLLIN};
   return !unsent_.empty() || poll(&watched, 1, 0) > 0;
 }
 

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +12,10 @@
 
 #include <sys/types.h>
 
-#include "audit/descriptor.hpp"
-
 namespace exactmdp {
+
+/// A file descriptor that closes itself. Nothing goes through the buffer of its `FILE`.
+using Descriptor = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 /// A command under a keeper. No call blocks on the command, whatever it does.
 /// One that succeeds before any output is taken for a launcher, and lives on in its descendants.
@@ -52,7 +55,7 @@ class Process {
   Pipe input_pipe_ = open_pipe();
   Pipe output_pipe_ = open_pipe();
   Pipe error_pipe_ = open_pipe();
-  Descriptor lifeline_;
+  Descriptor lifeline_{nullptr, &std::fclose};
   pid_t keeper_ = 0;
   std::string unsent_;
   std::string output_;

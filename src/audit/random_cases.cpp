@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "audit/family.hpp"
-#include "audit/plain.hpp"
 #include "audit/shapes.hpp"
 #include "exactmdp/audit/cases.hpp"
 #include "exactmdp/generators/models.hpp"

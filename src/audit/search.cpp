@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "audit/family.hpp"
-#include "audit/plain.hpp"
 #include "audit/shapes.hpp"
 #include "exactmdp/dp/bellman.hpp"
 #include "exactmdp/dp/vectors.hpp"

@@ -30,7 +30,7 @@ ShrunkCase shrink_case(AuditCase failing, const AuditOptions& options,
   const ModelFamily family = family_of(options);
   ShrunkCase result{.smallest = std::move(failing)};
   std::vector<CaseEdit> edits = simplifications(result.smallest, family);
-  std::unordered_set<std::size_t> passed;  // Hashes, since many steps lead to the same model.
+  std::unordered_set<std::size_t> tried;  // Hashes, since many steps lead to the same model.
 
   // After a step the search goes on from the same position, since those before it have just been
   // tried on much the same model. It ends when a whole round brings no step.
@@ -44,13 +44,12 @@ ShrunkCase shrink_case(AuditCase failing, const AuditOptions& options,
     AuditCase candidate = result.smallest;
     edits[position](candidate);
     const std::size_t hash = std::hash<std::string>{}(to_json_line(pose(candidate)));
-    if (!passed.contains(hash) && is_allowed(candidate, options) && fails(candidate)) {
+    if (tried.insert(hash).second && is_allowed(candidate, options) && fails(candidate)) {
       result.smallest = std::move(candidate);
       ++result.steps;
       edits = simplifications(result.smallest, family);
       untried = edits.size();
     } else {
-      passed.insert(hash);
       ++position;
       --untried;
     }

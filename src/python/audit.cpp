@@ -4,11 +4,13 @@
 #include <set>
 #include <sstream>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <sys/prctl.h>
 
 #include "exactmdp/audit/detail/process_end.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/number/print.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "python/bindings.hpp"
 
@@ -22,6 +24,8 @@ namespace {
   if (kind == "unsupported") throw Unsupported(message);
   if (kind == "timeout") throw SolverError(FaultKind::timeout, message);
   if (kind == "bad-output") throw SolverError::bad_output(message);
+  if (const auto status = reply.attr("status").cast<std::optional<int>>())
+    throw SolverError(FaultKind::crash, message + describe_end(*status), cause_of_end(*status));
   throw SolverError(FaultKind::crash, message, reply.attr("cause").cast<std::string>());
 }
 
@@ -70,49 +74,36 @@ class CallerDriver : public Driver {
   const py::object& caller_;
 };
 
-AuditOptions audit_options(const py::kwargs& given) {
-  const auto number = [&](const char* name) { return written_number(given[name]).value; };
-  const auto text = [&](const char* name) { return given[name].cast<std::string>(); };
-  const auto flag = [&](const char* name) { return given[name].cast<bool>(); };
-  const auto folder = [&](const char* name) {
-    return given[name].cast<std::optional<std::string>>();
-  };
-  return {
-      .tolerance = given["tolerance"].is_none() ? std::nullopt : std::optional(number("tolerance")),
-      .seed = given["seed"].cast<std::uint64_t>(),
-      .cases = given["cases"].cast<std::uint32_t>(),
-      .parts = parse_answer_parts(text("parts")),
-      .min_discount = number("min_discount"),
-      .max_discount = number("max_discount"),
-      .undiscounted = parse_undiscounted(text("undiscounted")),
-      .terminal_states = flag("terminal_states"),
-      .uneven_actions = flag("uneven_actions"),
-      .minimize = flag("minimize"),
-      .beyond_doubles = flag("beyond_doubles"),
-      .timeout = Seconds(given["timeout"].cast<double>()),
-      .shrink_time = Seconds(given["shrink_time"].cast<double>()),
-      .criterion = parse_criterion(text("criterion")),
-      .unichain = flag("unichain"),
-      .horizon = given["horizon"].cast<std::optional<std::uint64_t>>(),
-      .fail_fast = flag("fail_fast"),
-      .replay = folder("replay"),
-      .known = folder("known")};
+/// What the command line would give for a keyword's value, which is a text or a number.
+std::string option_text(const py::object& value) {
+  const bool is_text = py::isinstance<py::str>(value) || py::isinstance<py::bytes>(value);
+  return is_text ? value.cast<std::string>() : to_fraction(written_number(value).value);
 }
 
+AuditOptions audit_options(const py::kwargs& given) {
+  AuditOptions options;
+  for (const NamedAuditOption& option : named_audit_options()) {
+    const std::string keyword = boost::replace_all_copy(option.name, "-", "_");
+    const py::object value = given.attr("get")(keyword);
+    const bool is_flag = option.placeholder.empty();
+    if (is_flag ? !py::bool_(value) : value.is_none()) continue;
+    with_context([&] { return std::string_view(keyword); },
+                 [&] { option.set(options, is_flag ? "" : option_text(value)); });
+  }
+  return options;
+}
+
+/// The members of a `Counterexample` of _audit_report.py that the JSON report cannot give.
 py::dict counterexample_to_python(const Counterexample& found) {
   using namespace py::literals;
   const Fault& fault = found.fault;
   py::dict files;
   for (const auto& [name, text] : files_of(found)) files[py::str(name)] = text;
   return py::dict(
-      "kind"_a = name_of(fault.kind), "part"_a = name_of(fault.part), "cause"_a = fault.cause,
-      "title"_a = title_of(fault), "models"_a = found.models, "known"_a = found.known,
-      "unwatched_models"_a = found.unwatched_models, "case"_a = found.case_name,
-      "description"_a = fault.description, "hint"_a = found.hint,
-      "model"_a = PosedModel(found.posed), "solution"_a = Solved{found.posed.model, found.solution},
+      "title"_a = title_of(fault), "model"_a = PosedModel(found.posed),
+      "solution"_a = Solved{found.posed.model, found.solution},
       "verdict"_a = fault.verdict ? py::object(verdict_to_python(*fault.verdict, fault.description))
                                   : py::none(),
-      "fully_shrunk"_a = found.fully_shrunk, "repeats"_a = found.repeats,
       "_text"_a = describe(found), "_files"_a = files);
 }
 
@@ -123,7 +114,7 @@ std::string document_of(const AuditReport& report,
   return std::move(out).str();
 }
 
-/// The members of an `AuditReport` of _audit_report.py.
+/// The same for an `AuditReport`.
 py::dict audit_for_python(const py::object& caller, const py::kwargs& given) {
   AuditOptions options = audit_options(given);
   CallerDriver driver(caller);
@@ -139,9 +130,6 @@ py::dict audit_for_python(const py::object& caller, const py::kwargs& given) {
   for (const auto& [title, model] : report.gone) gone[py::bytes(model.string())] = title;
   using namespace py::literals;
   return py::dict("passed"_a = report.passed(), "findings"_a = findings, "gone"_a = gone,
-                  "models_posed"_a = report.models_posed,
-                  "models_passed"_a = report.passed_cases.size(),
-                  "unsupported"_a = report.unsupported, "stopped_early"_a = report.stopped_early,
                   "summary"_a = summarize(report), "_text"_a = describe(report),
                   "_json"_a = document_of(report, write_json_report),
                   "_junit"_a = document_of(report, write_junit_report));
@@ -172,13 +160,9 @@ PosedModel as_posed(const ModelFile& file) {
 void bind_audit(py::module_& module) {
   module.def("audit", audit_for_python);
   module.def("gist_of", [](const std::string& message) { return py::bytes(gist_of(message)); });
-  module.def("describe_end", [](int status) { return py::bytes(describe_end(status)); });
-  module.def("cause_of_end", [](int status) { return py::bytes(cause_of_end(status)); });
   module.def("save_text", [](const std::string& name, const std::string& text,
                              const std::string& folder) { save(TextFile{name, text}, folder); });
   module.def("end_with_parent", [] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
-  module.attr("max_audit_cases") = max_audit_cases;
-  module.attr("max_audit_horizon") = max_audit_horizon;
 }
 
 }  // namespace exactmdp::python

@@ -7,7 +7,8 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <string_view>
+#include <span>
+#include <string>
 
 #include "exactmdp/judge/parts.hpp"
 #include "exactmdp/number/rational.hpp"
@@ -32,9 +33,6 @@ enum class Undiscounted {
   finite,  ///< Those whose optimal values are finite. A policy may loop for ever.
   any,     ///< Those with infinite values too.
 };
-
-/// The value of this name. Throws InputError on any other.
-Undiscounted parse_undiscounted(std::string_view name);
 
 /// The defaults pose only what every solver of discounted models should get right in doubles.
 struct AuditOptions {
@@ -72,6 +70,18 @@ struct AuditOptions {
   /// A folder of saved findings, which do not fail the audit unless they have grown.
   std::optional<std::filesystem::path> known;
 };
+
+/// A member of AuditOptions, as the command line and Python give it.
+struct NamedAuditOption {
+  std::string name;         ///< On the command line, without the leading dashes.
+  std::string placeholder;  ///< What the help calls its value. A flag has none.
+  std::string help;
+  /// Throws InputError if the text is no value of this option. A flag ignores the text.
+  std::function<void(AuditOptions&, const std::string&)> set;
+};
+
+/// Every option that has a name, in the order of the help.
+std::span<const NamedAuditOption> named_audit_options();
 
 /// The tolerance that was given, or else 1e-6.
 Rational tolerance_of(const AuditOptions& options);

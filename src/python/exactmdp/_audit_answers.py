@@ -38,6 +38,7 @@ class NoAnswer(NamedTuple):
     kind: Literal["crash", "timeout", "bad-output", "unsupported"]
     message: bytes
     cause: bytes = b""
+    status: int | None = None  # The wait status of a process that ended. It completes the message.
 
 
 def encoded(text: str) -> bytes:

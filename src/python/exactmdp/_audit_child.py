@@ -25,11 +25,6 @@ def flush_output() -> None:
             stream.flush()
 
 
-def crash_of_end(status: int) -> NoAnswer:
-    message = b"the solver's process " + _core.describe_end(status)
-    return NoAnswer("crash", message, _core.cause_of_end(status))
-
-
 class ChildCaller(Caller):
     """One child answers model after model, so what the solver compiles or caches is kept.
 
@@ -53,7 +48,7 @@ class ChildCaller(Caller):
             if child.connection.poll():
                 reply: Parts | NoAnswer = child.connection.recv()
                 return reply
-        return crash_of_end(self._stop(child))
+        return NoAnswer("crash", b"the solver's process ", status=self._stop(child))
 
     def close(self) -> None:
         if self._child:

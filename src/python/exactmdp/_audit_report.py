@@ -1,7 +1,8 @@
 """The outcome of an audit, as plain data."""
 
+import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
@@ -112,18 +113,23 @@ def html_row(number: int, found: Counterexample) -> str:
     return "<tr>" + "".join(f'<td style="text-align: left">{cell}</td>' for cell in cells) + "</tr>"
 
 
-def counterexample_of(found: dict[str, Any]) -> Counterexample:
+def completed(kind: type, members: dict[str, Any], document: dict[str, Any]) -> Any:
+    """A dataclass of these members. Its others are those of the JSON document."""
+    return kind(**{field.name: (document | members)[field.name] for field in fields(kind)})
+
+
+def counterexample_of(found: dict[str, Any], document: dict[str, Any]) -> Any:
     model = found["model"] = Model(found["model"])
     found["solution"] = Solution(model, found["solution"])
     found["verdict"] = found["verdict"] and verdict_of(model, *found["verdict"])
-    for key in "part", "cause", "hint":
-        found[key] = found[key] or None
-    return Counterexample(**found)
+    return completed(Counterexample, found, document)
 
 
 @public
 def report_of(members: dict[str, Any]) -> AuditReport:
-    members["findings"] = [counterexample_of(found) for found in members["findings"]]
+    document = json.loads(members["_json"])
+    members["findings"] = list(map(counterexample_of, members["findings"], document["findings"]))
     members["gone"] = {Path(os.fsdecode(path)): title for path, title in members["gone"].items()}
     members["summary"] = members["summary"].rstrip()
-    return AuditReport(**members)
+    report: AuditReport = completed(AuditReport, members, document)
+    return report

@@ -1,4 +1,4 @@
-#include "audit/plain.hpp"
+#include "audit/shapes.hpp"
 
 namespace exactmdp {
 

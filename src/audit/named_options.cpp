@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "exactmdp/audit/options.hpp"
+#include "exactmdp/errors.hpp"
+
+namespace exactmdp {
+namespace {
+
+/// Sets a member to what `parse` makes of the text.
+auto parsed(auto AuditOptions::* member, auto parse) {
+  return [=](AuditOptions& options, const std::string& text) { options.*member = parse(text); };
+}
+
+auto turned_on(bool AuditOptions::* member) {
+  return parsed(member, [](const std::string& /*text*/) { return true; });
+}
+
+template <class Count>
+auto count_between(Count least, Count most) {
+  return [=](const std::string& text) {
+    Count count = 0;
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (status == std::errc{} && *end == '\0' && least <= count && count <= most) return count;
+    throw InputError(fmt::format("{} is no whole number from {} to {}", quote(text), least, most));
+  };
+}
+
+/// The names are those of the enumerators, in order.
+template <class Enum>
+auto one_of(const std::vector<std::string>& names) {
+  return [=](const std::string& text) {
+    const auto found = std::ranges::find(names, text);
+    if (found != names.end()) return static_cast<Enum>(found - names.begin());
+    throw InputError(fmt::format("{} is none of {}", quote(text), fmt::join(names, ", ")));
+  };
+}
+
+Seconds parse_seconds(const std::string& text) {
+  return Seconds(nearest_double(parse_extended(text)));
+}
+
+}  // namespace
+
+std::span<const NamedAuditOption> named_audit_options() {
+  using O = AuditOptions;
+  static const std::vector<NamedAuditOption> table{
+      {"tolerance", "EPS",
+       "The largest absolute error that passes (default: 1e-6, or as a model was saved)",
+       parsed(&O::tolerance, parse_number)},
+      {"seed", "N", "Chooses the random models (default: 1)",
+       parsed(&O::seed, count_between<std::uint64_t>(0, UINT64_MAX))},
+      {"cases", "N", "How many random models follow the traps (default: 200)",
+       parsed(&O::cases, count_between(0U, max_audit_cases))},
+      {"only", "{values,policy,q-values}", "Judge this part alone",
+       parsed(&O::parts, parse_answer_parts)},
+      {"criterion", "{total,average}", "Ask for the total reward, or the long-run reward per step",
+       parsed(&O::criterion, parse_criterion)},
+      {"unichain", "",
+       "For the average, pose only models where every policy has one recurrent class",
+       turned_on(&O::unichain)},
+      {"horizon", "N", "Ask for the total over so many steps",
+       parsed(&O::horizon, count_between<std::uint64_t>(1, max_audit_horizon))},
+      {"min-discount", "G", "The smallest discount (default: 0); 1 poses discount 1 alone",
+       parsed(&O::min_discount, parse_number)},
+      {"max-discount", "G", "The largest discount below 1 (default: 0.999)",
+       parsed(&O::max_discount, parse_number)},
+      {"undiscounted", "{proper,finite,any}",
+       "Add discount 1: where every policy ends, where values are finite, or anywhere",
+       parsed(&O::undiscounted, one_of<Undiscounted>({"none", "proper", "finite", "any"}))},
+      {"terminal-states", "", "Add terminal states and ended episodes",
+       turned_on(&O::terminal_states)},
+      {"uneven-actions", "", "Add states that differ in their number of actions",
+       turned_on(&O::uneven_actions)},
+      {"minimize", "", "Add models whose objective is min", turned_on(&O::minimize)},
+      {"beyond-doubles", "", "Add probabilities such as \"1/3\", and rewards of any size",
+       turned_on(&O::beyond_doubles)},
+      {"timeout", "SECONDS", "For each answer (default: 20)", parsed(&O::timeout, parse_seconds)},
+      {"shrink-time", "SECONDS", "For shrinking each finding (default: 30)",
+       parsed(&O::shrink_time, parse_seconds)},
+      {"fail-fast", "", "Stop at the first new finding", turned_on(&O::fail_fast)},
+      {"replay", "DIR", "Pose only the models that are saved there",
+       parsed(&O::replay, std::identity())},
+      {"known", "DIR",
+       "Expect the findings that are saved there, and fail on others, or if they grow",
+       parsed(&O::known, std::identity())}};
+  return table;
+}
+
+}  // namespace exactmdp
