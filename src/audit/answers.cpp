@@ -39,4 +39,11 @@ Policy policy_of_positions(const Model& model, const std::vector<std::int64_t>& 
   return policy;
 }
 
+std::vector<std::size_t> positions_of(const Model& model, const Policy& policy) {
+  std::vector<std::size_t> positions(model.state_count());
+  for (const State state : model.states())
+    positions[state] = policy[state] - model.choices(state).front();
+  return positions;
+}
+
 }  // namespace exactmdp

@@ -35,12 +35,23 @@ std::optional<std::string> reason_to_decline(const std::string& reply) {
   std::istringstream in(reply);
   const auto remarks = read_json_remarks(in);
   const auto reason = remarks.find("unsupported");
-  return reason == remarks.end() ? std::nullopt : std::optional(reason->second);
+  if (reason == remarks.end() || reason->second == "false") return std::nullopt;
+  return reason->second;
+}
+
+bool read_stop(const std::string& reply) {
+  std::istringstream in(reply);
+  const std::string stop = read_json_remarks(in)["stop"];
+  if (stop == "true" || stop == "false") return stop == "true";
+  throw InputError(R"(a stopping rule answers {"stop": true} or {"stop": false})");
 }
 
 Answer read_parts(const std::string& reply, const PosedModel& posed, AnswerParts parts) {
   std::istringstream in(reply);
-  return read_json_answer(in, posed.model, {.question = posed.question, .parts = parts});
+  return read_json_answer(in, posed.model,
+                          {.question = posed.question,
+                           .parts = parts,
+                           .states = posed.inputs ? JudgedStates::all : posed.states});
 }
 
 /// Values steer the search even if the policy alone is judged. Unreadable ones are then no fault.
@@ -61,23 +72,39 @@ class CommandDriver : public Driver {
   Answer ask(const PosedModel& posed, Seconds timeout,
              const std::function<void()>& while_waiting) override {
     const DefaultFloatEnvironment environment;
+    const std::string reply = reply_to(posed, timeout, while_waiting);
+    Answer answer = read(reply, [&] { return read_parts(reply, posed, posed.parts); });
+    if (posed.parts == AnswerParts::policy && !posed.inputs)
+      answer.values = unjudged_values(reply, posed);
+    return answer;
+  }
+
+  bool ask_whether_to_stop(const PosedModel& posed, Seconds timeout,
+                           const std::function<void()>& while_waiting) override {
+    const DefaultFloatEnvironment environment;
+    const std::string reply = reply_to(posed, timeout, while_waiting);
+    return read(reply, [&] { return read_stop(reply); });
+  }
+
+  void start_afresh() override { process_.reset(); }
+
+ private:
+  std::string reply_to(const PosedModel& posed, Seconds timeout,
+                       const std::function<void()>& while_waiting) {
     const std::string question = to_json_line(posed);
     if (process_) {
       process_->exchange(std::chrono::milliseconds(0));
       refuse_further_output();
-      if (const auto reply = converse(question, timeout, while_waiting)) return read(*reply, posed);
+      if (const auto reply = converse(question, timeout, while_waiting)) return *reply;
       // A command may stop after any answer. It has crashed only if it took this model and failed.
       if (process_->status() != 0 && !process_->has_unread_input()) fail_on_end();
     }
     process_.emplace(command_);
     const std::optional<std::string> reply = converse(question, timeout, while_waiting);
     if (!reply) fail_on_end();
-    return read(*reply, posed);
+    return *reply;
   }
 
-  void start_afresh() override { process_.reset(); }
-
- private:
   /// The next line that is not blank, or nothing if the command ends without one.
   std::optional<std::string> converse(const std::string& question, Seconds timeout,
                                       const std::function<void()>& while_waiting) {
@@ -109,12 +136,14 @@ class CommandDriver : public Driver {
     }
   }
 
-  Answer read(const std::string& reply, const PosedModel& posed) {
+  /// What `parse()` makes of a reply that does not decline.
+  template <class Parse>
+  std::invoke_result_t<Parse> read(const std::string& reply, const Parse& parse) {
     std::optional<std::string> reason;
-    Answer answer;
+    std::invoke_result_t<Parse> answer{};
     try {
       reason = reason_to_decline(reply);
-      if (!reason) answer = read_parts(reply, posed, posed.parts);
+      if (!reason) answer = parse();
     } catch (const std::runtime_error& error) {
       fail(FaultKind::bad_output,
            fmt::format("the command wrote {}\nwhich is no answer: {}", quote(reply), error.what()),
@@ -122,7 +151,6 @@ class CommandDriver : public Driver {
     }
     refuse_further_output();
     if (reason) throw Unsupported(*reason);
-    if (posed.parts == AnswerParts::policy) answer.values = unjudged_values(reply, posed);
     return answer;
   }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "audit/answer_table.hpp"
+#include "audit/names.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
@@ -35,23 +37,23 @@ std::string describe_outcomes(const PosedModel& posed) {
   return table;
 }
 
-std::string describe_right_answer(const Model& model, const Solution& solution) {
-  constexpr std::string_view row = "  {:<6} {:<9} {}\n";
-  std::string table = fmt::format(row, "state", "action",
-                                  solution.criterion == Criterion::average ? "gain" : "value");
-  for (const State state : model.visible_states()) {
-    const Extended& value = solution.values[state];
-    table +=
-        fmt::format(row, printable(model.state_name(state)),
-                    model.is_terminal(state) ? "terminal"
-                                             : printable(model.action_name(solution.policy[state])),
-                    value.is_finite() ? to_decimal(value.finite(), 15) : to_text(value));
-  }
-  return table;
+/// What broke, the page that explains it, and what else the same fault shows as.
+std::string describe_lesson(const Counterexample& found) {
+  const Fault& fault = found.fault;
+  std::string text;
+  if (!fault.inequality.empty()) text += fmt::format("Broken: {}.\n", fault.inequality);
+  if (found.diagnosis) text += fmt::format("Cause: {}\n", found.diagnosis->sentence);
+  if (!fault.theorem.id.empty())
+    text += fmt::format("In the book: {}, \"{}\".\n", fault.theorem.id, fault.theorem.title);
+  for (const FurtherFault& further : found.further)
+    text += fmt::format("It also shows as {}, on {}.\n", further.title,
+                        counted(further.models, "model"));
+  return text.empty() ? text : text + '\n';
 }
 
 std::string describe_model(const Counterexample& found) {
-  const auto& [model, outcomes, question, parts] = found.posed;
+  const Model& model = found.posed.model;
+  const Question& question = found.posed.question;
   const State states = model.visible_state_count();
   return fmt::format(
       "The model has {}{}, {}{} and objective {}:\n", counted(states, "state"),
@@ -69,7 +71,8 @@ std::string describe_headline(const AuditReport& report) {
   const std::size_t others = report.findings.size() - known;
   const std::string tolerance = options.replay && !options.tolerance
                                     ? "their saved tolerances"
-                                    : "tolerance " + to_decimal(tolerance_of(options), 12);
+                                    : (options.relative ? "relative tolerance " : "tolerance ") +
+                                          to_decimal(tolerance_of(options), 12);
   return fmt::format("{}: {} in {}, at {}{}.\n", report.passed() ? "PASS" : "FAIL",
                      options.known
                          ? fmt::format("{} and {} known", counted(others, "new finding"), known)
@@ -80,6 +83,14 @@ std::string describe_headline(const AuditReport& report) {
 
 std::string describe_coverage(const AuditReport& report) {
   if (report.models_judged == 0) return "No answer was judged.\n";
+  const AuditOptions& options = report.options;
+  if (options.step) {
+    const std::uint32_t stops = std::max(report.values_judged, report.policies_judged);
+    return fmt::format(
+        "The step {} was judged on {}{}{}.\n", name_of(*options.step),
+        counted(report.models_judged, "model"), options.laws.empty() ? "" : ", by its laws alone",
+        options.step == Step::stopping ? fmt::format(", and stopped on {}", stops) : "");
+  }
   return fmt::format(
       "The values were judged on {}, {}{}and the policy on {}.\n",
       counted(report.values_judged, "model"),
@@ -101,6 +112,10 @@ std::string_view name_of(AnswerParts part) {
   return found == answer_parts().end() ? "" : found->key;
 }
 
+std::string_view name_of(JudgedStates states) {
+  return judged_states_names.at(static_cast<std::size_t>(states));
+}
+
 std::string title_of(const Fault& fault) {
   std::string title(name_of(fault.kind));
   if (fault.part != AnswerParts::given) title += fmt::format(" in the {}", name_of(fault.part));
@@ -112,6 +127,7 @@ std::string describe(const Counterexample& found) {
   std::string text =
       fmt::format("{}, on {}.\nThis example comes from {}.\n\n{}\n", title_of(found.fault),
                   counted(found.models, "model"), quote(found.case_name), found.fault.description);
+  text += describe_lesson(found);
   if (!found.hint.empty()) text += found.hint + "\n\n";
   if (!found.repeats) {
     text +=
@@ -120,9 +136,8 @@ std::string describe(const Counterexample& found) {
   } else if (!found.fully_shrunk) {
     text += "Shrinking did not finish, so a simpler model may fail too.\n\n";
   }
-  text += fmt::format("{}{}\nThe right answer:\n{}", describe_model(found),
-                      describe_outcomes(found.posed),
-                      describe_right_answer(found.posed.model, found.solution));
+  text += fmt::format("{}{}\n{}", describe_model(found), describe_outcomes(found.posed),
+                      describe_answers(found));
   if (found.files) {
     text += fmt::format("\nSaved:\n  {}\n", printable(found.files->model.string()));
   }
@@ -137,6 +152,12 @@ std::string summarize(const AuditReport& report) {
                         title_of(found.fault), counted(found.models, "model"));
   }
   text += describe_coverage(report);
+  if (report.options.precision == Precision::float32)
+    text += "The audit was fair to single precision.\n";
+  if (report.options.states != JudgedStates::all)
+    text += report.options.states == JudgedStates::start
+                ? "Only the start was judged.\n"
+                : "Only the reachable states were judged.\n";
   for (const auto& [reason, count] : report.unsupported) {
     text +=
         fmt::format("The solver declined {} as unsupported: {}\n", counted(count, "model"), reason);

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "audit/json_parts.hpp"
 #include "exactmdp/audit/report.hpp"
-#include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/formats/verdict.hpp"
 #include "exactmdp/number/print.hpp"
@@ -15,12 +15,29 @@ void write_or_null(JsonWriter& json, std::string_view text) {
   text.empty() ? json.token("null") : json.value(text);
 }
 
+void write_lesson(JsonWriter& json, const Counterexample& found) {
+  using enum JsonWriter::Layout;
+  const Fault& fault = found.fault;
+  write_or_null(json.key("theorem"), fault.theorem.id);
+  write_or_null(json.key("inequality"), fault.inequality);
+  json.key("broken_laws").array(one_line, [&] {
+    for (const Law law : fault.broken_laws) json.value(name_of(law));
+  });
+  json.key("answer");
+  fault.reply ? write_reply(json, found.posed.model, *fault.reply) : json.token("null");
+  json.key("also").object(one_line, [&] {
+    for (const FurtherFault& further : found.further) json.key(further.title).value(further.models);
+  });
+}
+
 void write_counterexample(JsonWriter& json, const Counterexample& found) {
   const Model& model = found.posed.model;
   json.object(JsonWriter::Layout::item_per_line, [&] {
     json.key("kind").value(name_of(found.fault.kind));
     write_or_null(json.key("part"), name_of(found.fault.part));
-    write_or_null(json.key("cause"), found.fault.cause);
+    write_or_null(json.key("cause"), found.diagnosis ? found.diagnosis->name : found.fault.cause);
+    write_or_null(json.key("step"), found.posed.inputs ? name_of(found.posed.inputs->step) : "");
+    write_lesson(json, found);
     json.key("models").value(found.models);
     json.key("known").value(found.known);
     json.key("unwatched_models").value(found.unwatched_models);
@@ -31,7 +48,8 @@ void write_counterexample(JsonWriter& json, const Counterexample& found) {
     json.key("original_states").value(found.original_states);
     json.key("fully_shrunk").value(found.fully_shrunk);
     json.key("repeats").value(found.repeats);
-    write_json_model_line(json.key("model"), model, found.posed.outcomes, found.posed.question);
+    const std::string line = to_json_line(found.posed);
+    json.key("model").token(line.substr(0, line.find('\n')));
     write_json_solution(json.key("solution"), model, found.solution);
     if (found.fault.verdict) write_json_verdict(json.key("judgement"), model, *found.fault.verdict);
     if (found.files) {
@@ -53,10 +71,10 @@ std::string xml_text(std::string_view text) {
 }
 
 /// With an `outcome`, which is `failure` or `skipped`, the case has that element.
-std::string test_case(std::string_view name, std::string_view outcome = {},
+std::string test_case(std::string_view group, std::string_view name, std::string_view outcome = {},
                       std::string_view message = {}, std::string_view text = {}) {
   const std::string start =
-      fmt::format(R"(    <testcase classname="exactmdp.audit" name="{}")", xml_text(name));
+      fmt::format(R"(    <testcase classname="{}" name="{}")", group, xml_text(name));
   if (outcome.empty()) return start + "/>\n";
   return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{2}\">{3}</{1}>\n    </testcase>\n",
                      start, outcome, message, xml_text(text));
@@ -73,6 +91,9 @@ void write_json_report(std::ostream& out, const AuditReport& report) {
     json.key("verdict").value(report.passed() ? "pass" : "fail");
     write_or_null(json.key("tolerance"),
                   options.replay && !options.tolerance ? "" : to_fraction(tolerance_of(options)));
+    json.key("relative").value(options.relative);
+    json.key("precision").value(name_of(options.precision));
+    write_or_null(json.key("step"), options.step ? name_of(*options.step) : "");
     json.key("seed").value(options.seed);
     json.key("models_posed").value(report.models_posed);
     json.key("models_passed").value(report.passed_cases.size());
@@ -103,18 +124,22 @@ void write_json_report(std::ostream& out, const AuditReport& report) {
 }
 
 void write_junit_report(std::ostream& out, const AuditReport& report) {
+  // The reports on several steps often stand side by side.
+  const std::optional<Step>& step = report.options.step;
+  const std::string group =
+      step ? fmt::format("exactmdp.audit.{}", name_of(*step)) : "exactmdp.audit";
   std::string cases;
   std::size_t failures = 0;
   std::size_t skipped = 0;
   const auto fail = [&](std::string_view name, std::string_view type, const std::string& text) {
     ++failures;
-    cases += test_case(name, "failure", type, text);
+    cases += test_case(group, name, "failure", type, text);
   };
   const auto skip = [&](std::string_view name, std::string_view type, const std::string& text) {
     ++skipped;
-    cases += test_case(name, "skipped", type, text);
+    cases += test_case(group, name, "skipped", type, text);
   };
-  for (const std::string& name : report.passed_cases) cases += test_case(name);
+  for (const std::string& name : report.passed_cases) cases += test_case(group, name);
   for (const auto& [name, reason] : report.declined_cases)
     skip(name, "unsupported", "Declined: " + reason);
   for (const Counterexample& found : report.findings) {

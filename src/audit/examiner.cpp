@@ -1,13 +1,13 @@
 #include "audit/examiner.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <sstream>
 #include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "audit/grading.hpp"
 #include "exactmdp/errors.hpp"
 
 namespace exactmdp {
@@ -32,15 +32,11 @@ std::string printable_lines(const std::string& text) {
   return lines;
 }
 
-std::vector<double> values_in(const Answer& answer) {
-  return answer.values ? answer.values->nearest_doubles() : std::vector<double>();
-}
-
 /// The fault names the part, so that it is required again if this finding is saved in its turn.
-ExamResult without_required_part(const Exam& exam, const char* cause, const std::string& message) {
+ExamResult without_required_part(AnswerParts part, const char* cause, const std::string& message) {
   return {.faults = {{.kind = FaultKind::bad_output,
                       .description = printable_lines(message),
-                      .part = exam.required,
+                      .part = part,
                       .cause = cause}}};
 }
 
@@ -53,33 +49,15 @@ void require_part(const Answer& answer, AnswerParts part) {
   }
 }
 
-ExamResult judged(const Exam& exam, Answer answer) {
-  const auto& [model, outcomes, question, parts] = exam.posed;
-  const JudgeOptions options{.tolerance = exam.tolerance};
-  ExamResult result{.values = values_in(answer)};
-  try {
-    require_part(answer, exam.required);
-  } catch (const InputError& error) {
-    return without_required_part(exam, "missing", error.what());
+ExamResult grade_whole_answer(const Exam& exam, const SolverReply& reply) {
+  for (const AnswerParts part : exam.required) {
+    try {
+      require_part(reply.answer, part);
+    } catch (const InputError& error) {
+      return without_required_part(part, "missing", error.what());
+    }
   }
-  try {
-    answer = only_parts(std::move(answer), parts);
-    result.verdict = judge(model, question, answer, options);
-  } catch (const InputError& error) {
-    throw SolverError::bad_output(error.what());
-  }
-  for (const AnswerPart& part : answer_parts()) {
-    const std::optional<Finding>& finding = *result.verdict.*part.finding;
-    if (!finding || finding->passed) continue;
-    result.faults.push_back(
-        {.kind = FaultKind::wrong_answer,
-         .description = describe(model, *result.verdict, options),
-         .verdict = result.verdict,
-         .part = part.id,
-         .cause =
-             std::string(finding->causes.empty() ? "" : name_of(finding->causes.front().kind))});
-  }
-  return result;
+  return grade_solver(exam, reply);
 }
 
 }  // namespace
@@ -107,20 +85,16 @@ SolverError SolverError::bad_output(const std::string& complaint) {
   return {FaultKind::bad_output, complaint, gist_of(complaint)};
 }
 
-const Finding& finding_of(const Fault& fault) {
-  const auto part = std::ranges::find(answer_parts(), fault.part, &AnswerPart::id);
-  return *(*fault.verdict.*part->finding);
-}
-
-Extended error_of(const Fault& fault) {
-  return fault.verdict ? finding_of(fault).error : Extended();
+bool Driver::ask_whether_to_stop(const PosedModel& /*posed*/, Seconds /*timeout*/,
+                                 const std::function<void()>& /*while_waiting*/) {
+  throw InputError("this driver has no stopping rule to audit");
 }
 
 Exam exam_of(const AuditCase& audit_case, const AuditOptions& options) {
-  return {audit_case.name, pose(audit_case, options), tolerance_of(options)};
+  return {audit_case.name, pose(audit_case, options), terms_of(options)};
 }
 
-ExamResult Examiner::examine(const Exam& exam, Patience patience) {
+SolverReply Examiner::ask(const PosedModel& posed, Patience patience) {
   const auto show_progress = [this] {
     if (options_.on_progress) callers_.run([this] { options_.on_progress(progress_); });
   };
@@ -134,14 +108,28 @@ ExamResult Examiner::examine(const Exam& exam, Patience patience) {
     slowest_response_ = std::max<Seconds>(slowest, std::chrono::steady_clock::now() - start);
   };
   try {
-    Answer answer = callers_.run([&] { return driver_.ask(exam.posed, timeout, show_progress); });
+    SolverReply reply = callers_.run([&] {
+      if (posed.inputs && posed.inputs->step == Step::stopping)
+        return SolverReply{.stop = driver_.ask_whether_to_stop(posed, timeout, show_progress)};
+      return SolverReply{.answer = driver_.ask(posed, timeout, show_progress)};
+    });
     note_response();
-    return judged(exam, std::move(answer));
+    return reply;
+  } catch (const Unsupported&) {
+    note_response();
+    throw;
+  }
+}
+
+ExamResult Examiner::examine(const Exam& exam, Patience patience) {
+  try {
+    const SolverReply reply = ask(exam.posed, patience);
+    if (!exam.posed.inputs) return grade_whole_answer(exam, reply);
+    return grade_step(exam, reply, [&](const PosedModel& other) { return ask(other, patience); });
   } catch (const Unsupported& reason) {
-    note_response();
     if (exam.may_decline) return {.declined = printable_line(gist_of(reason.what()))};
     return without_required_part(
-        exam, "declined",
+        exam.required.empty() ? AnswerParts::given : exam.required.front(), "declined",
         fmt::format("the solver declined a model that it once answered wrongly: {}\n"
                     "(if that is on purpose, delete the saved model and its solution)",
                     reason.what()));

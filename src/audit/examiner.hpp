@@ -15,8 +15,8 @@ namespace exactmdp {
 struct Exam {
   std::string name;
   PosedModel posed;
-  Rational tolerance;
-  AnswerParts required = AnswerParts::given;  ///< A part that the answer must have.
+  AuditTerms terms;
+  std::vector<AnswerParts> required;  ///< The parts that the answer must have.
   bool may_decline = true;
 };
 
@@ -25,17 +25,12 @@ Exam exam_of(const AuditCase& audit_case, const AuditOptions& options);
 
 /// What came of an exam.
 struct ExamResult {
-  std::vector<Fault> faults;            ///< One for each part that failed, or one for no answer.
-  std::optional<Verdict> verdict;       ///< If an answer was judged.
+  std::vector<Fault> faults;         ///< One for each part that failed, or one for no answer.
+  std::optional<SolverReply> reply;  ///< If one was judged. It may have parts that were not.
+  std::vector<AnswerParts> judged_parts;
   std::optional<std::string> declined;  ///< The gist of the solver's reason.
-  std::vector<double> values;           ///< Those of the answer, judged or not. It may have none.
+  std::optional<double> closeness;  ///< Of a step: the largest share of a limit that it reached.
 };
-
-/// The judge's finding on the part that failed. The fault must have a verdict.
-const Finding& finding_of(const Fault& fault);
-
-/// Its error or loss, and 0 for a fault without a verdict.
-Extended error_of(const Fault& fault);
 
 /// How long to wait for an answer.
 enum class Patience {
@@ -60,6 +55,8 @@ class Examiner {
   OracleProgress& progress() { return progress_; }
 
  private:
+  SolverReply ask(const PosedModel& posed, Patience patience);
+
   Driver& driver_;
   const AuditOptions& options_;
   const CallersEnvironment& callers_;

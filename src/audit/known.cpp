@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "audit/examiner.hpp"
 #include "exactmdp/audit/report.hpp"
 
 namespace exactmdp {
@@ -20,13 +19,19 @@ std::string with_remedy(const std::string& change) {
 
 }  // namespace
 
+const SavedFault* recorded_fault(const SavedCase& saved, const std::string& title) {
+  const auto found = std::ranges::find(saved.faults, title, &SavedFault::title);
+  return found == saved.faults.end() ? nullptr : &*found;
+}
+
 Extent recorded_extent(std::span<const SavedCase> saved, const std::string& title) {
   Extent widest;
   for (const SavedCase& each : saved) {
-    if (each.title != title || each.extent.models_posed < widest.models_posed) continue;
-    if (each.extent.models_posed > widest.models_posed) widest = each.extent;
-    widest.models = std::max(widest.models, each.extent.models);
-    widest.largest_error = std::max(widest.largest_error, each.extent.largest_error);
+    const SavedFault* const fault = recorded_fault(each, title);
+    if (fault == nullptr || fault->extent.models_posed < widest.models_posed) continue;
+    if (fault->extent.models_posed > widest.models_posed) widest = fault->extent;
+    widest.models = std::max(widest.models, fault->extent.models);
+    widest.largest_error = std::max(widest.largest_error, fault->extent.largest_error);
   }
   return widest;
 }
@@ -36,14 +41,16 @@ Extended tenfold(const Extended& known_error) {
 }
 
 std::string why_new_on_known_model(const SavedCase& saved, const Fault& fault) {
-  if (!saved.error || fault.part != saved.failed_part) return "";
-  if (!has_grown_tenfold(*saved.error, error_of(fault))) return "";
+  const auto known = std::ranges::find(saved.faults, fault.part, &SavedFault::part);
+  if (known == saved.faults.end() || !known->error ||
+      !has_grown_tenfold(*known->error, fault.error))
+    return "";
   return with_remedy(fmt::format("This model's known error is {}, and it has grown tenfold.",
-                                 error_text(*saved.error)));
+                                 error_text(*known->error)));
 }
 
 std::string why_new_on_mended_model(const SavedCase& saved, const Fault& fault) {
-  if (title_of(fault) != saved.title) return "";
+  if (recorded_fault(saved, title_of(fault)) == nullptr) return "";
   return "This model is kept as mended, so the known finding of the same name does not cover it.";
 }
 

@@ -11,6 +11,9 @@
 
 namespace exactmdp {
 
+/// The saved case's record of a fault with this title, or null.
+const SavedFault* recorded_fault(const SavedCase& saved, const std::string& title);
+
 /// What the saved cases record of a finding. The records of the most models count, and of those
 /// the largest numbers, so that a finding which has grown is known once it is saved again.
 Extent recorded_extent(std::span<const SavedCase> saved, const std::string& title);

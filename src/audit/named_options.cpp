@@ -1,10 +1,9 @@
-#include <algorithm>
 #include <charconv>
 #include <vector>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "audit/names.hpp"
 #include "exactmdp/audit/options.hpp"
 #include "exactmdp/errors.hpp"
 
@@ -30,14 +29,9 @@ auto count_between(Count least, Count most) {
   };
 }
 
-/// The names are those of the enumerators, in order.
 template <class Enum>
-auto one_of(const std::vector<std::string>& names) {
-  return [=](const std::string& text) {
-    const auto found = std::ranges::find(names, text);
-    if (found != names.end()) return static_cast<Enum>(found - names.begin());
-    throw InputError(fmt::format("{} is none of {}", quote(text), fmt::join(names, ", ")));
-  };
+auto one_of(std::span<const char* const> names) {
+  return [=](const std::string& text) { return enumerator_named<Enum>(names, text); };
 }
 
 Seconds parse_seconds(const std::string& text) {
@@ -49,9 +43,23 @@ Seconds parse_seconds(const std::string& text) {
 std::span<const NamedAuditOption> named_audit_options() {
   using O = AuditOptions;
   static const std::vector<NamedAuditOption> table{
+      {"step", "{backup,greedy,evaluation,improvement,stopping}",
+       "Audit one step, and not a whole solver", parsed(&O::step, one_of<Step>(step_names))},
+      {"laws-only", "", "Of a backup, ask only for contraction and monotonicity",
+       [](O& options, const std::string& /*text*/) {
+         options.laws = {Law::contraction, Law::monotonicity};
+       }},
       {"tolerance", "EPS",
        "The largest absolute error that passes (default: 1e-6, or as a model was saved)",
        parsed(&O::tolerance, parse_number)},
+      {"relative", "", "Take the tolerance as a share of each right value",
+       turned_on(&O::relative)},
+      {"states", "{all,reachable,start}", "Give each model a start, and judge only these states",
+       parsed(&O::states, parse_judged_states)},
+      {"precision", "{double,single}", "Pose only what is fair to these floats (default: double)",
+       parsed(&O::precision, one_of<Precision>(precision_names))},
+      {"state-rewards", "", "Pose only rewards that depend on the state alone",
+       turned_on(&O::state_rewards)},
       {"seed", "N", "Chooses the random models (default: 1)",
        parsed(&O::seed, count_between<std::uint64_t>(0, UINT64_MAX))},
       {"cases", "N", "How many random models follow the traps (default: 200)",
@@ -71,7 +79,7 @@ std::span<const NamedAuditOption> named_audit_options() {
        parsed(&O::max_discount, parse_number)},
       {"undiscounted", "{proper,finite,any}",
        "Add discount 1: where every policy ends, where values are finite, or anywhere",
-       parsed(&O::undiscounted, one_of<Undiscounted>({"none", "proper", "finite", "any"}))},
+       parsed(&O::undiscounted, one_of<Undiscounted>(undiscounted_names))},
       {"terminal-states", "", "Add terminal states and ended episodes",
        turned_on(&O::terminal_states)},
       {"uneven-actions", "", "Add states that differ in their number of actions",
@@ -83,7 +91,7 @@ std::span<const NamedAuditOption> named_audit_options() {
       {"shrink-time", "SECONDS", "For shrinking each finding (default: 30)",
        parsed(&O::shrink_time, parse_seconds)},
       {"fail-fast", "", "Stop at the first new finding", turned_on(&O::fail_fast)},
-      {"replay", "DIR", "Pose only the models that are saved there",
+      {"replay", "DIR", "Pose only the models that are saved there, or one such file",
        parsed(&O::replay, std::identity())},
       {"known", "DIR",
        "Expect the findings that are saved there, and fail on others, or if they grow",

@@ -1,12 +1,79 @@
 #include "exactmdp/audit/options.hpp"
 
+#include "audit/family.hpp"
+#include "audit/names.hpp"
+#include "audit/step_checks.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/print.hpp"
 
 namespace exactmdp {
+namespace {
+
+void require(bool holds, const std::string& message) {
+  if (!holds) throw InputError(message);
+}
+
+void validate_step(const AuditOptions& options) {
+  require(options.laws.empty() || options.step == Step::backup,
+          spelt_flag("laws-only") + " is for " + spelt_option("step", "backup"));
+  if (!options.step) return;
+  const Step step = *options.step;
+  require(options.criterion == Criterion::total && !options.horizon &&
+              undiscounted_of(options) == Undiscounted::none,
+          "a step is audited for the total reward, below discount 1 and without a horizon");
+  const bool is_promise =
+      options.parts == AnswerParts::values || options.parts == AnswerParts::policy;
+  require(options.parts == AnswerParts::given || options.parts == answered_part(step) ||
+              (step == Step::stopping && is_promise),
+          fmt::format("{} names a part that the step {} does not have", spelt_option("only"),
+                      name_of(step)));
+  require(step != Step::stopping || tolerance_of(options) > 0,
+          "a stopping rule needs a positive tolerance, which it gets as epsilon");
+  require(!options.relative || (step != Step::backup && step != Step::greedy),
+          fmt::format("{} has no meaning for the step {}", spelt_flag("relative"), name_of(step)));
+  const bool needs_shift = std::ranges::count(options.laws, Law::shift) > 0;
+  require(!needs_shift || !options.terminal_states,
+          "the shift is checked without terminal states, whose values stay 0");
+}
+
+/// Refuses what would leave no fair model on which a solver could be wrong.
+void validate_precision(const AuditOptions& options) {
+  const Rational tolerance = tolerance_of(options);
+  if (options.precision == Precision::float32) {
+    const std::string single = spelt_option("precision", "single");
+    require(!options.beyond_doubles, single + " contradicts " + spelt_flag("beyond-doubles"));
+    require(tolerance >= power(10, -20), single + " needs a tolerance of at least 1e-20");
+    require(options.criterion == Criterion::total && options.undiscounted <= Undiscounted::proper,
+            single + " is not for the average reward, or for episodes that need not end");
+  }
+  if (!options.relative || tolerance == 0 || options.beyond_doubles) return;
+  const Rational least = least_relative_tolerance(options);
+  require(
+      tolerance >= least,
+      fmt::format("at this precision and these discounts, a relative tolerance must be at least {}",
+                  to_decimal(least, 1, Rounding::up)));
+}
+
+}  // namespace
+
+std::string_view name_of(Step step) {
+  return step_names.at(static_cast<std::size_t>(step));
+}
+
+std::string_view name_of(Law law) {
+  return law_names.at(static_cast<std::size_t>(law));
+}
+
+std::string_view name_of(Precision precision) {
+  return precision_names.at(static_cast<std::size_t>(precision));
+}
 
 Rational tolerance_of(const AuditOptions& options) {
   return options.tolerance.value_or(fraction(1, 1'000'000));
+}
+
+AuditTerms terms_of(const AuditOptions& options) {
+  return {tolerance_of(options), options.precision, options.relative, options.laws};
 }
 
 Question question_of(const AuditOptions& options) {
@@ -14,9 +81,6 @@ Question question_of(const AuditOptions& options) {
 }
 
 void validate(const AuditOptions& options) {
-  const auto require = [](bool holds, const std::string& message) {
-    if (!holds) throw InputError(message);
-  };
   require(tolerance_of(options) >= 0, "the tolerance must not be negative");
   require(options.cases <= max_audit_cases, "an audit takes at most 1000000 cases");
   require(options.timeout.count() > 0, "the timeout must be positive");
@@ -46,6 +110,8 @@ void validate(const AuditOptions& options) {
           spelt_option("undiscounted") + " is for the total reward without a horizon");
   require(!options.unichain || (is_average && !options.terminal_states),
           spelt_flag("unichain") + " is for the average reward, without terminal states");
+  validate_step(options);
+  validate_precision(options);
 }
 
 }  // namespace exactmdp

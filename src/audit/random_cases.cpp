@@ -6,6 +6,7 @@
 
 #include "audit/family.hpp"
 #include "audit/shapes.hpp"
+#include "audit/step_inputs.hpp"
 #include "exactmdp/audit/cases.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/number/scalar.hpp"
@@ -118,7 +119,7 @@ AuditCase random_case(const AuditOptions& options, std::uint32_t index) {
                   .draft = model_drafts(family)(for_draft, rc::kNominalSize).value(),
                   .rewards_by_outcome = random.next() % 3 == 0};
   twist.apply(drawn.draft, random);
-  return made_allowed(std::move(drawn), options);
+  return with_drawn_inputs(made_allowed(std::move(drawn), options), options, random);
 }
 
 }  // namespace exactmdp

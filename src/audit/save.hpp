@@ -11,21 +11,28 @@
 
 namespace exactmdp {
 
-/// A saved model, and what the solution beside it records of its finding, if anything.
+/// What the solution beside a saved model records of one failure.
+struct SavedFault {
+  std::string title;
+  AnswerParts part = AnswerParts::given;  ///< The one that failed on this model, if any did.
+  std::optional<Extended> error;          ///< Of a wrong answer, on this model.
+  Extent extent;                          ///< It covers no model if the file has none.
+};
+
+/// A saved model, and what is recorded of its finding.
 struct SavedCase {
   PosedModel posed;
   SavedFiles files;
-  std::optional<std::string> title;
   std::optional<Rational> tolerance;
-  std::optional<Extended> error;  ///< Of a wrong answer, on this model.
-  AnswerParts failed_part = AnswerParts::given;
-  Extent extent;  ///< It covers no model if the file has none.
+  AuditTerms terms;  ///< All but the tolerance.
+  std::vector<SavedFault>
+      faults;  ///< The finding's own and its further ones. None without a record.
 };
 
 /// An error as it is recorded.
 std::string error_text(const Extended& error);
 
-/// Every `.json` file in the folder that is no solution and is not hidden, by name.
+/// Every `.json` file in the folder that is no solution and is not hidden, by name, or the one file.
 /// Throws InputError if the folder or one of the files cannot be read.
 std::vector<SavedCase> read_saved_cases(const std::filesystem::path& folder);
 

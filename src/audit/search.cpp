@@ -8,8 +8,10 @@
 
 #include "audit/family.hpp"
 #include "audit/shapes.hpp"
+#include "audit/step_inputs.hpp"
 #include "exactmdp/dp/bellman.hpp"
 #include "exactmdp/dp/vectors.hpp"
+#include "exactmdp/generators/search.hpp"
 #include "exactmdp/model/rounded_model.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/oracle/solve.hpp"
@@ -17,9 +19,12 @@
 namespace exactmdp {
 namespace {
 
-Lead lead_of(AuditCase audit_case, const std::vector<double>& values) {
+Lead lead_of(AuditCase audit_case, const ExamResult& result) {
+  if (result.closeness) return {.audit_case = std::move(audit_case), .score = *result.closeness};
   const Model model = to_model(audit_case.draft);
   Lead lead{std::move(audit_case), std::vector<double>(model.visible_state_count())};
+  if (!result.reply || !result.reply->answer.values) return lead;
+  const std::vector<double> values = result.reply->answer.values->nearest_doubles();
   const bool are_usable = values.size() == model.visible_state_count() &&
                           std::ranges::all_of(values, [](double x) { return std::abs(x) < 1e100; });
   if (!are_usable) return lead;
@@ -33,27 +38,8 @@ Lead lead_of(AuditCase audit_case, const std::vector<double>& values) {
     lead.tilts[state] =
         discount * (errors[state] - expected_value(in_doubles, best.policy[state], errors));
   }
-  lead.promise = sup_norm(lead.tilts) / (1 - discount);
+  lead.score = sup_norm(lead.tilts) / (1 - discount);
   return lead;
-}
-
-/// The first state of a draft is never terminal.
-State some_acting_state(const ModelDraft& draft, rc::Random& random) {
-  const auto state = static_cast<State>(random.next() % draft.states.size());
-  return draft.states[state].actions.empty() ? 0 : state;
-}
-
-/// The draft with one action's reward or outcomes drawn anew.
-ModelDraft varied(ModelDraft draft, rc::Random& random) {
-  std::vector<DraftAction>& actions = draft.states[some_acting_state(draft, random)].actions;
-  DraftAction& action = actions[random.next() % actions.size()];
-  const DraftAction drawn = plain_action(static_cast<State>(draft.states.size()), random);
-  if (random.next() % 2 == 0) {
-    action.reward = drawn.reward;
-  } else {
-    action.outcomes = drawn.outcomes;
-  }
-  return draft;
 }
 
 /// Adds a rival to the best action of the state with the largest tilt. The rival stays there, and
@@ -63,7 +49,7 @@ ModelDraft with_rival(const Lead& lead, const Rational& tolerance, rc::Random& r
   ModelDraft draft = lead.audit_case.draft;
   const Model model = to_model(draft);
   const auto size_of_tilt = [&](State state) { return std::abs(lead.tilts[state]); };
-  const bool is_aimed = lead.promise > 0 && random.next() % 2 == 0;
+  const bool is_aimed = lead.score > 0 && random.next() % 2 == 0;
   const State state = is_aimed ? std::ranges::max(model.visible_states(), {}, size_of_tilt)
                                : some_acting_state(draft, random);
   const double tilt = is_aimed ? lead.tilts[state] : 0;
@@ -94,27 +80,27 @@ SteeredSearch::SteeredSearch(const AuditOptions& options) : options_(options) {
   if (is_total && 0 < discount && discount < 1) discount_ = discount;
 }
 
-void SteeredSearch::consider(const AuditCase& audit_case, const std::vector<double>& values) {
+void SteeredSearch::consider(const AuditCase& audit_case, const ExamResult& result) {
   constexpr std::size_t most_leads = 10;
   const ModelDraft& draft = audit_case.draft;
   if (rounds() == 0 || draft.states.size() > 5 || draft.discount == 0 ||
       draft.discount > *discount_)
     return;
-  Lead lead = lead_of(audit_case, values);
-  if (lead.promise == 0) return;
-  const auto place = std::ranges::upper_bound(leads_, lead.promise, std::greater(), &Lead::promise);
-  leads_.insert(place, std::move(lead));
-  if (leads_.size() > most_leads) leads_.pop_back();
+  Lead lead = lead_of(audit_case, result);
+  if (lead.score > 0) keep_if_among_best(leads_, std::move(lead), most_leads);
 }
 
 void SteeredSearch::run(std::uint32_t round, const Probe& probe) const {
-  constexpr int steps = 5;
   rc::Random random(rc::Random::Key{options_.seed, round, 1, 0});
+  const auto try_case = [&](AuditCase next, const char* purpose) {
+    next.name = fmt::format("search {}, {}", round + 1, purpose);
+    const ExamResult result = probe(next);
+    return lead_of(std::move(next), result);
+  };
   const auto try_draft = [&](ModelDraft draft, const char* purpose) {
-    AuditCase next = made_allowed(
-        {fmt::format("search {}, {}", round + 1, purpose), std::move(draft)}, options_);
-    const std::vector<double> values = probe(next);
-    return lead_of(std::move(next), values);
+    return try_case(
+        with_drawn_inputs(made_allowed({.draft = std::move(draft)}, options_), options_, random),
+        purpose);
   };
   const auto fresh_draft = [&] {
     const auto states = static_cast<State>(2 + random.next() % 3);
@@ -123,13 +109,19 @@ void SteeredSearch::run(std::uint32_t round, const Probe& probe) const {
 
   const bool is_fresh = round % 2 == 1 || round / 2 >= leads_.size();
   Lead lead = is_fresh ? try_draft(fresh_draft(), "fresh start") : leads_[round / 2];
-  for (int step = is_fresh ? 1 : 0; step < steps; ++step) {
-    Lead other = try_draft(varied(lead.audit_case.draft, random), "towards larger errors");
-    if (other.promise > lead.promise) lead = std::move(other);
+  const int cases_left = is_fresh ? 9 : 10;
+  if (options_.step) {
+    climb(std::move(lead), cases_left, [&](const Lead& best) {
+      return try_case(varied(best.audit_case, options_, random), "towards the limit");
+    });
+    return;
   }
-  for (int step = 0; step < steps; ++step) {
+  constexpr int rivals = 5;
+  lead = climb(std::move(lead), cases_left - rivals, [&](const Lead& best) {
+    return try_draft(varied(best.audit_case.draft, random), "towards larger errors");
+  });
+  for (int rival = 0; rival < rivals; ++rival)
     try_draft(with_rival(lead, least_error(options_), random), "narrow gap");
-  }
 }
 
 }  // namespace exactmdp

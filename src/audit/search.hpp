@@ -8,6 +8,9 @@
 /// An error that is the same in all states misleads no choice. What counts is the *tilt* of the
 /// errors e at a state s: they favour staying at s over the best action, whose row is P, by
 /// γ(e(s) - Pe). A policy that stays by mistake does so at every step, and so loses the most.
+///
+/// For one step of a solver, it varies the model and the inputs, and keeps what brings the answer
+/// nearer to its limit.
 #pragma once
 
 #include <cstdint>
@@ -15,18 +18,18 @@
 #include <optional>
 #include <vector>
 
-#include "exactmdp/audit/cases.hpp"
+#include "audit/examiner.hpp"
 
 namespace exactmdp {
 
-/// Poses a case, and returns the solver's values for it, if it gave any.
-using Probe = std::function<std::vector<double>(const AuditCase&)>;
+/// Poses a case.
+using Probe = std::function<ExamResult(const AuditCase&)>;
 
 /// A case, and how the solver's values miss the right ones there.
 struct Lead {
   AuditCase audit_case;
   std::vector<double> tilts;  ///< By visible state. All are 0 if the solver gave no values.
-  double promise = 0;         ///< The most that a policy could lose by them.
+  double score = 0;           ///< The most that a policy could lose by them, or a step's closeness.
 };
 
 /// The options must outlive it.
@@ -38,7 +41,7 @@ class SteeredSearch {
   /// without a horizon.
   [[nodiscard]] std::uint32_t rounds() const { return discount_ ? options_.cases / 20 : 0; }
   /// Remembers a case that was posed before the search, if it is among the most promising.
-  void consider(const AuditCase& audit_case, const std::vector<double>& values);
+  void consider(const AuditCase& audit_case, const ExamResult& result);
   /// Poses ten cases, starting from a remembered one or from a fresh one in turn.
   void run(std::uint32_t round, const Probe& probe) const;
 

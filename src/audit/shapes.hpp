@@ -48,11 +48,7 @@ inline ModelDraft corridor(State length, bool forwards, const Rational& lure, co
   return draft_of(discount, std::move(states));
 }
 
-/// A random action without any trick, as people draw them for their own tests: it has up to three
-/// successors among so many states, and a reward from -10 to 10.
-DraftAction plain_action(State states, rc::Random& random);
-
-/// So many states, each with so many plain actions.
+/// So many states, each with so many of plain_action().
 std::vector<DraftState> plain_states(State states, std::size_t actions, rc::Random& random);
 
 }  // namespace exactmdp

@@ -1,9 +1,13 @@
 #include "exactmdp/generators/shrink.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_set>
 #include <utility>
 
 #include "audit/family.hpp"
+#include "audit/state_rewards.hpp"
+#include "audit/step_inputs.hpp"
 #include "exactmdp/audit/cases.hpp"
 
 namespace exactmdp {
@@ -19,6 +23,7 @@ std::vector<CaseEdit> simplifications(const AuditCase& failing, const ModelFamil
   for (DraftEdit& edit : simplifications(failing.draft, family)) {
     edits.emplace_back([edit = std::move(edit)](AuditCase& edited) { edit(edited.draft); });
   }
+  std::ranges::move(simpler_inputs(failing), std::back_inserter(edits));
   return edits;
 }
 
@@ -30,7 +35,11 @@ ShrunkCase shrink_case(AuditCase failing, const AuditOptions& options,
   const ModelFamily family = family_of(options);
   ShrunkCase result{.smallest = std::move(failing)};
   std::vector<CaseEdit> edits = simplifications(result.smallest, family);
-  std::unordered_set<std::size_t> tried;  // Hashes, since many steps lead to the same model.
+  // Many steps lead to the same line, and some change nothing.
+  const auto hash_of = [&](const AuditCase& audit_case) {
+    return std::hash<std::string>{}(to_json_line(pose(audit_case, options)));
+  };
+  std::unordered_set<std::size_t> tried{hash_of(result.smallest)};
 
   // After a step the search goes on from the same position, since those before it have just been
   // tried on much the same model. It ends when a whole round brings no step.
@@ -43,8 +52,9 @@ ShrunkCase shrink_case(AuditCase failing, const AuditOptions& options,
     position %= edits.size();
     AuditCase candidate = result.smallest;
     edits[position](candidate);
-    const std::size_t hash = std::hash<std::string>{}(to_json_line(pose(candidate)));
-    if (tried.insert(hash).second && is_allowed(candidate, options) && fails(candidate)) {
+    if (options.state_rewards) copy_first_rewards(candidate.draft);
+    if (tried.insert(hash_of(candidate)).second && is_allowed(candidate, options) &&
+        fails(candidate)) {
       result.smallest = std::move(candidate);
       ++result.steps;
       edits = simplifications(result.smallest, family);

@@ -1,7 +1,7 @@
 #include "audit/sighting.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -20,10 +20,9 @@ constexpr double clear_margin = 10;
 
 /// The error as a multiple of the tolerance or of the claimed bound, up to clear_margin.
 double margin_of(const Sighting& seen) {
-  if (!seen.fault.verdict) return clear_margin;
-  const Finding& finding = finding_of(seen.fault);
-  if (finding.tolerance <= 0 || !finding.error.is_finite()) return clear_margin;
-  return std::min(clear_margin, nearest<double>(finding.error.finite() / finding.tolerance));
+  const Fault& fault = seen.fault;
+  if (fault.limit <= 0 || !fault.error.is_finite()) return clear_margin;
+  return std::min(clear_margin, nearest<double>(fault.error.finite() / fault.limit));
 }
 
 Counterexample counterexample_of(const Sighting& seen, const Sighting& first, bool fully_shrunk,
@@ -38,22 +37,36 @@ Counterexample counterexample_of(const Sighting& seen, const Sighting& first, bo
           .fault = seen.fault,
           .fully_shrunk = fully_shrunk,
           .repeats = repeats,
-          .tolerance = seen.exam.tolerance,
+          .terms = seen.exam.terms,
           .hint = hint_for(posed),
           .files = seen.files};
 }
 
-/// The sighting with the fault that its exam gives now, if that has the same title.
-std::optional<Sighting> seen_again(Sighting seen, Examiner& examiner, Patience patience) {
-  for (Fault& fault : examiner.examine(seen.exam, patience).faults) {
-    if (title_of(fault) != title_of(seen.fault)) continue;
-    seen.fault = std::move(fault);
+using Likeness = bool (*)(const Fault& fault, const Fault& first);
+
+bool has_same_title(const Fault& fault, const Fault& first) {
+  return title_of(fault) == title_of(first);
+}
+
+bool has_same_part(const Fault& fault, const Fault& first) {
+  return fault.kind == first.kind && fault.part == first.part;
+}
+
+/// The sighting with that one of the faults which is like its own.
+std::optional<Sighting> seen_among(const std::vector<Fault>& faults, Sighting seen,
+                                   Likeness is_like) {
+  for (const Fault& fault : faults) {
+    if (!is_like(fault, seen.fault)) continue;
+    seen.fault = fault;
     return seen;
   }
   return std::nullopt;
 }
 
-ShrunkCase shrink_sighting(const Sighting& first, Examiner& examiner, const AuditOptions& options) {
+/// `latest` becomes the fault on the result, if a step is taken.
+ShrunkCase shrink_sighting(const Sighting& first, Examiner& examiner, const AuditOptions& options,
+                           Likeness is_like, Fault& latest) {
+  examiner.progress() = {.stage = "shrinking"};
   const bool has_hint = !hint_for(first.exam.posed).empty();
   double best_margin = margin_of(first);
   return shrink_case(*first.origin, options, [&](const AuditCase& candidate) {
@@ -62,12 +75,15 @@ ShrunkCase shrink_sighting(const Sighting& first, Examiner& examiner, const Audi
     if (!has_hint && !hint_for(exam.posed).empty()) return false;
     // Waiting out the whole timeout at each step would leave time for few of them. A step taken in
     // haste does no harm, since the result must fail again with the whole timeout.
-    const std::optional<Sighting> seen = seen_again({first.fault, exam}, examiner, Patience::brief);
-    if (!seen || error_of(seen->fault) < first.least_error) return false;
+    const std::optional<Sighting> seen =
+        seen_among(examiner.examine(exam, Patience::brief).faults, {first.fault, exam}, is_like);
+    if (!seen || seen->fault.error < first.least_error) return false;
+    if (!std::ranges::includes(seen->fault.broken_laws, first.fault.broken_laws)) return false;
     // A clear margin stays clear. A narrower one may lose half, or hardly any step would be taken.
     const double margin = margin_of(*seen);
     if (margin < (best_margin < clear_margin ? (1 + best_margin) / 2 : clear_margin)) return false;
     best_margin = std::max(best_margin, margin);
+    latest = seen->fault;
     return true;
   });
 }
@@ -91,34 +107,51 @@ std::string hint_for(const PosedModel& posed) {
 bool is_better_example(const Sighting& a, const Sighting& b) {
   const auto merit = [](const Sighting& seen) {
     const PosedModel& posed = seen.exam.posed;
-    return std::tuple(seen.files.has_value(), hint_for(posed).empty(), margin_of(seen),
-                      -std::ssize(posed.outcomes));
+    return std::tuple(seen.files.has_value(), hint_for(posed).empty(),
+                      seen.fault.broken_laws.size(), margin_of(seen), -std::ssize(posed.outcomes));
   };
   return merit(a) > merit(b);
 }
 
-Counterexample investigate(const Sighting& first, Examiner& examiner, const AuditOptions& options) {
+Investigation investigate(const Sighting& first, Examiner& examiner, const AuditOptions& options) {
   // The first trap is as small as a model gets, and a solver that never answers teaches nothing.
   if (!examiner.has_responded() && first.fault.kind == FaultKind::timeout) {
-    return counterexample_of(first, first, true, true);
+    return {counterexample_of(first, first, true, true)};
   }
-  const auto afresh = [&](const Sighting& seen) {
+  const auto afresh = [&](const Sighting& candidate,
+                          bool is_smallest) -> std::optional<Investigation> {
     examiner.progress() = {.stage = "confirming"};
     examiner.start_afresh();
-    return seen_again(seen, examiner, Patience::full);
+    std::vector<Fault> faults = examiner.examine(candidate.exam, Patience::full).faults;
+    const std::optional<Sighting> seen = seen_among(faults, candidate, has_same_title);
+    if (!seen) return std::nullopt;
+    return Investigation{counterexample_of(*seen, first, is_smallest, true), std::move(faults),
+                         seen->origin ? seen : std::nullopt};
   };
   bool is_smallest = true;
   if (first.origin) {
-    examiner.progress() = {.stage = "shrinking"};
-    const ShrunkCase shrunk = shrink_sighting(first, examiner, options);
+    Fault latest = first.fault;
+    const ShrunkCase shrunk = shrink_sighting(first, examiner, options, has_same_title, latest);
     if (shrunk.steps > 0) {
-      const auto seen = afresh({first.fault, exam_of(shrunk.smallest, options)});
-      if (seen) return counterexample_of(*seen, first, shrunk.finished, true);
+      const Sighting smallest{latest, exam_of(shrunk.smallest, options), shrunk.smallest};
+      if (const auto confirmed = afresh(smallest, shrunk.finished)) return *confirmed;
     }
     is_smallest = shrunk.steps == 0 && shrunk.finished;
   }
-  const std::optional<Sighting> seen = afresh(first);
-  return counterexample_of(seen.value_or(first), first, seen && is_smallest, seen.has_value());
+  return afresh(first, is_smallest)
+      .value_or(Investigation{counterexample_of(first, first, false, false)});
+}
+
+std::optional<std::string> title_when_fully_shrunk(const Sighting& seen, Examiner& examiner,
+                                                   const AuditOptions& options) {
+  constexpr std::array of_the_model{CauseKind::constant_offset, CauseKind::value_of_given_policy,
+                                    CauseKind::trapped_in_loop, CauseKind::unreachable_state};
+  if (std::ranges::none_of(of_the_model,
+                           [&](CauseKind kind) { return name_of(kind) == seen.fault.cause; }))
+    return std::nullopt;
+  Fault latest = seen.fault;
+  shrink_sighting(seen, examiner, options, has_same_part, latest);
+  return title_of(latest);
 }
 
 }  // namespace exactmdp

@@ -23,10 +23,22 @@ struct Sighting {
 std::string hint_for(const PosedModel& posed);
 
 /// Whether the first of two sightings of a fault is the better example. A saved model is best.
-/// Then comes one that needs no hint, then an error well above the tolerance, and then a small model.
+/// Then comes one that needs no hint, then one that breaks more laws, then an error well above the tolerance, and then a small model.
 bool is_better_example(const Sighting& a, const Sighting& b);
 
+/// A sighting, shrunk and confirmed.
+struct Investigation {
+  Counterexample found;
+  std::vector<Fault> faults;     ///< All that its model shows.
+  std::optional<Sighting> last;  ///< On that model, if it repeats and can be shrunk further.
+};
+
 /// Shrinks a sighting, keeping its fault's kind, part and cause, and poses the result afresh.
-Counterexample investigate(const Sighting& first, Examiner& examiner, const AuditOptions& options);
+Investigation investigate(const Sighting& first, Examiner& examiner, const AuditOptions& options);
+
+/// Some causes describe the model as much as the fault: a constant offset takes two states. For a
+/// sighting with such a cause, this goes on shrinking without it, and gives the title at the end.
+std::optional<std::string> title_when_fully_shrunk(const Sighting& seen, Examiner& examiner,
+                                                   const AuditOptions& options);
 
 }  // namespace exactmdp

@@ -1,7 +1,13 @@
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "audit/book_traps.hpp"
 #include "audit/family.hpp"
 #include "audit/shapes.hpp"
+#include "audit/step_inputs.hpp"
 #include "exactmdp/audit/cases.hpp"
 
 namespace exactmdp {
@@ -59,6 +65,41 @@ Traps precision_traps(const AuditOptions& options) {
   };
 }
 
+/// A test of equality within a threshold is not transitive. The thresholds of solvers are mostly
+/// powers of 10, or a share of the tolerance.
+Traps tie_traps(const AuditOptions& options) {
+  const Rational discount = allowed_discount(tenths(9), options);
+  const Rational slack = least_error(options) * (discount < 1 ? 1 - discount : tenths(1));
+  Traps traps;
+  for (const int exponent : {-4, -7, -10}) {
+    std::vector<std::vector<DraftAction>> states;
+    for (State state = 0; state < 3; ++state) {
+      const Rational threshold = power(10, exponent - static_cast<int>(state));
+      states.push_back({sure_move(1, state), sure_move(1 + tenths(9) * threshold, state),
+                        sure_move(1 + tenths(15) * threshold, state)});
+    }
+    traps.push_back(
+        {fmt::format("chains of near ties, from 1e{} down", exponent), draft_of(discount, states)});
+  }
+
+  std::vector<DraftAction> chain;
+  for (int link = 0; link < 12; ++link) chain.push_back(sure_move(link * slack / 4, 0));
+  traps.push_back({"long chain of near ties", draft_of(discount, {chain})});
+  std::ranges::reverse(chain);
+  traps.push_back({"long chain of near ties, falling", draft_of(discount, {chain})});
+
+  // A threshold that grows with the values is widest where they are as large as is fair.
+  const Rational high =
+      tolerance_of(options) == 0
+          ? 100
+          : min(Rational(100),
+                round_to_digits(largest_fair_reward(discount, options), 3, Rounding::down));
+  traps.push_back(
+      {"near tie between large values",
+       draft_of(discount, {{sure_move(high - tenths(25) * slack, 0), sure_move(high, 0)}})});
+  return traps;
+}
+
 Traps widened_traps(const AuditOptions& options) {
   const Rational usual = tenths(9);
   Traps traps;
@@ -94,9 +135,18 @@ Traps widened_traps(const AuditOptions& options) {
 
 std::vector<AuditCase> trap_cases(const AuditOptions& options) {
   Traps traps;
-  for (const Traps& group : {basic_traps(), precision_traps(options), widened_traps(options)}) {
-    for (const AuditCase& trap : group) traps.push_back(made_allowed(trap, options));
+  rc::Random random(rc::Random::Key{0, 0, 2, 0});
+  for (const Traps& group :
+       {basic_traps(), precision_traps(options), tie_traps(options), widened_traps(options)}) {
+    for (const AuditCase& trap : group) {
+      AuditCase allowed = made_allowed(trap, options);
+      traps.push_back(with_plain_inputs(allowed, options));
+      if (!options.step) continue;
+      allowed.name += ", with other inputs";
+      traps.push_back(with_drawn_inputs(std::move(allowed), options, random));
+    }
   }
+  std::ranges::move(book_traps(options), std::back_inserter(traps));
   return traps;
 }
 

@@ -53,10 +53,17 @@ AuditReport audit_until_interrupted(const AuditArguments& given, AuditOptions op
 
 std::string replay_command(const Counterexample& found, const std::vector<std::string>& command) {
   const std::string model = shell_words({found.files->model.string()});
+  if (found.posed.inputs) {
+    return fmt::format("exactmdp audit --step {} --replay {} -- {}",
+                       name_of(found.posed.inputs->step), model, shell_words(command));
+  }
   std::string line = fmt::format("{} < {}", shell_words(command), model);
   if (!found.fault.verdict) return line;
-  line +=
-      fmt::format(" | exactmdp judge {} - --tolerance {}", model, to_plain_text(found.tolerance));
+  line += fmt::format(" | exactmdp judge {} - --tolerance {}", model,
+                      to_plain_text(found.terms.tolerance));
+  if (found.terms.relative) line += " --relative";
+  if (found.posed.states != JudgedStates::all)
+    line += fmt::format(" --states {}", name_of(found.posed.states));
   std::string only(name_of(found.posed.parts));
   std::ranges::replace(only, '_', '-');
   return only.empty() ? line : line + " --only " + only;

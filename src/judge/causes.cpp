@@ -70,8 +70,7 @@ std::optional<Cause> find_offset(const Model& model, const Claims& claims,
   // The offset must dwarf the spread, or errors just past the tolerance would look like one.
   if (10 * (most - least) >= std::abs(offset)) return std::nullopt;
   return Cause{CauseKind::constant_offset,
-               fmt::format("the values are the right ones with a constant offset of {}, as when "
-                           "iteration stops on the span of the change",
+               fmt::format("the values are the right ones with a constant offset of {}",
                            brief(meaning_of(offset), 6))};
 }
 

@@ -7,8 +7,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <sys/prctl.h>
 
+#include "exactmdp/audit/answers.hpp"
 #include "exactmdp/audit/detail/process_end.hpp"
 #include "exactmdp/audit/report.hpp"
+#include "exactmdp/dp/vectors.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
@@ -39,6 +41,23 @@ std::optional<std::vector<GivenValue>> unjudged_values(const PosedModel& posed,
   }
 }
 
+/// The model as Python holds it, which is without the inputs of a step.
+PosedModel without_inputs(PosedModel posed) {
+  posed.inputs.reset();
+  return posed;
+}
+
+/// The members of a `PosedStep` of _audit_answers.py, or None for a whole solver.
+py::object step_to_python(const PosedModel& posed) {
+  if (!posed.inputs) return py::none();
+  const DefaultFloatEnvironment environment;
+  const auto& [step, values, next_values, policy, epsilon] = *posed.inputs;
+  return py::make_tuple(
+      name_of(step), nearest_values<double>(values), nearest_values<double>(next_values),
+      policy.empty() ? std::vector<std::size_t>() : positions_of(posed.model, policy),
+      nearest<double>(epsilon));
+}
+
 /// Reaches a `Caller` of _audit_answers.py.
 class CallerDriver : public Driver {
  public:
@@ -47,22 +66,26 @@ class CallerDriver : public Driver {
   Answer ask(const PosedModel& posed, Seconds timeout,
              const std::function<void()>& /*while_waiting*/) override {
     const auto held = unless_exiting([] { return std::make_unique<py::gil_scoped_acquire>(); });
-    const py::object reply =
-        call(caller_.attr("ask"),
-             py::make_tuple(PosedModel(posed), name_of(posed.parts), timeout.count()));
-    if (py::hasattr(reply, "kind")) throw_no_answer(reply);
+    const py::object reply = reply_to(posed, timeout);
     const py::object values = reply.attr("values");
     const bool values_count = posed.parts != AnswerParts::policy;
     try {
-      Answer answer =
-          to_answer(posed, {values_count ? values : py::none(), reply.attr("policy"),
-                            reply.attr("policies"), reply.attr("q_values"),
-                            reply.attr("error_bound"), reply.attr("policy_loss_bound")});
+      Answer answer = to_answer(
+          posed,
+          {values_count ? values : py::none(), reply.attr("policy"), reply.attr("policies"),
+           reply.attr("q_values"), reply.attr("error_bound"), reply.attr("policy_loss_bound")},
+          posed.inputs ? JudgedStates::all : posed.states);
       if (!values_count) answer.values = unjudged_values(posed, values);
       return answer;
     } catch (const InputError& error) {
       throw SolverError::bad_output(error.what());
     }
+  }
+
+  bool ask_whether_to_stop(const PosedModel& posed, Seconds timeout,
+                           const std::function<void()>& /*while_waiting*/) override {
+    const auto held = unless_exiting([] { return std::make_unique<py::gil_scoped_acquire>(); });
+    return reply_to(posed, timeout).attr("stop").cast<bool>();
   }
 
   void start_afresh() override {
@@ -71,6 +94,14 @@ class CallerDriver : public Driver {
   }
 
  private:
+  [[nodiscard]] py::object reply_to(const PosedModel& posed, Seconds timeout) const {
+    py::object reply =
+        call(caller_.attr("ask"), py::make_tuple(without_inputs(posed), step_to_python(posed),
+                                                 name_of(posed.parts), timeout.count()));
+    if (py::hasattr(reply, "kind")) throw_no_answer(reply);
+    return reply;
+  }
+
   const py::object& caller_;
 };
 
@@ -100,7 +131,8 @@ py::dict counterexample_to_python(const Counterexample& found) {
   py::dict files;
   for (const auto& [name, text] : files_of(found)) files[py::str(name)] = text;
   return py::dict(
-      "title"_a = title_of(fault), "model"_a = PosedModel(found.posed),
+      "title"_a = title_of(fault), "model"_a = without_inputs(found.posed),
+      "inputs"_a = step_to_python(found.posed),
       "solution"_a = Solved{found.posed.model, found.solution},
       "verdict"_a = fault.verdict ? py::object(verdict_to_python(*fault.verdict, fault.description))
                                   : py::none(),

@@ -93,7 +93,8 @@ TEST(AuditCases, KeepWithinTheLimitsOnTheDiscount) {
     for (const AuditCase& next : all_cases(limits)) discounts.insert(next.draft.discount);
     return discounts;
   };
-  EXPECT_EQ(discounts_under(options), (std::set{options.min_discount, options.max_discount}));
+  EXPECT_EQ(discounts_under(options),
+            (std::set{options.min_discount, fraction(3, 4), options.max_discount}));
   EXPECT_EQ(discounts_under({.min_discount = 1}), std::set<Rational>{1});
   EXPECT_EQ(discounts_under({.min_discount = 1, .horizon = 5}), std::set<Rational>{1});
   EXPECT_TRUE(discounts_under({.horizon = 5}).contains(1));

@@ -130,16 +130,16 @@ TEST(Unsupported, ModelsFailTheAuditIfTheyAreMoreThanHalf) {
     };
     return audit(solver, {.cases = 1});
   };
-  const AuditReport half = declining(10);
-  ASSERT_EQ(half.models_posed, 20U);
+  const AuditReport half = declining(23);
+  ASSERT_EQ(half.models_posed, 46U);
   EXPECT_TRUE(half.passed());
-  const AuditReport more = declining(11);
+  const AuditReport more = declining(24);
   EXPECT_FALSE(more.passed());
   EXPECT_THAT(more.findings, IsEmpty());
   EXPECT_THAT(describe(more), HasSubstr("more than half"));
   std::ostringstream xml;
   write_junit_report(xml, more);
-  EXPECT_THAT(xml.str(), HasSubstr(R"(tests="21" failures="1" errors="0" skipped="11")"));
+  EXPECT_THAT(xml.str(), HasSubstr(R"(tests="47" failures="1" errors="0" skipped="24")"));
   EXPECT_THAT(xml.str(), HasSubstr("Declined: &#60;not&#62; this one</skipped>"));
 }
 
@@ -269,7 +269,7 @@ TEST_F(SavedFindings, AreNewAgainOnHalfAsManyModelsMore) {
     const AuditReport report = audit(crashing_on(spread), options);
     EXPECT_THAT(titles(report), ElementsAre("crash (broken)"));
     EXPECT_THAT(describe(report),
-                HasSubstr("known on " + std::to_string(recorded) + " of 19 models"));
+                HasSubstr("known on " + std::to_string(recorded) + " of 45 models"));
     keep(report);
     EXPECT_TRUE(audit(crashing_on(spread), options).passed());
   }
@@ -286,14 +286,17 @@ TEST_F(SavedFindings, AreComparedOnTheModelsThatTheirRecordCovers) {
   keep(audit(crashing_on(8), {.cases = 0, .fail_fast = true}));
   const AuditReport report = audit(crashing_on(8), {.cases = 0, .known = folder});
   EXPECT_TRUE(report.passed());
-  EXPECT_THAT(summarize(report), HasSubstr("no record for 18 models"));
+  EXPECT_THAT(summarize(report), HasSubstr("no record for 44 models"));
   keep(audit(crashing_on(8), {.cases = 0}));
   EXPECT_FALSE(audit(crashing_on(12), {.cases = 30, .known = folder}).passed());
 }
 
 TEST_F(SavedFindings, AreNotGoneWhileACrashHidesThem) {
   keep(audit(Flawed{.offset = 1}, {.cases = 0}));
-  const auto crashing = [](const Model&) -> Answer { throw InputError("broken"); };
+  const auto crashing = [](const Model& model) {
+    if (model.state_count() > 1) throw InputError("broken");
+    return Flawed{}(model);
+  };
   const AuditReport report = audit(crashing, {.cases = 0, .known = folder});
   EXPECT_FALSE(report.stopped_early);
   EXPECT_THAT(report.gone, IsEmpty());

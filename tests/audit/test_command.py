@@ -188,7 +188,7 @@ def test_the_known_findings_of_an_earlier_release_serve_and_can_be_brought_up_to
     shutil.copytree(Path(__file__).parents[1] / "fixtures/saved-by-0.2.0/audit", "known")
     names = sorted(Path("known").iterdir())
     same = audit("--known", "known", *flawed(3, 0.2))
-    assert same.returncode == 0 and same.stdout.count("no record for 19 models") == 2
+    assert same.returncode == 0 and same.stdout.count("no record for 45 models") == 2
     grown = report_of("--known", "known", *flawed(3, 2))["counterexample"]
     assert "known error is 0.2" in grown["hint"]
     assert len(report_of("--replay", "known", *flawed(3, 0.2))["findings"]) == 2
@@ -198,7 +198,7 @@ def test_the_known_findings_of_an_earlier_release_serve_and_can_be_brought_up_to
     same = audit("--known", "known", *flawed(3, 0.2))
     assert same.returncode == 0 and "no record" not in same.stdout
     spread = report_of("--known", "known", *flawed(2, 0.2))["counterexample"]
-    assert spread["kind"] == "crash" and "known on 2 of 19 models" in spread["hint"]
+    assert spread["kind"] == "crash" and "known on 2 of 45 models" in spread["hint"]
 
 
 @pytest.mark.parametrize(("key", "value"), [("criterion", "average"), ("horizon", 3)])

@@ -147,19 +147,22 @@ TEST(DISABLED_ZooRates, NoCorrectSolverFailsOnAny) {
   for (const Specimen& specimen : correct_solvers()) EXPECT_EQ(count_failed_seeds(specimen), 0);
 }
 
-TEST(Zoo, TheSearchFindsAPolicyFaultThatTheOtherModelsMostlyMiss) {
-  int by_search = 0;
+TEST(Zoo, TheSearchFindsAPolicyFaultThatTheRandomModelsMostlyMiss) {
+  int by_search_alone = 0;
   for (std::uint64_t seed = 2; seed <= 5; ++seed) {
     const AuditReport report = audit_zoo(Method::gauss_seidel, Bug::span_in_place,
                                          {.seed = seed,
                                           .parts = AnswerParts::policy,
                                           .max_discount = fraction(99, 100),
-                                          .shrink_time = Seconds(0),
-                                          .fail_fast = true});
+                                          .shrink_time = Seconds(0)});
     ASSERT_FALSE(report.passed());
-    by_search += report.counterexample->case_name.starts_with("search") ? 1 : 0;
+    const auto passed = [&](const char* kind) {
+      return std::ranges::count_if(report.passed_cases,
+                                   [&](const std::string& name) { return name.starts_with(kind); });
+    };
+    by_search_alone += passed("random") == 200 && passed("search") < 100 ? 1 : 0;
   }
-  EXPECT_GE(by_search, 2);
+  EXPECT_GE(by_search_alone, 2);
 }
 
 TEST(Zoo, ClaimedBoundsAreJudged) {

@@ -10,9 +10,7 @@
 
 namespace exactmdp::test {
 
-/// Reads a model such as `0>1, 3/2>0; 1>1`. Semicolons separate the states, numbered from 0, and
-/// commas a state's actions, each `reward>successor`. A random move is `1>0:1/3 + 1:2/3`, the
-/// successor `end` ends the episode, and the state `terminal` is terminal.
+/// The model of draft_from(), such as `0>1, 3/2>0; 1>1`.
 Model model_from(std::string_view notation, const Rational& discount,
                  Objective objective = Objective::max);
 

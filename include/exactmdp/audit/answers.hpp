@@ -23,6 +23,9 @@ Answer answer_of_given_values(const Model& model, std::vector<GivenValue> values
 /// entries as values do, and ignores those at terminal states. Throws InputError if it does not fit.
 Policy policy_of_positions(const Model& model, const std::vector<std::int64_t>& positions);
 
+/// For each state, the hidden end included, the position of the policy's action.
+std::vector<std::size_t> positions_of(const Model& model, const Policy& policy);
+
 /// An answer with values alone, which may be floats, Rational or Extended.
 /// A `float` or a `double` means its own shortest decimal.
 template <std::ranges::range Numbers>

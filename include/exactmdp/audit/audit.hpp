@@ -1,5 +1,5 @@
 /// \file
-/// Holds a whole solver against the oracle: on fixed traps, on seeded hostile models, and on models
+/// Holds a solver, or one of its steps, against the oracle: on fixed traps, on seeded hostile models, and on models
 /// that a search fits to the solver's errors. Each distinct failure is shrunk and reported once.
 #pragma once
 
@@ -28,13 +28,33 @@ enum class FaultKind {
   bad_output,    ///< What it gave is no answer to the model.
 };
 
+/// What a solver, or one of its steps, gave for a model.
+struct SolverReply {
+  Answer answer;
+  std::optional<bool> stop;  ///< From a stopping rule, whose `answer` is empty.
+};
+
+/// A page of the book.
+struct BookPage {
+  std::string_view id;  ///< Empty for none.
+  std::string_view title;
+};
+
 /// How a solver failed on one model. Faults of the same kind, part and cause make one finding.
 struct Fault {
   FaultKind kind;
   std::string description;         ///< Lines for people, each ended, and safe for a terminal.
-  std::optional<Verdict> verdict;  ///< On a wrong answer.
+  std::optional<Verdict> verdict;  ///< On a whole solver's wrong answer.
   AnswerParts part = AnswerParts::given;  ///< The part that is wrong, or that must be given.
   std::string cause;  ///< The judge's first cause, or the gist of a message. It may be empty.
+
+  // The rest is set on a wrong answer.
+  std::optional<SolverReply> reply;
+  Extended error;          ///< The left side of the inequality that broke.
+  Rational limit;          ///< Its right side.
+  std::string inequality;  ///< In words, with those numbers.
+  BookPage theorem;        ///< The theorem that it breaks, or the refutation that describes it.
+  std::vector<Law> broken_laws;  ///< Those that a backup was seen to break on this model.
 };
 
 /// Where a counterexample is saved.
@@ -50,6 +70,20 @@ struct Extent {
   Extended largest_error;  ///< Its largest error or loss on them. 0 if no answer was judged.
 };
 
+/// A further failure of a finding, with another title, which shrinks to the same model.
+struct FurtherFault {
+  std::string title;           ///< As title_of() gives it.
+  std::optional<Fault> fault;  ///< If it has that title on this model too.
+  std::uint32_t models = 1;    ///< How many of the audit's models showed it.
+  Extent extent;
+};
+
+/// A common mistake that gives every answer of an audit, where no other known one does.
+struct Diagnosis {
+  std::string_view name;  ///< Such as `worst-action`.
+  std::string sentence;
+};
+
 /// One finding of an audit, with a model that shows it.
 struct Counterexample {
   std::string case_name;     ///< Of the case that was shrunk.
@@ -59,7 +93,7 @@ struct Counterexample {
   Fault fault;               ///< What the solver did on it.
   bool fully_shrunk;         ///< Whether every model that is one step simpler was tried.
   bool repeats;              ///< Whether it failed again, in a fresh process if it is a command.
-  Rational tolerance;        ///< By which it was judged.
+  AuditTerms terms;          ///< By which it was judged.
   std::uint32_t models = 1;  ///< How many of the audit's models showed this finding.
   bool known = false;        ///< Whether AuditOptions::known expects it.
   std::string hint;          ///< On an option that leaves such models out, or why it is not known.
@@ -68,6 +102,8 @@ struct Counterexample {
   Extent extent;       ///< For save() to record. A replay keeps what was recorded.
   /// Of a known finding: how many models its record does not cover. There it may grow unnoticed.
   std::uint32_t unwatched_models = 0;
+  std::vector<FurtherFault> further;
+  std::optional<Diagnosis> diagnosis;  ///< Only for a step.
 };
 
 /// A model that the solver declined.
@@ -120,6 +156,11 @@ using Solver = std::function<Answer(const Model&)>;
 /// in the default one. Throws InputError on bad options.
 AuditReport audit(const Solver& solver, const AuditOptions& options = {});
 
+/// The same for a function that gets all that is posed: the outcomes as they are listed, and the
+/// inputs of a step. audit_step() is simpler to call.
+AuditReport audit_posed(const std::function<SolverReply(const PosedModel&)>& solver,
+                        const AuditOptions& options);
+
 /// Audits a program, which reads one model per line and writes one answer per line. `command` is
 /// its name and its arguments, and no shell sees them. No process that it starts outlives the call.
 /// Throws InputError if it cannot be started.
@@ -160,12 +201,16 @@ class Driver {
  public:
   virtual ~Driver() = default;
 
-  /// The solver's answer. A SolverError is a finding, Unsupported declines the model, and any
+  /// The answer of the solver, or of the step whose inputs are posed. A SolverError is a finding, Unsupported declines the model, and any
   /// other exception ends the audit.
   /// It is called in the floating-point environment of the audit's caller.
   /// A driver that waits calls `while_waiting` several times a second.
   virtual Answer ask(const PosedModel& posed, Seconds timeout,
                      const std::function<void()>& while_waiting) = 0;
+
+  /// The same for Step::stopping: whether the rule stops. By default it throws InputError.
+  virtual bool ask_whether_to_stop(const PosedModel& posed, Seconds timeout,
+                                   const std::function<void()>& while_waiting);
 
   /// Makes the solver forget the earlier models, where that can be done.
   virtual void start_afresh() {}

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,21 @@ struct AuditCase {
   std::string name;  ///< What it tries, in a few words.
   ModelDraft draft;
   bool rewards_by_outcome = false;  ///< Whether an action's outcomes pay different rewards.
+  /// For a step that takes values, by the id of the state. For a stopping rule they are added to the
+  /// optimal values, so that they stay as near to those while the model shrinks.
+  std::vector<Rational> values;
+  /// For a step that takes a policy: by the id of the state, that of its action.
+  std::vector<unsigned> policy;
+};
+
+/// What a step gets beside its model. A vector that it takes has an entry for each state, the hidden
+/// end included, and the others are empty.
+struct StepInputs {
+  Step step;
+  std::vector<Rational> values;       ///< They are 0 at terminal states.
+  std::vector<Rational> next_values;  ///< The exact backup of `values`.
+  Policy policy;
+  Rational epsilon;  ///< For a stopping rule.
 };
 
 /// A model as a solver gets it.
@@ -26,14 +42,16 @@ struct PosedModel {
   Model model;
   /// The outcomes as they are sent. A successor may be repeated, and each has its own reward.
   std::vector<ListedOutcome> outcomes;
-  Question question;                       ///< What the solver is to answer.
-  AnswerParts parts = AnswerParts::given;  ///< Which parts of the answer are judged.
+  Question question;                        ///< What the solver is to answer.
+  AnswerParts parts = AnswerParts::given;   ///< Which parts of the answer are judged.
+  JudgedStates states = JudgedStates::all;  ///< Where they are judged.
+  std::optional<StepInputs> inputs;         ///< If one step is audited.
 };
 
 /// What a solver gets for a case.
 PosedModel pose(const AuditCase& audit_case, const AuditOptions& options = {});
 
-/// The model on one line of JSON, newline included.
+/// The model and any inputs on one line of JSON, newline included.
 std::string to_json_line(const PosedModel& posed);
 
 /// The fixed cases, each aimed at a known fault, the simplest first.

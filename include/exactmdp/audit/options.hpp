@@ -9,6 +9,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "exactmdp/judge/parts.hpp"
 #include "exactmdp/number/rational.hpp"
@@ -32,6 +34,41 @@ enum class Undiscounted {
   proper,  ///< Those in which every policy ends.
   finite,  ///< Those whose optimal values are finite. A policy may loop for ever.
   any,     ///< Those with infinite values too.
+};
+
+/// A step of a solver, which can be [audited by itself](audit-steps.md).
+enum class Step {
+  backup,       ///< From values V to \f$TV\f$.
+  greedy,       ///< From values to a policy that is greedy for them.
+  evaluation,   ///< From a policy to its values.
+  improvement,  ///< From a policy to a better one.
+  stopping,     ///< From V, \f$TV\f$ and ε to whether value iteration may stop.
+};
+
+/// What holds of \f$T\f$ and of every \f$T_\pi\f$. A sweep in place obeys all but `shift`.
+enum class Law {
+  contraction,   ///< \f$\|TU - TV\| \le \gamma \|U - V\|\f$.
+  monotonicity,  ///< \f$U \le V\f$ implies \f$TU \le TV\f$.
+  shift,         ///< \f$T(V + c) = TV + \gamma c\f$.
+};
+
+/// The floats in which a solver computes.
+enum class Precision {
+  float64,  ///< `double` on the command line.
+  float32,  ///< `single` on the command line.
+};
+
+/// The name on the command line and in JSON.
+std::string_view name_of(Step step);
+std::string_view name_of(Law law);              ///< \copydoc name_of(Step)
+std::string_view name_of(Precision precision);  ///< \copydoc name_of(Step)
+
+/// How an answer is judged. A saved finding keeps these.
+struct AuditTerms {
+  Rational tolerance;
+  Precision precision = Precision::float64;
+  bool relative = false;
+  std::vector<Law> laws;  ///< As AuditOptions::laws.
 };
 
 /// The defaults pose only what every solver of discounted models should get right in doubles.
@@ -65,10 +102,18 @@ struct AuditOptions {
   std::optional<std::uint64_t> horizon;  ///< The number of steps that count in every model.
 
   bool fail_fast = false;  ///< Stops at the first finding that is not known.
-  /// A folder of saved models, which are posed instead of all others.
+  /// A folder of saved models, or one of them, to pose instead of all others.
   std::optional<std::filesystem::path> replay;
   /// A folder of saved findings, which do not fail the audit unless they have grown.
   std::optional<std::filesystem::path> known;
+
+  std::optional<Step> step;  ///< Audits this step, and not a whole solver.
+  /// For a backup: unless this is empty, only these laws count, and not the right answer.
+  std::vector<Law> laws;
+  Precision precision = Precision::float64;  ///< Only what is fair to these floats is posed.
+  bool relative = false;                     ///< As JudgeOptions::relative.
+  JudgedStates states = JudgedStates::all;   ///< Any other gives each model the start 0.
+  bool state_rewards = false;  ///< Poses only models whose rewards depend on the state alone.
 };
 
 /// A member of AuditOptions, as the command line and Python give it.
@@ -85,6 +130,9 @@ std::span<const NamedAuditOption> named_audit_options();
 
 /// The tolerance that was given, or else 1e-6.
 Rational tolerance_of(const AuditOptions& options);
+
+/// How the options judge an answer.
+AuditTerms terms_of(const AuditOptions& options);
 
 /// What the options ask about every model.
 Question question_of(const AuditOptions& options);

@@ -18,10 +18,14 @@ std::string_view name_of(FaultKind kind);
 /// `values`, `policy`, `q_values` or `bounds`, and nothing for AnswerParts::given.
 std::string_view name_of(AnswerParts part);
 
+/// `all`, `reachable` or `start`.
+std::string_view name_of(JudgedStates states);
+
 /// A fault's kind, part and cause, such as `wrong-answer in the values (constant-offset)`.
 std::string title_of(const Fault& fault);
 
-/// A finding for people: what went wrong, on which model, and the right answer. Lines are ended.
+/// A finding for people: what went wrong, on which model, and the solver's answer beside the right one.
+/// Lines are ended.
 std::string describe(const Counterexample& found);
 
 /// The outcome in a few lines, with one for each finding.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "exactmdp/model/model.hpp"
@@ -51,6 +52,12 @@ struct ModelFamily {
   /// Rewards and the gaps of near ties range from 10^-this to 10^this.
   int largest_exponent = 9;
 };
+
+/// Reads the book's notation, such as `0>1, 3/2>0; 1>1`. Semicolons separate the states, numbered
+/// from 0, and commas a state's actions, each `reward>successor`. A random move is
+/// `1>0:1/3 + 1:2/3`, the successor `end` ends the episode, and the state `terminal` is terminal.
+ModelDraft draft_from(std::string_view notation, const Rational& discount,
+                      Objective objective = Objective::max);
 
 /// The model that a draft describes.
 Model to_model(const ModelDraft& draft);

@@ -4,6 +4,7 @@
 ///     EXPECT_THAT(values, AreOptimalValues(model));
 ///     EXPECT_THAT(actions, IsEpsilonOptimal(model, 1e-3));
 ///     EXPECT_THAT(my_solver, PassesAudit());
+///     EXPECT_THAT(my_stopping_rule, PassesStoppingAudit());
 ///     EXPECT_THAT(my_backup, Obeys(Law::contraction));
 #pragma once
 
@@ -19,6 +20,7 @@
 #include "exactmdp/audit/answers.hpp"
 #include "exactmdp/audit/audit.hpp"
 #include "exactmdp/audit/report.hpp"
+#include "exactmdp/audit/steps.hpp"
 #include "exactmdp/judge/judge.hpp"
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
@@ -100,22 +102,59 @@ inline auto IsEpsilonOptimal(const Model& model, const Tolerance& epsilon = {}) 
                           });
 }
 
-/// Matches a Solver that passes audit(). If it declined a model, or a known finding is gone or
-/// lacks a record, the summary goes to `std::clog`.
+/// The report of an audit that failed, or nothing. If it passed with a declined model, or with a
+/// known finding that is gone or lacks a record, the summary goes to `std::clog`.
+inline std::optional<std::string> objection_to(const AuditReport& report) {
+  const bool has_news = !report.gone.empty() || !report.unsupported.empty() ||
+                        std::ranges::any_of(report.findings, &Counterexample::unwatched_models);
+  if (report.passed() && has_news) std::clog << summarize(report);
+  return report.passed() ? std::nullopt : std::optional(describe(report));
+}
+
+/// Matches a Solver that passes audit().
 inline auto PassesAudit(const AuditOptions& options = {}) {
   return ObjectionMatcher("passes the audit", [=](const Solver& solver) {
-    const AuditReport report = audit(solver, options);
-    const bool has_news = !report.gone.empty() || !report.unsupported.empty() ||
-                          std::ranges::any_of(report.findings, &Counterexample::unwatched_models);
-    if (report.passed() && has_news) std::clog << summarize(report);
-    return report.passed() ? std::nullopt : std::optional(describe(report));
+    return objection_to(audit(solver, options));
   });
 }
 
-/// Matches a Backup against which find_violation() finds nothing.
-inline auto Obeys(Law law, const AuditOptions& options = {}) {
+/// Matches a function that passes audit_step().
+template <Step step>
+auto PassesStepAudit(const AuditOptions& options = {}) {
   return ObjectionMatcher(
-      "obeys the law", [=](const Backup& backup) { return find_violation(law, backup, options); });
+      "passes the audit of the step " + std::string(name_of(step)),
+      [=](const auto& function) { return objection_to(audit_step<step>(function, options)); });
+}
+
+/// Matches a function from a Model and values V to \f$TV\f$.
+inline auto PassesBackupAudit(const AuditOptions& options = {}) {
+  return PassesStepAudit<Step::backup>(options);
+}
+
+/// Matches a function from a Model and values to the positions of greedy actions.
+inline auto PassesGreedyAudit(const AuditOptions& options = {}) {
+  return PassesStepAudit<Step::greedy>(options);
+}
+
+/// Matches a function from a Model and a policy to its values.
+inline auto PassesEvaluationAudit(const AuditOptions& options = {}) {
+  return PassesStepAudit<Step::evaluation>(options);
+}
+
+/// Matches a function from a Model and a policy to a better policy.
+inline auto PassesImprovementAudit(const AuditOptions& options = {}) {
+  return PassesStepAudit<Step::improvement>(options);
+}
+
+/// Matches a function from a Model, V, \f$TV\f$ and ε to whether value iteration may stop.
+inline auto PassesStoppingAudit(const AuditOptions& options = {}) {
+  return PassesStepAudit<Step::stopping>(options);
+}
+
+/// Matches a backup against which find_violation() finds nothing.
+inline auto Obeys(Law law, const AuditOptions& options = {}) {
+  return ObjectionMatcher("obeys the law of " + std::string(name_of(law)),
+                          [=](const auto& backup) { return find_violation(law, backup, options); });
 }
 
 }  // namespace exactmdp

@@ -30,7 +30,11 @@ class JsonModelReader {
     const JsonValue& root = document.root();
     if (root.kind != Kind::object) root.refuse("a model", R"(an object with "transitions")");
     require_version_1(root);
-    for (const JsonValue& member : root.items) at_line(member.line, [&] { read_member(member); });
+    const bool poses_a_step = root.find("step") != nullptr;
+    for (const JsonValue& member : root.items) {
+      if (!poses_a_step || !is_step_key(member.key))
+        at_line(member.line, [&] { read_member(member); });
+    }
     if (root.find("transitions") == nullptr) throw InputError(R"(the model has no "transitions")");
     for (const std::string& key : options_.ignored_columns) {
       if (!ignored_keys_.contains(folded(key)))
@@ -66,6 +70,7 @@ class JsonModelReader {
   /// Whatever is wrong or repeated is turned away here, before the list has filled the memory.
   void read_list_item(const JsonValue& list, const JsonValue& item) {
     const std::string_view key = list.key;
+    if (is_step_key(key)) return;
     if (key == "transitions" && list.kind == Kind::array)
       return at_line(item.line, [&] { read_transition(item); });
     if (key == "initial") return at_line(item.line, [&] { read_start(list, item); });
@@ -79,6 +84,12 @@ class JsonModelReader {
       if (key == "states") return declare_state(name, item.line);
       if (terminal_.insert(name).second) source_.builder.mark_terminal(name, item.line);
     });
+  }
+
+  /// The audit of a step poses its inputs beside the model, and reads them itself.
+  static bool is_step_key(std::string_view key) {
+    return key == "step" || key == "values" || key == "next_values" || key == "policy" ||
+           key == "epsilon";
   }
 
   static bool is_list_key(std::string_view key) {

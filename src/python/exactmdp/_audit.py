@@ -1,8 +1,10 @@
-"""Auditing a whole solver."""
+"""Auditing a solver, or one of its steps."""
 
 import os
 from contextlib import closing
 from typing import Literal
+
+import numpy as np
 
 from . import _core
 from ._arrays import Number
@@ -15,7 +17,13 @@ from ._files import PathLike
 def audit(
     solver: Solver,
     *,
+    step: Literal["backup", "greedy", "evaluation", "improvement", "stopping"] | None = None,
+    laws_only: bool = False,
     tolerance: Number | None = None,
+    relative: bool = False,
+    states: Literal["all", "reachable", "start"] = "all",
+    precision: Literal["double", "single"] = "double",
+    state_rewards: bool = False,
     seed: int = 1,
     cases: int = 200,
     only: Literal["values", "policy", "q-values", "q_values"] | None = None,
@@ -41,7 +49,12 @@ def audit(
     dict of an answer's parts. The bounds that it claims there, as `error_bound` and
     `policy_loss_bound`, are judged too. An exception is a finding, unless it is `Unsupported`.
     With a `timeout` in seconds it runs in a forked process, so a hang or a segfault is one too.
-    The tolerance is absolute: by default 1e-6, or that at which a saved model was found.
+
+    With `step`, it is one step of a solver, and gets NumPy arrays after the model: `values` for
+    "backup" and "greedy", `policy` for "evaluation" and "improvement", and `values, next_values,
+    epsilon` for "stopping". It returns values, a policy, or whether to stop.
+
+    The tolerance is by default 1e-6, or that at which a saved model was found.
     The other options are those of `exactmdp audit`.
     """
     given = {key: x for key, x in locals().items() if x is not None}
@@ -49,6 +62,7 @@ def audit(
         raise TypeError("the solver must be a function that takes a Model")
     texts = {key: str(float(given.get(key, "inf"))) for key in ("timeout", "shrink_time")}
     folders = {key: os.fsencode(given[key]) for key in ("replay", "known") if key in given}
-    with closing(Caller(solver) if timeout is None else ChildCaller(solver)) as caller:
+    floats = np.float32 if precision == "single" else np.float64
+    with closing((Caller if timeout is None else ChildCaller)(solver, floats)) as caller:
         members = _core.audit(caller, **given | texts | folders)
-    return report_of(members)
+    return report_of(members, floats)

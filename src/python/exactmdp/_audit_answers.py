@@ -14,7 +14,7 @@ from ._model import Model
 from ._q_values import core_q_values
 from ._solution import Solution
 
-Solver: TypeAlias = Callable[[Model], Any]
+Solver: TypeAlias = Callable[..., Any]  # It takes a Model, and a step takes its inputs too.
 
 BOUNDS = "error_bound", "policy_loss_bound"
 
@@ -32,6 +32,25 @@ class Parts(NamedTuple):
     q_values: Part | None = None
     error_bound: Number | None = None
     policy_loss_bound: Number | None = None
+    stop: bool | None = None
+
+
+class PosedStep(NamedTuple):
+    """A step and its inputs, as the core poses them. Those that it does not take are empty."""
+
+    name: str
+    values: list[float]
+    next_values: list[float]
+    policy: list[int]
+    epsilon: float
+
+    def arguments(self, floats: type) -> tuple[Any, ...]:
+        """What the step gets after the model."""
+        if self.policy:
+            return (np.array(self.policy),)
+        if self.name != "stopping":
+            return (np.array(self.values, floats),)
+        return np.array(self.values, floats), np.array(self.next_values, floats), self.epsilon
 
 
 class NoAnswer(NamedTuple):
@@ -107,23 +126,40 @@ def read_parts(model: Model, answer: Any, only: str) -> Parts:
     return parts
 
 
+def read_step(model: Model, step: str, answer: Any, only: str) -> Parts:
+    """A step returns its one part alone, or in a dict."""
+    if step != "stopping":
+        is_keyed = isinstance(answer, Mapping) and any(_core.key_roles(list(map(str, answer))))
+        return read_parts(model, answer if is_keyed else {only: answer}, only)
+    stop = np.asarray(answer.get("stop") if isinstance(answer, Mapping) else answer)
+    if stop.dtype != bool or stop.ndim > 0:
+        raise InputError("a stopping rule must return True or False")
+    return Parts(stop=bool(stop))
+
+
 class Caller:
     """Calls a solver in this process, where nothing can interrupt it."""
 
-    def __init__(self, solver: Solver) -> None:
+    def __init__(self, solver: Solver, floats: type) -> None:
         self._solver = solver
+        self._floats = floats
 
-    def ask(self, core: _core.Model, only: str, timeout: float) -> Parts | NoAnswer:
-        """`only` is the key of the part that is judged, or empty."""
+    def ask(self, core: _core.Model, posed: Any, only: str, timeout: float) -> Parts | NoAnswer:
+        """`posed` has a `PosedStep`'s members, or is None. `only` is the judged part, or empty."""
         model = Model(core)
+        step = posed and PosedStep(*posed)
+        with _core.DefaultFloatEnvironment():
+            inputs = step.arguments(self._floats) if step else ()
         try:
-            answer = self._solver(model)
+            answer = self._solver(model, *inputs)
         except Unsupported as reason:
             return NoAnswer("unsupported", encoded(str(reason)))
         except (Exception, SystemExit) as error:
             return crash_of(error)
         try:
             with _core.DefaultFloatEnvironment():
+                if step:
+                    return read_step(model, step.name, answer, only)
                 return read_parts(model, answer, only)
         except (ValueError, TypeError) as error:
             return NoAnswer("bad-output", encoded(str(error)))

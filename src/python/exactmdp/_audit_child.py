@@ -8,7 +8,7 @@ import time
 import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from . import _core
 from ._audit_answers import Caller, NoAnswer, Parts, encoded
@@ -34,11 +34,11 @@ class ChildCaller(Caller):
 
     _child: Child | None = None
 
-    def ask(self, core: _core.Model, only: str, timeout: float) -> Parts | NoAnswer:
+    def ask(self, core: _core.Model, posed: Any, only: str, timeout: float) -> Parts | NoAnswer:
         child = self._child or self._start()
         deadline = time.monotonic() + timeout
         with suppress(EOFError, ConnectionError):
-            child.connection.send((core, only, timeout))
+            child.connection.send((core, posed, only, timeout))
             # The child's own children may keep the connection open after it has ended.
             while not child.connection.poll(0.05) and not self._has_ended(child):
                 if time.monotonic() > deadline:

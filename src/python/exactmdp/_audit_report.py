@@ -2,12 +2,13 @@
 
 import json
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
 
 from . import _core
+from ._audit_answers import PosedStep
 from ._display import without_formulas
 from ._files import PathLike
 from ._judge import Verdict, verdict_of
@@ -18,12 +19,13 @@ from ._solution import Solution
 
 @dataclass(frozen=True, repr=False)
 class Counterexample:
-    """One finding of an audit. Call the solver with `model` to see it again."""
+    """One finding of an audit. Call `solver(model, *inputs)` to see it again."""
 
     kind: Literal["wrong-answer", "crash", "timeout", "bad-output"]
     part: Literal["values", "policy", "q_values", "bounds"] | None  # Wrong, or missing.
-    cause: str | None  # The judge's first cause, or the gist of a message.
-    title: str  # Those three in words.
+    cause: str | None  # The judge's first cause, a step's mistake, or the gist of a message.
+    title: str  # The symptom in words.
+    also: dict[str, int]  # The titles of failures that shrink to this model too, with their counts.
     models: int  # How many of the audit's models showed it.
     known: bool
     unwatched_models: int  # If it is known: how many models its record does not cover.
@@ -31,8 +33,14 @@ class Counterexample:
     description: str
     hint: str | None  # On a keyword that leaves such models out, or on why it is not known.
     model: Model
-    solution: Solution
-    verdict: Verdict | None  # On a wrong answer.
+    step: str | None
+    inputs: tuple[Any, ...] = field(compare=False)  # What a step got after the model.
+    answer: dict[str, Any] | None  # The solver's wrong one, as in the JSON document.
+    theorem: str | None  # The id of a page of the book.
+    inequality: str | None  # The one that broke, with its numbers.
+    broken_laws: list[str]  # Of a backup.
+    solution: Solution  # The model's optimal values and policy.
+    verdict: Verdict | None  # On a whole solver's wrong answer.
     fully_shrunk: bool
     repeats: bool  # Whether it failed again when it was asked again.
     _text: str
@@ -115,10 +123,11 @@ def html_row(number: int, found: Counterexample) -> str:
 
 def completed(kind: type, members: dict[str, Any], document: dict[str, Any]) -> Any:
     """A dataclass of these members. Its others are those of the JSON document."""
-    return kind(**{field.name: (document | members)[field.name] for field in fields(kind)})
+    return kind(**{each.name: (document | members)[each.name] for each in fields(kind)})
 
 
-def counterexample_of(found: dict[str, Any], document: dict[str, Any]) -> Any:
+def counterexample_of(found: dict[str, Any], document: dict[str, Any], floats: type) -> Any:
+    found["inputs"] = PosedStep(*found["inputs"]).arguments(floats) if found["inputs"] else ()
     model = found["model"] = Model(found["model"])
     found["solution"] = Solution(model, found["solution"])
     found["verdict"] = found["verdict"] and verdict_of(model, *found["verdict"])
@@ -126,9 +135,12 @@ def counterexample_of(found: dict[str, Any], document: dict[str, Any]) -> Any:
 
 
 @public
-def report_of(members: dict[str, Any]) -> AuditReport:
+def report_of(members: dict[str, Any], floats: type) -> AuditReport:
     document = json.loads(members["_json"])
-    members["findings"] = list(map(counterexample_of, members["findings"], document["findings"]))
+    members["findings"] = [
+        counterexample_of(found, written, floats)
+        for found, written in zip(members["findings"], document["findings"], strict=True)
+    ]
     members["gone"] = {Path(os.fsdecode(path)): title for path, title in members["gone"].items()}
     members["summary"] = members["summary"].rstrip()
     report: AuditReport = completed(AuditReport, members, document)

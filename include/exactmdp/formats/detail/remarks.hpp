@@ -8,7 +8,7 @@
 
 namespace exactmdp {
 
-/// By key, the members of a JSON object that are strings. Throws InputError on bad syntax.
+/// By key, the text of each string, number or boolean in a JSON object. Throws InputError on bad syntax.
 std::map<std::string, std::string> read_json_remarks(std::istream& in);
 
 }  // namespace exactmdp

@@ -1,0 +1,33 @@
+#include "exactmdp/generators/search.hpp"
+
+namespace exactmdp {
+
+DraftAction plain_action(State states, rc::Random& random) {
+  DraftAction action{.reward = fraction(random.next() % 201, 10) - 10};
+  std::uint64_t percent_left = 100;
+  for (std::uint64_t later = random.next() % 3; percent_left > 0; --later) {
+    const std::uint64_t percent = later == 0 ? percent_left : 1 + random.next() % percent_left;
+    action.outcomes.push_back({static_cast<State>(random.next() % states), fraction(percent, 100)});
+    percent_left -= percent;
+  }
+  return action;
+}
+
+State some_acting_state(const ModelDraft& draft, rc::Random& random) {
+  const auto state = static_cast<State>(random.next() % draft.states.size());
+  return draft.states[state].actions.empty() ? 0 : state;
+}
+
+ModelDraft varied(ModelDraft draft, rc::Random& random) {
+  std::vector<DraftAction>& actions = draft.states[some_acting_state(draft, random)].actions;
+  DraftAction& action = actions[random.next() % actions.size()];
+  const DraftAction drawn = plain_action(static_cast<State>(draft.states.size()), random);
+  if (random.next() % 2 == 0) {
+    action.reward = drawn.reward;
+  } else {
+    action.outcomes = drawn.outcomes;
+  }
+  return draft;
+}
+
+}  // namespace exactmdp
