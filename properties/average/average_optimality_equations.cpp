@@ -112,9 +112,10 @@ void chain(Given<Rational>& given, Proof<Rational>& proof) {
     return;
   }
   const Solution found = average_policy_iteration(model, {}, policy).exact.value();
-  proof.concludes(solves_optimality_equations(model, found.policy, found.certificate.value()),
-                  "the equations have a solution");
-  prove_for(given, proof, found.policy, found.certificate.value());
+  proof.concludes(
+      solves_optimality_equations(model, found.policy, std::get<LaurentTerms>(found.certificate)),
+      "the equations have a solution");
+  prove_for(given, proof, found.policy, std::get<LaurentTerms>(found.certificate));
 }
 
 Model tempting_model() {

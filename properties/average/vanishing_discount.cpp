@@ -68,7 +68,7 @@ void chain(Given<Rational>& given, Proof<Rational>& proof) {
   const Rational& discount = discounted.discount();
   const Rational steps = horizon(discount);
   const Solution found = average_policy_iteration(model).exact.value();
-  const LaurentTerms& terms = found.certificate.value();
+  const LaurentTerms& terms = std::get<LaurentTerms>(found.certificate);
   proof.holds(solves_optimality_equations(model, found.policy, terms),
               "g and h solve the equations");
   const Vector& g = terms.gain;

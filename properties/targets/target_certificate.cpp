@@ -193,10 +193,10 @@ void intervals(Given<Rational>& given, Proof<Rational>& proof) {
   const Rational wide = 1 + 2 * (sup_norm(lower.finite_x()) + sup_norm(upper.finite_x()));
   const Solution claim{.values = lower.x,
                        .policy = policy,
+                       .certificate = Intervals{lower.x, upper.x, packed(y)},
                        .accuracy = Accuracy::bounded,
                        .error_bound = wide,
-                       .policy_loss_bound = wide,
-                       .intervals = Intervals{lower.x, upper.x, packed(y)}};
+                       .policy_loss_bound = wide};
   const bool accepted = verify(asked.model, {.target = asked.target}, claim).accepted();
   proof.holds(accepted == is_certified(asked, policy, lower, upper),
               "the checker accepts just when the conditions hold");

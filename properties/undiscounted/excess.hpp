@@ -35,7 +35,7 @@ inline std::vector<Rational> truncated_series(const LaurentTerms& terms, const R
 
 /// The terms that the oracle finds for a policy.
 inline LaurentTerms oracle_terms(const Model& model, const auto& policy) {
-  return *solve(induced_chain(model, policy)).certificate;
+  return std::get<LaurentTerms>(solve(induced_chain(model, policy)).certificate);
 }
 
 /// \f$r_\pi\f$.

@@ -211,10 +211,11 @@ bool is_accepted(const Model& model, const Candidate& candidate) {
   const Solution claim{
       .values = candidate.x,
       .policy = first_choices(model),
+      .certificate = Intervals{candidate.x, candidate.x, packed(candidate.potentials)},
       .criterion = candidate.criterion,
       .accuracy = Accuracy::bounded,
       .policy_loss_bound = 1,  // 0 would also claim the best gain for an infinite total.
-      .intervals = Intervals{candidate.x, candidate.x, packed(candidate.potentials)}};
+  };
   const auto rejection = verify(model, {.criterion = candidate.criterion}, claim).rejection;
   return !rejection || rejection->cause.starts_with("the lower bound");
 }
@@ -254,7 +255,7 @@ void chain(Given<Rational>& given, Proof<Rational>& proof) {
 /// With too many policies to try, the optimum is the oracle's. The theorem holds for any vectors.
 void one_policy(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
-  const LaurentTerms optimum = solve(model).certificate.value();
+  const LaurentTerms optimum = std::get<LaurentTerms>(solve(model).certificate);
   const Candidate drawn = draw_candidate(given, optimum);
   const Candidate gains{
       Criterion::average, {optimum.gain.begin(), optimum.gain.end()}, optimum.bias};

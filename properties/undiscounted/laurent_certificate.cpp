@@ -128,7 +128,7 @@ void chain(Given<Rational>& given, Proof<Rational>& proof) {
 void oracle_certificate(Given<Rational>& given, Proof<Rational>& proof) {
   const Model& model = given.model();
   const Solution solution = solve(model);
-  const LaurentTerms& terms = solution.certificate.value();
+  const LaurentTerms& terms = std::get<LaurentTerms>(solution.certificate);
   std::vector<Excess> excesses;
   excesses.reserve(model.choice_count());
   for (Choice choice = 0; choice < model.choice_count(); ++choice) {

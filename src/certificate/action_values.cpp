@@ -44,13 +44,13 @@ Vector by_choice(const Model& model, const Question& question, const Vector& ahe
 
 std::vector<Extended> action_values(const Model& model, const Question& question,
                                     const Rational& discount, std::vector<Extended> ahead,
-                                    const std::optional<LaurentTerms>& terms) {
+                                    const LaurentTerms* terms) {
   if (model.shape().has_end_state) ahead.back() = worth_of_the_end(question);
   const ExactBackup backup(model, discount, question.pays_rewards());
   const ExactBackup mean(model, 1, false);
-  const auto is_infinite = [&](const Extended& x) { return !terms && !x.is_finite(); };
+  const auto is_infinite = [&](const Extended& x) { return terms == nullptr && !x.is_finite(); };
   return by_choice(model, question, ahead, is_infinite, [&](Choice choice) -> Extended {
-    if (!terms) return backup(choice, entries_of(ahead)).value();
+    if (terms == nullptr) return backup(choice, entries_of(ahead)).value();
     const int gain_sign = mean(choice, entries_of(terms->gain)).sign();
     if (gain_sign != 0) return Extended::infinity(gain_sign);
     return backup(choice, entries_of(terms->bias)).value();
@@ -66,8 +66,8 @@ Balls enclosed_action_values(const Model& model, const Question& question, const
       EnclosedBackup(model, Discounting(discount), question.pays_rewards(), x));
 }
 
-Objection check_q_values(const Check& check, const PackedValues& ahead,
-                         const std::optional<LaurentTerms>& terms, const Rational& uncertainty) {
+Objection check_q_values(const Check& check, const PackedValues& ahead, const LaurentTerms* terms,
+                         const Rational& uncertainty) {
   const auto& [model, question, solution, filter] = check;
   const Rational room = solution.q_error_bound - uncertainty;
   const auto first_choice_where = [&](const auto& is_wrong) -> Objection {
@@ -81,7 +81,7 @@ Objection check_q_values(const Check& check, const PackedValues& ahead,
     return std::nullopt;
   };
   const PackedValues& stated = *solution.q_values;
-  if (filter == Filter::enclosures && !terms && room > 0) {
+  if (filter == Filter::enclosures && terms == nullptr && room > 0) {
     const Balls known =
         enclosed_action_values(model, question, model.discount(), ahead.enclosures());
     const Balls given = stated.enclosures();

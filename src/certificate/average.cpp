@@ -17,10 +17,11 @@ GainBounds proved_gain_bounds(const Model& model, const PackedValues& relative_v
 }
 
 Objection check_bounded_average(const Model& model, const Solution& solution) {
-  if (!solution.relative_values || !solution.relative_values->largest_magnitude().is_finite()) {
+  const auto* relative = solution.proved_by<RelativeValues>();
+  if (relative == nullptr || !relative->values.largest_magnitude().is_finite()) {
     return Rejection{.cause = "bounds on the gain need finite relative values, or the exact gains"};
   }
-  const GainBounds proved = proved_gain_bounds(model, *solution.relative_values, solution.policy);
+  const GainBounds proved = proved_gain_bounds(model, relative->values, solution.policy);
   for (const State state : model.visible_states()) {
     const Extended& gain = solution.values[state];
     if (std::max(gain - proved.lower, proved.upper - gain) > solution.error_bound) {

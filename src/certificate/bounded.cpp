@@ -80,8 +80,9 @@ std::optional<Proved> prove(const Model& model, const PackedValues& values, cons
   return Proved{bounds_from(*residuals, model.discount(), *horizon), residuals->worst_state};
 }
 
-Objection check_bounds(const Model& model, const Solution& solution, ResidualPass pass) {
-  const auto proved = prove(model, solution.values, solution.policy, solution.durations, pass);
+Objection check_bounds(const Model& model, const Solution& solution,
+                       const std::optional<PackedValues>& durations, ResidualPass pass) {
+  const auto proved = prove(model, solution.values, solution.policy, durations, pass);
   if (!proved) {
     return Rejection{.cause =
                          "at discount 1 bounds need a limit on the number of steps, and neither "
@@ -103,12 +104,13 @@ Objection check_bounds(const Model& model, const Solution& solution, ResidualPas
 
 Objection check_bounded_total(const Check& check) {
   const auto& [model, question, solution, filter] = check;
-  if (Objection objection = check_numbers(model, solution.values, solution.durations))
-    return objection;
+  const auto* given = solution.proved_by<Durations>();
+  const auto durations = given != nullptr ? std::optional(given->steps) : std::nullopt;
+  if (Objection objection = check_numbers(model, solution.values, durations)) return objection;
   // The quick pass can only accept. Whatever it leaves open, exact arithmetic decides.
-  if (filter == Filter::enclosures && !check_bounds(model, solution, enclosed_residuals))
+  if (filter == Filter::enclosures && !check_bounds(model, solution, durations, enclosed_residuals))
     return std::nullopt;
-  return check_bounds(model, solution, exact_pass);
+  return check_bounds(model, solution, durations, exact_pass);
 }
 
 std::optional<Guarantee> proved_bounds(const Model& model, const PackedValues& values,

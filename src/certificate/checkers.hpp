@@ -32,15 +32,15 @@ Objection check_bounded_total(const Check& check);
 /// Bounds on the gains, from relative values. docs/average-reward.md has the proof.
 Objection check_bounded_average(const Model& model, const Solution& solution);
 
-/// Bounds from Solution::intervals, for any question. docs/intervals.md has the proof.
-Objection check_intervals(const Check& check);
+/// Bounds from intervals, for any question. docs/intervals.md has the proof.
+Objection check_intervals(const Check& check, const Intervals& intervals);
 
 /// Any solution over a finite horizon, with its Q-values. docs/horizons.md has the proof.
 Objection check_horizon(const Check& check);
 
 /// The solution's Q-values, against the backup of values that are within an uncertainty of the truth.
-Objection check_q_values(const Check& check, const PackedValues& ahead,
-                         const std::optional<LaurentTerms>& terms, const Rational& uncertainty);
+Objection check_q_values(const Check& check, const PackedValues& ahead, const LaurentTerms* terms,
+                         const Rational& uncertainty);
 
 /// Whether two vectors are at no visible state further apart than a distance.
 Objection check_distance(const Check& check, const PackedValues& a, const PackedValues& b,

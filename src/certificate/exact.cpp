@@ -33,18 +33,18 @@ class ExactChecker {
   /// Whether the value is finite below discount 1, and follows from gain and bias at discount 1.
   [[nodiscard]] Flaw check_value(State state) const {
     const Extended& value = solution_.values[state];
-    if (!solution_.certificate) {
+    if (terms_ == nullptr) {
       return value.is_finite() ? Flaw() : "the value is infinite, but the discount is below 1";
     }
     if (criterion_ == Criterion::average) {
-      return value == solution_.certificate->gain[state] ? Flaw() : "the value must equal the gain";
+      return value == terms_->gain[state] ? Flaw() : "the value must equal the gain";
     }
-    const int gain_sign = solution_.certificate->gain[state].sign();
+    const int gain_sign = terms_->gain[state].sign();
     if (gain_sign != 0) {
       if (value == Extended::infinity(gain_sign)) return std::nullopt;
       return "the gain is not 0, so the value must be the infinity of its sign";
     }
-    if (value.is_finite() && value.finite() == solution_.certificate->bias[state]) {
+    if (value.is_finite() && value.finite() == terms_->bias[state]) {
       return std::nullopt;
     }
     return "the gain is 0, so the value must equal the bias";
@@ -56,8 +56,8 @@ class ExactChecker {
     const Choice taken = solution_.policy[state];
     greedy_.clear();
     for (const Choice choice : model_.choices(state)) {
-      const Standing standing = solution_.certificate ? compare_undiscounted(state, choice)
-                                                      : compare_discounted(state, choice);
+      const Standing standing = terms_ != nullptr ? compare_undiscounted(state, choice)
+                                                  : compare_discounted(state, choice);
       if (standing.sign != 0 && model_.is_terminal(state)) return "a terminal state is worth 0";
       if (standing.sign > 0) {
         return fmt::format("action {} does better than the stated {}", name(choice),
@@ -82,7 +82,7 @@ class ExactChecker {
 
   /// The sign of the first of P g - g, r + P h - h - g and P w - w - h that is not 0.
   [[nodiscard]] Standing compare_undiscounted(State state, Choice choice) const {
-    const auto& [gain, bias, next_term] = *solution_.certificate;
+    const auto& [gain, bias, next_term] = *terms_;
     const auto preference = [&](FractionSum& sum, const Rational& less) {
       sum.subtract(less);
       return direction(model_) * sum.sign();
@@ -118,6 +118,7 @@ class ExactChecker {
   const Model& model_;
   Criterion criterion_;
   const Solution& solution_;
+  const LaurentTerms* terms_ = solution_.laurent_terms();
   ExactBackup backup_{model_, model_.discount()};
   ExactBackup mean_{model_, 1, false};
   std::vector<Choice> greedy_;
@@ -146,16 +147,10 @@ std::size_t work_of_check(const Model& model, const Solution& solution) {
 }  // namespace
 
 Objection check_exact(const Model& model, Criterion criterion, const Solution& solution) {
-  if (solution.certificate.has_value() != (model.discount() == 1)) {
-    return Rejection{.cause = solution.certificate
+  if ((solution.laurent_terms() != nullptr) != (model.discount() == 1)) {
+    return Rejection{.cause = model.discount() < 1
                                   ? "the certificate is for discount 1, and the model's is lower"
                                   : "at discount 1 a solution needs gain, bias and the next term"};
-  }
-  const auto& terms = solution.certificate;
-  const auto fits = [&](const auto& term) { return term.size() == model.state_count(); };
-  if (terms && !(fits(terms->gain) && fits(terms->bias) && fits(terms->next_term))) {
-    return Rejection{.cause =
-                         "the certificate does not have one entry for each state of the model"};
   }
   const ExactChecker of_values(model, criterion, solution);
   for (const State state : model.states()) {

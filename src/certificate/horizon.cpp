@@ -46,14 +46,14 @@ Objection check_in(const StepArithmetic& arithmetic, const Check& check) {
     }
   }
   if (!solution.q_values) return std::nullopt;
-  return check_q_values(check, stages->second, std::nullopt, stages->error);
+  return check_q_values(check, stages->second, nullptr, stages->error);
 }
 
 }  // namespace
 
 Objection check_horizon(const Check& check) {
   const auto& [model, question, solution, filter] = check;
-  if (solution.certificate || solution.exact_values) {
+  if (solution.proved_by<std::monostate>() == nullptr) {
     return Rejection{.cause = "the certificate is not one for a horizon"};
   }
   if (Objection objection = check_policies(model, *question.horizon, solution)) return objection;

@@ -145,11 +145,11 @@ class BoundChecker {
 };
 
 /// Whether the stated bounds follow from the intervals, and those are right in the target.
-Objection check_claims(const Check& check) {
+Objection check_claims(const Check& check, const Intervals& intervals) {
   const Model& model = check.model;
   const Question& question = check.question;
   const Solution& solution = check.solution;
-  const auto& [lower, upper, potentials] = *solution.intervals;
+  const auto& [lower, upper, potentials] = intervals;
   if (potentials && !potentials->largest_magnitude().is_finite())
     return Rejection{.cause = "a potential is infinite"};
   if (question.target) {
@@ -178,11 +178,10 @@ Objection check_claims(const Check& check) {
 
 }  // namespace
 
-Objection check_intervals(const Check& check) {
-  if (Objection objection = check_claims(check)) return objection;
+Objection check_intervals(const Check& check, const Intervals& intervals) {
+  if (Objection objection = check_claims(check, intervals)) return objection;
   const Model& model = check.model;
   const Solution& solution = check.solution;
-  const Intervals& intervals = *solution.intervals;
   std::optional<NearValues> potentials;
   if (intervals.potentials) potentials.emplace(*intervals.potentials);
   const ChoiceGraph graph(model);

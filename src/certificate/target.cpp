@@ -81,7 +81,6 @@ Objection check_equations(const TargetEquations& question, const std::vector<Ext
 }  // namespace
 
 Objection check_exact_target(const Model& model, const Target& target, const Solution& solution) {
-  if (solution.certificate) return Rejection{.cause = "the certificate is not one for a target"};
   const TargetEquations question(model, target);
   // No file states the hidden end's value. An episode that ends has missed the target.
   std::vector<Extended> values = solution.values.unpacked();

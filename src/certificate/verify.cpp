@@ -11,28 +11,35 @@
 namespace exactmdp {
 namespace {
 
+/// Whether each vector of a certificate has one entry for each state.
+struct CertificateFits {
+  State states;
+
+  bool all(const auto&... vectors) const { return ((vectors.size() == states) && ...); }
+  bool operator()(std::monostate /*none*/) const { return true; }
+  bool operator()(const LaurentTerms& x) const { return all(x.gain, x.bias, x.next_term); }
+  bool operator()(const ExactValues& x) const {
+    return all(x.values) && (!x.terms || (*this)(*x.terms));
+  }
+  bool operator()(const Durations& x) const { return all(x.steps); }
+  bool operator()(const RelativeValues& x) const { return all(x.values); }
+  bool operator()(const Intervals& x) const {
+    return all(x.lower, x.upper) && (!x.potentials || all(*x.potentials));
+  }
+};
+
 Objection check_shape(const Model& model, const Solution& solution) {
-  const auto fit = [&](const auto&... vectors) {
-    return ((vectors.size() == model.state_count()) && ...);
-  };
-  if (!fit(solution.values, solution.policy) || (solution.durations && !fit(*solution.durations)) ||
-      (solution.exact_values && !fit(*solution.exact_values)) ||
-      (solution.accuracy == Accuracy::exact && !fit(solution.greedy))) {
+  const CertificateFits fits{model.state_count()};
+  const bool has_exact_values =
+      solution.accuracy == Accuracy::exact || solution.proved_by<ExactValues>() != nullptr;
+  if (!fits.all(solution.values, solution.policy) ||
+      (has_exact_values && !fits.all(solution.greedy)))
     return Rejection{.cause = "the solution does not have one entry for each state of the model"};
-  }
-  if ((solution.relative_values && !fit(*solution.relative_values)) ||
-      (solution.q_values && solution.q_values->size() != model.choice_count())) {
-    return Rejection{.cause = "the Q-values or the relative values do not fit the model"};
-  }
-  if (const auto& intervals = solution.intervals;
-      intervals && (!fit(intervals->lower, intervals->upper) ||
-                    (intervals->potentials && !fit(*intervals->potentials)))) {
-    return Rejection{.cause = "the intervals do not fit the model"};
-  }
-  if (solution.intervals && (solution.accuracy == Accuracy::exact || solution.certificate ||
-                             solution.exact_values || !solution.policies.empty())) {
-    return Rejection{.cause = "intervals go with neither exact values nor a horizon"};
-  }
+  if (!std::visit(fits, solution.certificate))
+    return Rejection{.cause =
+                         "the certificate does not have one entry for each state of the model"};
+  if (solution.q_values && solution.q_values->size() != model.choice_count())
+    return Rejection{.cause = "the Q-values do not fit the model"};
   const auto [least, most] =
       std::minmax({solution.error_bound, solution.policy_loss_bound, solution.q_error_bound});
   if (least < 0) return Rejection{.cause = "a bound is negative"};
@@ -41,44 +48,35 @@ Objection check_shape(const Model& model, const Solution& solution) {
   }
   for (State state = 0; state < std::min<std::size_t>(solution.greedy.size(), model.state_count());
        ++state) {
-    if (solution.accuracy != Accuracy::exact && !solution.exact_values &&
-        !model.is_terminal(state) && !solution.greedy[state].empty())
+    if (!has_exact_values && !model.is_terminal(state) && !solution.greedy[state].empty())
       return Rejection{state, "greedy actions are listed, and only exact values can prove those"};
   }
   return check_policy_fits(model, solution.policy);
 }
 
-Objection check_rounding(const Model& model, const Solution& solution) {
-  for (const State state : model.states()) {
-    if (magnitude(solution.values[state] - (*solution.exact_values)[state]) >
-        solution.error_bound) {
-      return Rejection{state, "the value is further from the exact one than the error bound"};
-    }
-  }
-  return std::nullopt;
-}
-
 /// Everything but the Q-values, for a question without a horizon.
 Objection check_values(const Check& check) {
   const auto& [model, question, solution, filter] = check;
-  if (solution.intervals) return check_intervals(check);
-  if (solution.exact_values) {
-    if (solution.greedy.size() != model.state_count()) {
-      return Rejection{.cause = "the exact solution does not have one entry for each state"};
-    }
-    const Objection objection = check_values({model, question, unrounded(solution), filter});
-    return objection ? objection : check_rounding(model, solution);
+  if (const auto* exact = solution.proved_by<ExactValues>()) {
+    if (Objection objection = check_values({model, question, unrounded(solution), filter}))
+      return objection;
+    return check_distance(check, solution.values, exact->values, solution.error_bound,
+                          "the value is further from the exact one than the error bound");
   }
-  const bool is_exact = solution.accuracy == Accuracy::exact;
-  if (question.target) {
-    if (!is_exact)
-      return Rejection{.cause = "bounds about a target need intervals or exact values"};
-    return check_exact_target(model, *question.target, solution);
+  const bool has_none = solution.proved_by<std::monostate>() != nullptr;
+  if (solution.accuracy == Accuracy::exact) {
+    if (question.target && has_none) return check_exact_target(model, *question.target, solution);
+    if (!question.target && (has_none || solution.proved_by<LaurentTerms>() != nullptr))
+      return check_exact(model, question.criterion, solution);
+    return Rejection{.cause = "the certificate is not one for these exact values"};
   }
-  if (is_exact) return check_exact(model, question.criterion, solution);
-  if (solution.certificate) return Rejection{.cause = "gain and bias need the exact values"};
-  return question.criterion == Criterion::average ? check_bounded_average(model, solution)
-                                                  : check_bounded_total(check);
+  if (const auto* intervals = solution.proved_by<Intervals>())
+    return check_intervals(check, *intervals);
+  if (question.target)
+    return Rejection{.cause = "bounds about a target need intervals or exact values"};
+  if (question.criterion == Criterion::average) return check_bounded_average(model, solution);
+  if (has_none || solution.proved_by<Durations>() != nullptr) return check_bounded_total(check);
+  return Rejection{.cause = "the certificate is not one for bounds on a total"};
 }
 
 Objection check_all(const Check& check) {
@@ -93,12 +91,13 @@ Objection check_all(const Check& check) {
   Objection objection = check_values(check);
   if (objection || !solution.q_values) return objection;
   if (question.criterion == Criterion::average) return Rejection{.cause = "gains have no Q-values"};
-  if (!solution.certificate && solution.values.has_infinity(1) && solution.values.has_infinity(-1))
+  const LaurentTerms* terms = solution.laurent_terms();
+  if (terms == nullptr && solution.values.has_infinity(1) && solution.values.has_infinity(-1))
     return Rejection{.cause = "Q-values between infinities of both signs need the exact gains"};
+  if (const auto* exact = solution.proved_by<ExactValues>())
+    return check_q_values(check, exact->values, terms, 0);
   // A mean of values that are each within the error bound is within it too.
-  if (solution.exact_values)
-    return check_q_values(check, *solution.exact_values, solution.certificate, 0);
-  return check_q_values(check, solution.values, solution.certificate, solution.error_bound);
+  return check_q_values(check, solution.values, terms, solution.error_bound);
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ std::vector<Column> columns_of(const Model& model, const Solution& solution,
     columns.push_back(
         {"exactly", [&](State state) { return cut_fraction(solution.values[state]); }});
     const auto bias = [&, decimal](State state) {
-      return decimal(solution.certificate->bias[state]);
+      return decimal(solution.laurent_terms()->bias[state]);
     };
     if (is_average) columns.push_back({"bias", bias});
     const auto has_ties = [&](State state) { return !ties(state).empty(); };

@@ -42,12 +42,13 @@ Solution round_iterate(const Model& model, const RunResult<Rational>& run,
   const std::optional<Guarantee> guarantee = certify(unit);
   if (!guarantee)
     return {.values = packed(printed), .policy = run.policy, .accuracy = Accuracy::unknown};
+  const std::optional<PackedValues>& durations = certifier.durations();
   return {.values = packed(printed),
           .policy = run.policy,
+          .certificate = durations ? Durations{*durations} : Certificate(),
           .accuracy = Accuracy::bounded,
           .error_bound = short_bound(guarantee->error_bound, tolerance),
-          .policy_loss_bound = short_bound(guarantee->policy_loss_bound, tolerance),
-          .durations = certifier.durations()};
+          .policy_loss_bound = short_bound(guarantee->policy_loss_bound, tolerance)};
 }
 
 Solution round_iterate(const Model& model, const AverageRun<Rational>& result,
@@ -65,11 +66,11 @@ Solution round_iterate(const Model& model, const AverageRun<Rational>& result,
   const Guarantee guarantee = certify(unit);
   return {.values = packed(rounded_to(run.values, unit)),
           .policy = run.policy,
+          .certificate = RelativeValues{packed(rounded_to(h, unit))},
           .criterion = Criterion::average,
           .accuracy = Accuracy::bounded,
           .error_bound = short_bound(guarantee.error_bound, tolerance),
-          .policy_loss_bound = short_bound(guarantee.policy_loss_bound, tolerance),
-          .relative_values = packed(rounded_to(h, unit))};
+          .policy_loss_bound = short_bound(guarantee.policy_loss_bound, tolerance)};
 }
 
 }  // namespace exactmdp

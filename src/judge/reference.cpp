@@ -73,13 +73,14 @@ Reference endless_reference(const Model& model, Question question, bool is_first
   Reference reference{.values = estimates_of(model, optimum),
                       .policy = optimum.policy,
                       .policy_loss_bound = optimum.policy_loss_bound,
-                      .policy_is_enclosed = optimum.intervals.has_value()};
+                      .policy_is_enclosed = optimum.proved_by<Intervals>() != nullptr};
   const Model asked = as_asked(model, question);
   if (optimum.accuracy == Accuracy::exact) {
     question.tolerance.reset();
     if (wants_q_values) {
       reference.q_values = estimates_within(
-          action_values(asked, question, asked.discount(), optimum.values, optimum.certificate), 0);
+          action_values(asked, question, asked.discount(), optimum.values, optimum.laurent_terms()),
+          0);
     }
   } else if (wants_q_values) {
     Balls balls = enclosed_action_values(asked, question, asked.discount(), reference.values.balls);
@@ -157,15 +158,16 @@ Estimates estimates_in(Balls balls) {
 }
 
 Estimates estimates_of(const Model& model, const Solution& solution) {
-  if (solution.exact_values) return estimates_within(*solution.exact_values, 0);
-  if (!solution.intervals) {
+  if (const auto* exact = solution.proved_by<ExactValues>())
+    return estimates_within(exact->values, 0);
+  if (solution.proved_by<Intervals>() == nullptr) {
     // Such bounds are on a total, and a terminal state's is 0.
     return with_zeros(estimates_within(solution.values, solution.error_bound), [&](State state) {
       return solution.error_bound > 0 && model.is_terminal(state);
     });
   }
   const auto shared = std::make_shared<const std::pair<PackedValues, Intervals>>(
-      solution.values, *solution.intervals);
+      solution.values, *solution.proved_by<Intervals>());
   return {enclosures_of(solution), [shared](State state) {
             const auto& [values, intervals] = *shared;
             return estimate_between(intervals.lower.at(state), intervals.upper.at(state),

@@ -30,7 +30,8 @@ bool set_q_values(Solution& solution, const Model& model, const Question& questi
     }
     monitor.announce_exact_rows(model);
   }
-  std::vector<Extended> q = action_values(model, question, discount, ahead, solution.certificate);
+  std::vector<Extended> q =
+      action_values(model, question, discount, ahead, solution.laurent_terms());
   if (question.tolerance) solution.q_error_bound = bound_after(round_within(q, question));
   solution.q_values = std::move(q);
   return true;

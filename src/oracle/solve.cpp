@@ -37,7 +37,8 @@ bool choose_among_infinities(const Model& model, Question question, Solution& so
 
   // The loops of an infinite total pass through no other state, so each keeps its own potentials.
   const auto potential = [](const Solution& of, State state) {
-    return of.intervals->potentials ? of.intervals->potentials->at(state) : Extended();
+    const std::optional<PackedValues>& potentials = of.proved_by<Intervals>()->potentials;
+    return potentials ? potentials->at(state) : Extended();
   };
   std::vector<Extended> potentials;
   potentials.reserve(model.state_count());
@@ -46,7 +47,7 @@ bool choose_among_infinities(const Model& model, Question question, Solution& so
     potentials.push_back(potential(is_best_infinity ? *gains : solution, state));
     if (is_infinite(state)) solution.policy[state] = gains->policy[state];
   }
-  solution.intervals->potentials = std::move(potentials);
+  std::get<Intervals>(solution.certificate).potentials = std::move(potentials);
   solution.policy_loss_bound = std::max(solution.policy_loss_bound, *average.tolerance);
   solution.policy_loss_bound = short_bound(solution.policy_loss_bound, *question.tolerance);
   return verify(model, question, solution).accepted();

@@ -45,8 +45,9 @@ std::optional<std::vector<std::vector<std::int64_t>>> greedy_actions(const Solve
 
 py::object bias_of(const Solved& solved) {
   const Solution& solution = solved.solution;
-  if (solution.criterion != Criterion::average || !solution.certificate) return py::none();
-  return to_python_list(solved.model, solution.certificate->bias);
+  if (solution.criterion != Criterion::average || solution.laurent_terms() == nullptr)
+    return py::none();
+  return to_python_list(solved.model, solution.laurent_terms()->bias);
 }
 
 /// For each visible state a dict by action number, which is empty at the final states.

@@ -6,6 +6,11 @@
 
 namespace exactmdp {
 
+const LaurentTerms* Solution::laurent_terms() const {
+  const auto* exact = proved_by<ExactValues>();
+  return exact != nullptr && exact->terms ? &*exact->terms : proved_by<LaurentTerms>();
+}
+
 Extended largest_distance(const PackedValues& a, const PackedValues& b) {
   if (a.doubles() == nullptr || b.doubles() == nullptr) {
     Extended largest;
@@ -24,13 +29,14 @@ Extended largest_distance(const PackedValues& a, const PackedValues& b) {
 
 Balls enclosures_of(const Solution& solution) {
   Balls balls = solution.values.enclosures();
-  if (!solution.intervals) {
+  const auto* intervals = solution.proved_by<Intervals>();
+  if (intervals == nullptr) {
     const Ball error = Ball::around(solution.error_bound);
     for (Ball& ball : balls) ball = widened(ball, error);
     return balls;
   }
-  const Balls lower = solution.intervals->lower.enclosures();
-  const Balls upper = solution.intervals->upper.enclosures();
+  const Balls lower = intervals->lower.enclosures();
+  const Balls upper = intervals->upper.enclosures();
   for (std::size_t i = 0; i < balls.size(); ++i) {
     const Ball point{std::min(std::max(balls[i].center, lower[i].center), upper[i].center), 0};
     balls[i] = {point.center,
@@ -62,15 +68,20 @@ Rational round_within(std::vector<Extended>& numbers, const Question& question) 
 }
 
 Solution rounded(Solution exact, const Question& question) {
-  exact.exact_values = exact.values.unpacked();
+  ExactValues original{exact.values.unpacked()};
+  if (auto* terms = std::get_if<LaurentTerms>(&exact.certificate))
+    original.terms = std::move(*terms);
+  exact.certificate = std::move(original);
   exact.accuracy = Accuracy::bounded;
   exact.error_bound = short_bound(round_within(exact.values.edit(), question), *question.tolerance);
   return exact;
 }
 
 Solution unrounded(Solution solution) {
-  if (!solution.exact_values) return solution;
-  solution.values = *std::exchange(solution.exact_values, std::nullopt);
+  if (solution.proved_by<ExactValues>() == nullptr) return solution;
+  auto [values, terms] = std::get<ExactValues>(std::exchange(solution.certificate, {}));
+  solution.values = std::move(values);
+  if (terms) solution.certificate = *std::move(terms);
   solution.accuracy = Accuracy::exact;
   solution.error_bound = solution.policy_loss_bound = 0;
   return solution;

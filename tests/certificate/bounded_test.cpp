@@ -29,9 +29,8 @@ Solution within(PackedValues values, Policy policy, const Rational& error = 0,
 
 /// Makes the solution a rounding of an exact one.
 void rest_on(Solution& solution, const Solution& exact) {
-  solution.exact_values = exact.values.unpacked();
   solution.greedy = exact.greedy;
-  solution.certificate = exact.certificate;
+  solution.certificate = rounded(exact, 1).certificate;
 }
 
 std::string objection(const Model& model, const Solution& solution) {
@@ -64,7 +63,7 @@ Solution draw_near_optimum(const Model& model) {
   Solution solution = within(packed(values), greedy_policy(model, values));
   if (*rc::gen::arbitrary<bool>()) solution.policy = *rc::gen::elementOf(all_policies(model));
   if (model.discount() == 1 && !state_with_endless_policy(model)) {
-    solution.durations = packed(longest_durations(model));
+    solution.certificate = Durations{packed(longest_durations(model))};
   }
   return solution;
 }
@@ -90,11 +89,11 @@ TEST(VerifyBounded, RejectsEveryBoundThatIsFalseByAHair) {
       [] {
         const Model model = draw_model_that_can_end();
         Solution solution = draw_near_optimum(model);
-        if (solution.durations && *rc::gen::arbitrary<bool>()) {
+        if (solution.proved_by<Durations>() != nullptr && *rc::gen::arbitrary<bool>()) {
           std::vector<Rational> durations = longest_durations(model);
           for (Rational& duration : durations)
             duration *= fraction(*rc::gen::element(0, 1, 9, -10), 10);
-          solution.durations = packed(durations);
+          solution.certificate = Durations{packed(durations)};
         }
         const TrueErrors truth = true_errors(model, solution);
         const Rational ample = power(10, 30);
@@ -166,13 +165,13 @@ TEST(VerifyBounded, AResidualOfZeroProvesNothingBesideAFreeLoop) {
   const Model model = model_from("0>0, 1>end", 1);
   Solution solution = within(packed({5, 0}), {0, 2}, 1, 1);
   EXPECT_THAT(objection(model, solution), HasSubstr("a limit on the number of steps"));
-  solution.durations = packed({1000, 0});
+  solution.certificate = Durations{packed({1000, 0})};
   EXPECT_THAT(objection(model, solution), HasSubstr("a limit on the number of steps"));
 }
 
 TEST(VerifyBounded, RejectsAShiftOfTheTerminalStateAtDiscountOne) {
   Solution solution = within(packed({6, 5}), {0, 1});
-  solution.durations = packed({1, 0});
+  solution.certificate = Durations{packed({1, 0})};
   EXPECT_THAT(objection(model_from("1>end", 1), solution), HasSubstr("terminal state must be 0"));
 }
 

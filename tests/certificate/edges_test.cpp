@@ -74,9 +74,9 @@ TEST(Checkers, GainBoundsHoldOnBothSidesAndForTheGivenPolicy) {
   // For h = 0, the residuals are 1 and 3, and the policy's worst is 0.
   const Model model = model_from("1>1, 0>0; 3>0", 1);
   Solution claim{.policy = policy_from(model, {1}),
+                 .certificate = RelativeValues{packed({0, 0})},
                  .criterion = Criterion::average,
-                 .accuracy = Accuracy::bounded,
-                 .relative_values = packed({0, 0})};
+                 .accuracy = Accuracy::bounded};
   const auto accepts = [&](const Rational& gain, const Rational& error, const Rational& loss) {
     claim.values = packed({gain, gain});
     claim.error_bound = error;
@@ -115,8 +115,8 @@ TEST(Checkers, AnEpisodeThatEndsHasMissedTheTarget) {
   const PackedValues x = packed({1, 0, 0});
   const Solution claim{.values = x,
                        .policy = first_choices(model),
-                       .accuracy = Accuracy::bounded,
-                       .intervals = Intervals{x, x}};
+                       .certificate = Intervals{x, x},
+                       .accuracy = Accuracy::bounded};
   const auto rejection =
       verify_both_ways(model, {Target{{false, true, false}, Measure::reward}}, claim).rejection;
   EXPECT_EQ(rejection.value_or(Rejection{}).state, 0U);
@@ -144,8 +144,8 @@ TEST(Checkers, IntervalsDoNotProveAPolicyOptimalAmongInfiniteTotals) {
   const PackedValues infinite = std::vector{Extended::infinity()};
   const Solution claim{.values = infinite,
                        .policy = {1},
-                       .accuracy = Accuracy::bounded,
-                       .intervals = Intervals{infinite, infinite}};
+                       .certificate = Intervals{infinite, infinite},
+                       .accuracy = Accuracy::bounded};
   EXPECT_FALSE(verify_both_ways(model, claim).accepted());
 }
 

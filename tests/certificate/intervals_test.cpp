@@ -20,20 +20,20 @@ Solution claim_between(const Question& question, const Numbers& lower, const Num
                        Policy policy) {
   return {.values = upper,
           .policy = std::move(policy),
+          .certificate = Intervals{lower, upper},
           .criterion = question.criterion,
           .accuracy = Accuracy::bounded,
           .error_bound = power(10, 9),
-          .policy_loss_bound = power(10, 9),
-          .intervals = Intervals{lower, upper}};
+          .policy_loss_bound = power(10, 9)};
 }
 
 /// Intervals with no width around a policy's own values, with the potentials that prove those.
 Solution claim_for_policy(const Asked& asked, const Policy& policy) {
   const Solution own = evaluate(asked.model, asked.question, policy);
   Solution claim = claim_between(asked.question, own.values, own.values, policy);
-  if (own.certificate)
-    claim.intervals->potentials =
-        packed(*rc::gen::element(own.certificate->bias, own.certificate->next_term));
+  if (const LaurentTerms* terms = own.laurent_terms())
+    std::get<Intervals>(claim.certificate).potentials =
+        packed(*rc::gen::element(terms->bias, terms->next_term));
   return claim;
 }
 
@@ -45,8 +45,8 @@ void shift_some_states(Solution& claim) {
   const bool all = *rc::gen::arbitrary<bool>();
   for (std::size_t state = 0; state < claim.values.size(); ++state) {
     if (!all && *rc::gen::arbitrary<bool>()) continue;
-    for (PackedValues* numbers :
-         {&claim.values, &claim.intervals->lower, &claim.intervals->upper}) {
+    for (PackedValues* numbers : {&claim.values, &std::get<Intervals>(claim.certificate).lower,
+                                  &std::get<Intervals>(claim.certificate).upper}) {
       Extended& x = (*numbers)[state];
       x = infinity != 0 ? Extended::infinity(infinity)
                         : Extended(x.is_finite() ? x.finite() + step : step);
@@ -98,7 +98,7 @@ TEST(ForgedIntervals, CannotStateLessThanTheirWidth) {
   EXPECT_FALSE(accepts(2, 3 - hair));
   claim.values[0] = Rational(3);
   EXPECT_FALSE(accepts(2 - hair, 3));
-  claim.intervals->lower = PackedValues::of_doubles({2});
+  std::get<Intervals>(claim.certificate).lower = PackedValues::of_doubles({2});
   EXPECT_FALSE(accepts(9, 9));
 }
 

@@ -69,7 +69,10 @@ TEST(Verify, NamesTheStateAndTheCauseBelowDiscountOne) {
   EXPECT_THAT(verdict_after([](Solution& s) { s.greedy[0] = {0, 1, 2}; }),
               HasSubstr("is listed as greedy, but is not"));
   EXPECT_THAT(verdict_after([](Solution& s) { s.greedy[0] = {0, 2, 2}; }), HasSubstr("once each"));
-  EXPECT_THAT(verdict_after([](Solution& s) { s.certificate.emplace(); }),
+  EXPECT_THAT(verdict_after([](Solution& s) {
+                const std::vector<Rational> zeros(s.values.size());
+                s.certificate = LaurentTerms{zeros, zeros, zeros};
+              }),
               HasSubstr("is for discount 1"));
 }
 
@@ -98,9 +101,9 @@ TEST(Verify, NeedsAWholeCertificateAtDiscountOne) {
   ASSERT_EQ(verdict_on(model, solution), "accepted");
   solution.values[0] = Extended::infinity(-1);
   EXPECT_THAT(verdict_on(model, solution), HasSubstr("the infinity of its sign"));
-  solution.certificate->next_term.clear();
+  std::get<LaurentTerms>(solution.certificate).next_term.clear();
   EXPECT_THAT(verdict_on(model, solution), HasSubstr("certificate does not have one entry"));
-  solution.certificate.reset();
+  solution.certificate = {};
   EXPECT_THAT(verdict_on(model, solution), HasSubstr("needs gain, bias and the next term"));
 }
 
@@ -134,9 +137,9 @@ std::vector<Solution> forgeries(const Model& model, const Solution& right, State
     if (std::erase(greedy, choice) == 0)
       greedy.insert(std::ranges::lower_bound(greedy, choice), choice);
   }
-  if (!right.certificate) return result;
+  if (right.laurent_terms() == nullptr) return result;
   for (const auto term : {&LaurentTerms::gain, &LaurentTerms::bias, &LaurentTerms::next_term}) {
-    LaurentTerms terms = *right.certificate;
+    LaurentTerms terms = *right.laurent_terms();
     (terms.*term)[state] += amount;
     result.push_back(claim_for(model, right.policy, terms));
     for (const State other : model.states()) (terms.*term)[other] += other == state ? 0 : amount;

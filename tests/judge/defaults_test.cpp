@@ -273,8 +273,8 @@ TEST(Defaults, TheCallersFloatingPointEnvironmentChangesNoAnswerAndIsRestored) {
     const PackedValues nothing = PackedValues::of_doubles({0});
     const Solution forged{.values = nothing,
                           .policy = {0},
-                          .accuracy = Accuracy::bounded,
-                          .intervals = Intervals{nothing, nothing}};
+                          .certificate = Intervals{nothing, nothing},
+                          .accuracy = Accuracy::bounded};
     const Model discounted = model_from("1/3>0:1/7 + 1:6/7; 0.1>0", fraction(9, 10));
     return std::tuple(solve(model, question).values.at(0), verify(model, forged).accepted(),
                       judge(model, {std::vector{0.0}}).passed(),

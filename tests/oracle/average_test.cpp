@@ -33,7 +33,7 @@ TEST(Average, AgreesWithEveryStationaryPolicy) {
         const LaurentTerms best = true_optimal_terms(model);
         const Solution solution = solve(model, average);
         RC_ASSERT(solution.values == packed(best.gain));
-        RC_ASSERT(solution.certificate->bias == best.bias);
+        RC_ASSERT(solution.laurent_terms()->bias == best.bias);
         RC_ASSERT(true_terms(model, solution.policy).gain == best.gain);
         RC_ASSERT(saved_and_read(model, solution) == solution);
 
@@ -60,9 +60,9 @@ TEST(Average, TheCheckerAcceptsOnlyTheOptimalGainAndBias) {
       Solution claim = unrounded(right);
       claim.policy = policy;
       claim.certificate = true_terms(model, policy);
-      claim.values = packed(claim.certificate->gain);
+      claim.values = packed(claim.laurent_terms()->gain);
       const bool is_true =
-          claim.certificate->gain == best.gain && claim.certificate->bias == best.bias;
+          claim.laurent_terms()->gain == best.gain && claim.laurent_terms()->bias == best.bias;
       if (!is_true) RC_ASSERT(!verify(model, average, claim).accepted());
     }
     Solution forged = unrounded(right);

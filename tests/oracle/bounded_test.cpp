@@ -33,7 +33,7 @@ const Rational millionth = fraction(1, 1'000'000);
 /// Nothing where the answer is a rounding of the exact one.
 std::optional<Solution> try_solve_bounded(const Model& model, const Rational& tolerance) {
   const Solution solution = solve_bounded(model, tolerance);
-  return solution.exact_values ? std::nullopt : std::optional(solution);
+  return solution.proved_by<ExactValues>() != nullptr ? std::nullopt : std::optional(solution);
 }
 
 bool is_proved_within(const Model& model, const Solution& solution, const Rational& tolerance) {

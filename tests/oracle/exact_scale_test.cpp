@@ -66,8 +66,8 @@ TEST(ExactPath, GivesTheTrueGainAndBiasOfLargeClasses) {
         const Model model = grouped_model(2, 14, 1, *rc::gen::arbitrary<std::uint64_t>());
         const Solution solution = solve(model);
         const LaurentTerms truth = true_terms(model, solution.policy);
-        RC_ASSERT(solution.certificate->gain == truth.gain);
-        RC_ASSERT(solution.certificate->bias == truth.bias);
+        RC_ASSERT(solution.laurent_terms()->gain == truth.gain);
+        RC_ASSERT(solution.laurent_terms()->bias == truth.bias);
       },
       10);
 }
@@ -86,7 +86,7 @@ TEST(ExactPath, NeedsNoFallbackForAClassWithRareStates) {
     EXPECT_NE(progress.stage, "solving ill-conditioned equations");
   };
   const Solution solution = solve(std::move(rows).build(1), {.on_progress = watch});
-  EXPECT_EQ(solution.certificate->gain.front(), 8 / (power(9, length) - 1));
+  EXPECT_EQ(solution.laurent_terms()->gain.front(), 8 / (power(9, length) - 1));
 }
 
 TEST(ExactPath, FollowsAChainOfAMillionStates) {

@@ -278,7 +278,7 @@ TEST(Floats, BoundsOnLargeModelsHoldForThePlainRoute) {
   for (const Arrays<double>& arrays : models) {
     for (const int digits : {6, 20}) {  // The second is beyond what the floats prove.
       const Solution solution = solve_bounded(arrays.quick(), power(10, -digits));
-      EXPECT_FALSE(solution.exact_values);
+      EXPECT_FALSE(solution.proved_by<ExactValues>());
       EXPECT_LE(std::max(solution.error_bound, solution.policy_loss_bound), power(10, -digits));
       EXPECT_TRUE(verify(arrays.quick(), solution).accepted());
       EXPECT_TRUE(verify(arrays.plain(), solution).accepted());

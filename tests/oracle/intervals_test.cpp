@@ -55,8 +55,10 @@ void check_against_exact_values(const Asked& original, const Rational& tolerance
     const State place = places[state];
     RC_ASSERT(magnitude(solution->values[place] - best[state]) <= solution->error_bound);
     RC_ASSERT(magnitude(attained[place] - best[state]) <= solution->policy_loss_bound);
-    RC_ASSERT(solution->intervals->lower[place] <= std::min(best[state], attained[place]));
-    RC_ASSERT(solution->intervals->upper[place] >= std::max(best[state], attained[place]));
+    RC_ASSERT(solution->proved_by<Intervals>()->lower[place] <=
+              std::min(best[state], attained[place]));
+    RC_ASSERT(solution->proved_by<Intervals>()->upper[place] >=
+              std::max(best[state], attained[place]));
   }
 }
 
@@ -98,7 +100,7 @@ Run run(const Model& model, Question question = {}, const Rational& tolerance = 
             {.on_note = [&](std::string_view note) { result.notes.emplace_back(note); }});
   EXPECT_TRUE(verify(model, question, result.solution).accepted());
   EXPECT_LE(std::max(result.solution.error_bound, result.solution.policy_loss_bound), tolerance);
-  EXPECT_FALSE(result.solution.exact_values);
+  EXPECT_FALSE(result.solution.proved_by<ExactValues>());
   return result;
 }
 
@@ -184,7 +186,7 @@ TEST(Intervals, AreShortOnAGridWhereAPolicyCanBumpIntoAWallForEver) {
   });
   const auto [solution, notes] = run(model);
   EXPECT_THAT(notes, IsEmpty());
-  EXPECT_NE(solution.intervals->lower.doubles(), nullptr);
+  EXPECT_NE(solution.proved_by<Intervals>()->lower.doubles(), nullptr);
   EXPECT_EQ(solution.values.at(0), Extended::infinity(-1));
   EXPECT_EQ(solution.values.at(last), Extended());
   EXPECT_TRUE(solution.values.at(last / 2).is_finite());
@@ -217,7 +219,7 @@ TEST(Intervals, CrossAFrozenLakeOnWhichAPolicyCanLingerAlmostForEver) {
   });
   const auto [solution, notes] = run(model, reaching(model, side * side - 1));
   EXPECT_THAT(notes, IsEmpty());
-  EXPECT_NE(solution.intervals->upper.doubles(), nullptr);
+  EXPECT_NE(solution.proved_by<Intervals>()->upper.doubles(), nullptr);
 }
 
 TEST(Intervals, BoundTheGainOfAGridWithManyGoodLoops) {
@@ -241,7 +243,7 @@ TEST(Intervals, GiveATinyRiskItsDigits) {
   const Model model = ruin(301, fraction(1, 3));
   Question question = reaching(model, 300);
   question.relative = true;
-  const Intervals found = *run(model, question).solution.intervals;
+  const Intervals found = *run(model, question).solution.proved_by<Intervals>();
   const Rational risk = 1 / (power(2, 300) - 1);
   EXPECT_GE(found.lower.at(1), Extended(risk * (1 - usual)));
   EXPECT_LE(found.upper.at(1), Extended(risk * (1 + usual)));

@@ -73,9 +73,10 @@ Truth::Truth(Model model)
 
 bool Truth::confirms(const Solution& solution) const {
   if (solution.values != optimum_.values || solution.greedy != optimum_.greedy) return false;
-  if (solution.certificate && optimum_.certificate &&
-      (solution.certificate->gain != optimum_.certificate->gain ||
-       solution.certificate->bias != optimum_.certificate->bias)) {
+  const LaurentTerms* terms = solution.laurent_terms();
+  const LaurentTerms* best = optimum_.laurent_terms();
+  if (terms != nullptr && best != nullptr &&
+      (terms->gain != best->gain || terms->bias != best->bias)) {
     return false;
   }
   const auto is_own = [&](State state) {

@@ -19,7 +19,7 @@ struct Guarantee {
 /// model, or nothing if it accepts none.
 ///
 /// They need a bound H on the expected discounted number of steps. Below discount 1 that is
-/// \f$1/(1-\gamma)\f$. At discount 1 it follows from Solution::durations or, without those, if
+/// \f$1/(1-\gamma)\f$. At discount 1 it follows from the Durations or, without those, if
 /// every step costs more than the residual.
 std::optional<Guarantee> proved_bounds(const Model& model, const PackedValues& values,
                                        const Policy& policy,

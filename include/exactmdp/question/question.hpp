@@ -46,7 +46,7 @@ struct Question {
   std::vector<Rational> final_values;
   bool q_values = false;  ///< Whether solve() and evaluate() also give Solution::q_values.
   /// Without a horizon: whether the tolerance is a share of each value above 1 in size. The solution
-  /// then has Solution::intervals, which for smaller values are as a rule within that share too.
+  /// is then proved by Intervals, which for smaller values are as a rule within that share too.
   bool relative = false;
   /// With a tolerance: whether small values keep their digits, as the default verdict asks. If the
   /// largest is below 1 in size, the tolerance is a share of it, and about a target of each value.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "exactmdp/model/policy.hpp"
@@ -36,6 +37,33 @@ struct Intervals {
   bool operator==(const Intervals&) const = default;
 };
 
+/// The exact values of which a solution's own are a rounding. Its greedy sets are theirs.
+struct ExactValues {
+  std::vector<Extended> values;
+  std::optional<LaurentTerms> terms;  ///< Where those values need them.
+
+  bool operator==(const ExactValues&) const = default;
+};
+
+/// Lets a residual bound a total at discount 1, if some step costs less than that residual.
+struct Durations {
+  PackedValues steps;  ///< Roughly each state's largest expected number of them, over all policies.
+
+  bool operator==(const Durations&) const = default;
+};
+
+/// Bounds the gains, where they are about the same in all states.
+struct RelativeValues {
+  PackedValues values;  ///< An estimate of the bias, up to a constant.
+
+  bool operator==(const RelativeValues&) const = default;
+};
+
+/// What a proof needs beyond the values and the policy. That is nothing below discount 1, over a
+/// horizon, and for exact values about a target. Other exact values have their LaurentTerms.
+using Certificate =
+    std::variant<std::monostate, LaurentTerms, ExactValues, Durations, RelativeValues, Intervals>;
+
 /// How close a solution claims to be.
 enum class Accuracy {
   exact,    ///< The values are the optimal ones, and the policy attains them.
@@ -53,9 +81,7 @@ struct Solution {
   /// expected gain, then in reward plus expected bias. A state of infinite value has none, and a
   /// terminal state has its one nameless choice. Empty unless the exact values are known.
   std::vector<std::vector<Choice>> greedy;
-  /// Proves exact totals at discount 1 and exact gains, whose bias it holds. Other exact values
-  /// prove themselves.
-  std::optional<LaurentTerms> certificate;
+  Certificate certificate;
 
   Criterion criterion = Criterion::total;
   Accuracy accuracy = Accuracy::exact;
@@ -63,21 +89,20 @@ struct Solution {
   /// In no state of finite value does the policy lose more than this. It attains the infinite ones.
   /// There the oracle's policy also has a gain within this of the best, which verify() leaves open.
   Rational policy_loss_bound;
-  /// For bounds at discount 1 from a residual: roughly each state's largest expected number of steps over all
-  /// policies. They are not needed where every step costs more than the Bellman residual.
-  std::optional<PackedValues> durations;
-  /// Set where `values` are a rounding of these. The greedy sets and the certificate are theirs.
-  std::optional<std::vector<Extended>> exact_values;
-  /// For bounds on the gains without exact values: an estimate of the bias, up to a constant.
-  std::optional<PackedValues> relative_values;
-  /// The oracle's proof of bounds at discount 1, for a target and for the average.
-  std::optional<Intervals> intervals;
 
   /// Under a horizon, the policy of each step in the order of play. The claims hold from each step.
   std::vector<Policy> policies;
   /// If they were asked for, by choice: its value when it is taken first.
   std::optional<PackedValues> q_values;
   Rational q_error_bound;  ///< No Q-value is further than this from the true one.
+
+  /// The certificate if it is of this kind, and otherwise null.
+  template <class Kind>
+  [[nodiscard]] const Kind* proved_by() const {
+    return std::get_if<Kind>(&certificate);
+  }
+  /// Those of the exact values, even if these were rounded. Null if there are none.
+  [[nodiscard]] const LaurentTerms* laurent_terms() const;
 
   bool operator==(const Solution&) const = default;
 };

@@ -103,9 +103,8 @@ std::vector<std::vector<Choice>> read_greedy(const JsonValue& table, const NameI
   return greedy;
 }
 
-std::optional<LaurentTerms> read_laurent_terms(const JsonValue* certificate,
-                                               const NameIndex& names) {
-  if (certificate == nullptr || certificate->items.empty()) return std::nullopt;
+Certificate read_laurent_terms(const JsonValue* certificate, const NameIndex& names) {
+  if (certificate == nullptr || certificate->items.empty()) return {};
   const auto term = [&](std::string_view key) {
     return read_fractions(solution_member(*certificate, key), names);
   };
@@ -120,33 +119,42 @@ Solution read_exact(const JsonValue& object, Policy policy, const NameIndex& nam
           .certificate = read_laurent_terms(object.find("certificate"), names)};
 }
 
-Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& names) {
-  const JsonValue* certificate = root.find("certificate");
-  const auto part = [&](std::string_view key) {
-    return certificate ? certificate->find(key) : nullptr;
+/// Sets the certificate of a solution in decimals, and the greedy sets that go with it.
+void read_certificate(const JsonValue& certificate, const NameIndex& names, Solution& solution) {
+  const auto take = [&](Certificate kind) {
+    if (solution.proved_by<std::monostate>() == nullptr)
+      throw MisfitError("the certificate is of several kinds at once");
+    solution.certificate = std::move(kind);
   };
-  Solution solution{.policy = std::move(policy)};
-  if (const JsonValue* exact = part("exact")) {
-    solution = read_exact(*exact, solution.policy, names);
-    solution.exact_values = std::move(solution.values).unpacked();
+  if (const JsonValue* table = certificate.find("exact")) {
+    Solution exact = read_exact(*table, {}, names);
+    const LaurentTerms* terms = exact.laurent_terms();
+    take(ExactValues{std::move(exact.values),
+                     terms != nullptr ? std::optional(*terms) : std::nullopt});
+    solution.greedy = std::move(exact.greedy);
   }
+  if (const JsonValue* table = certificate.find("durations"))
+    take(Durations{read_values(*table, names)});
+  // No file states the hidden end's number, and only differences matter, so that one is 0.
+  if (const JsonValue* table = certificate.find("relative_values"))
+    take(RelativeValues{read_values(*table, names)});
+  if (const JsonValue* table = certificate.find("intervals")) {
+    const JsonValue* potentials = certificate.find("potentials");
+    take(Intervals{
+        read_values(*table, names, 0), read_values(*table, names, 1),
+        potentials != nullptr ? std::optional(read_values(*potentials, names)) : std::nullopt});
+  }
+}
+
+Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& names) {
+  Solution solution{.policy = std::move(policy)};
+  if (const JsonValue* certificate = root.find("certificate"))
+    read_certificate(*certificate, names, solution);
   if (const JsonValue* greedy = root.find("greedy_actions")) {
     const std::vector<std::vector<Choice>> claimed = read_greedy(*greedy, names);
-    if (solution.exact_values && claimed != solution.greedy)
+    if (!solution.greedy.empty() && claimed != solution.greedy)
       throw MisfitError("the greedy actions are not those of the certificate");
     solution.greedy = claimed;
-  }
-  if (const JsonValue* durations = part("durations")) {
-    solution.durations = read_values(*durations, names);
-  }
-  if (const JsonValue* relative = part("relative_values")) {
-    // No file states the hidden end's number, and only differences matter, so that one is 0.
-    solution.relative_values = read_values(*relative, names);
-  }
-  if (const JsonValue* intervals = part("intervals")) {
-    solution.intervals = {read_values(*intervals, names, 0), read_values(*intervals, names, 1)};
-    if (const JsonValue* potentials = part("potentials"))
-      solution.intervals->potentials = read_values(*potentials, names);
   }
   solution.values = read_values(solution_member(root, "values"), names);
   solution.accuracy = Accuracy::unknown;
@@ -192,7 +200,8 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
   if (const JsonValue* criterion = root.find("criterion"))
     solution.criterion = parse_criterion(criterion->text);
   if (const JsonValue* bias = root.find("bias")) {
-    if (!solution.certificate || read_fractions(*bias, names) != solution.certificate->bias) {
+    const LaurentTerms* terms = solution.laurent_terms();
+    if (terms == nullptr || read_fractions(*bias, names) != terms->bias) {
       throw MisfitError("the bias is not that of the certificate");
     }
   }

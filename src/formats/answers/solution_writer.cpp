@@ -43,7 +43,7 @@ class SolutionWriter {
     if (!is_exact && solution_.q_values) bound("q_error_bound", solution_.q_error_bound);
     is_exact ? fractions("values", solution_.values) : decimals("values", solution_.values);
     if (is_exact && solution_.criterion == Criterion::average)
-      fractions("bias", solution_.certificate->bias);
+      fractions("bias", solution_.laurent_terms()->bias);
     if (has_policy) {
       json_.key("policy");
       policy(solution_.policy, item_per_line);
@@ -164,10 +164,11 @@ class SolutionWriter {
 
   void exact_certificate() {
     json_.key("certificate").object(item_per_line, [&] {
-      if (!solution_.certificate) return;
-      fractions("gain", solution_.certificate->gain);
-      fractions("bias", solution_.certificate->bias);
-      fractions("next_term", solution_.certificate->next_term);
+      const LaurentTerms* terms = solution_.laurent_terms();
+      if (terms == nullptr) return;
+      fractions("gain", terms->gain);
+      fractions("bias", terms->bias);
+      fractions("next_term", terms->next_term);
     });
   }
 
@@ -184,12 +185,14 @@ class SolutionWriter {
 
   void bounded_certificate() {
     json_.key("certificate").object(item_per_line, [&] {
-      if (solution_.durations) decimals("durations", *solution_.durations);
-      if (solution_.relative_values) decimals("relative_values", *solution_.relative_values);
-      if (solution_.intervals) intervals(*solution_.intervals);
-      if (!solution_.exact_values) return;
+      if (const auto* given = solution_.proved_by<Durations>()) decimals("durations", given->steps);
+      if (const auto* given = solution_.proved_by<RelativeValues>())
+        decimals("relative_values", given->values);
+      if (const auto* given = solution_.proved_by<Intervals>()) intervals(*given);
+      const auto* exact = solution_.proved_by<ExactValues>();
+      if (exact == nullptr) return;
       json_.key("exact").object(item_per_line, [&] {
-        fractions("values", *solution_.exact_values);
+        fractions("values", exact->values);
         greedy_actions();
         exact_certificate();
       });

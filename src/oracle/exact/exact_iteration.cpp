@@ -58,7 +58,7 @@ Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
 
   std::move(evaluator).move_into(solution);
   solution.criterion = criterion;
-  if (criterion == Criterion::average) solution.values = packed(solution.certificate->gain);
+  if (criterion == Criterion::average) solution.values = packed(solution.laurent_terms()->gain);
   for (const State state : model.states()) {
     if (!std::as_const(solution).values[state].is_finite()) solution.greedy[state].clear();
   }

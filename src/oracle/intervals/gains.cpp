@@ -82,10 +82,10 @@ Rational GainSolver::solve_exactly(States members, Policy& policy) {
   const Solution exact = solve_part_exactly(problem_, members, Criterion::average,
                                             [&](Choice c) { return quotient_.uses(c); }, {});
   for (std::size_t i = 0; i < members.size(); ++i) {
-    potentials_.set(members[i], exact.certificate->bias[i], 1);
+    potentials_.set(members[i], exact.laurent_terms()->bias[i], 1);
     policy[members[i]] = exact.policy[i];
   }
-  return exact.certificate->gain.front();
+  return exact.laurent_terms()->gain.front();
 }
 
 }  // namespace exactmdp::oracle

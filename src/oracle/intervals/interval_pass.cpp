@@ -71,9 +71,9 @@ class IntervalPass {
         end->values.set(members[i], exact.values[i].finite(), end->side);
         bounds_.policy[members[i]] = exact.policy[i];
         // The policy's loops never leave the component, so the two ends agree on them.
-        if (end->side < 0 || problem_.question.target || !exact.certificate) continue;
-        const LaurentTerms& terms = *exact.certificate;
-        potentials.set(members[i], problem_.is_average() ? terms.bias[i] : terms.next_term[i], 1);
+        const LaurentTerms* terms = exact.laurent_terms();
+        if (end->side < 0 || terms == nullptr) continue;
+        potentials.set(members[i], problem_.is_average() ? terms->bias[i] : terms->next_term[i], 1);
       }
     }
   }

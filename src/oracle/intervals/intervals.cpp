@@ -57,9 +57,10 @@ class IntervalSolver {
     const bool maximises = model_.objective() == Objective::max;
     Intervals intervals{bounds.attained.values.numbers(), bounds.optimistic.values.numbers()};
     // The first round keeps to the decided values, such as 1, and a later one must not pass them.
-    if (earlier != nullptr && !problem_.is_average())
-      intervals.upper = tighter(intervals.upper,
-                                maximises ? earlier->intervals->upper : earlier->intervals->lower);
+    if (earlier != nullptr && !problem_.is_average()) {
+      const Intervals& before = *earlier->proved_by<Intervals>();
+      intervals.upper = tighter(intervals.upper, maximises ? before.upper : before.lower);
+    }
     if (!maximises) std::swap(intervals.lower, intervals.upper);
     PackedValues potentials = potentials_.numbers();
     if (potentials.largest_magnitude().sign() != 0) intervals.potentials = std::move(potentials);

@@ -1,5 +1,5 @@
 /// \file
-/// Bounds for every question without a horizon, as Solution::intervals. See \ref intervals.
+/// Bounds for every question without a horizon, as Intervals. See \ref intervals.
 #pragma once
 
 #include <optional>

@@ -47,11 +47,11 @@ std::optional<Solution> solution_within(Intervals intervals, Policy policy,
   if (!error.is_finite() || !width.is_finite()) return std::nullopt;
   return Solution{.values = std::move(values),
                   .policy = std::move(policy),
+                  .certificate = std::move(intervals),
                   .criterion = question.criterion,
                   .accuracy = Accuracy::bounded,
                   .error_bound = short_bound(error.finite(), tolerance),
-                  .policy_loss_bound = short_bound(width.finite(), tolerance),
-                  .intervals = std::move(intervals)};
+                  .policy_loss_bound = short_bound(width.finite(), tolerance)};
 }
 
 bool meets_tolerance(const Solution& solution, const Question& question) {
@@ -62,8 +62,8 @@ bool meets_tolerance(const Solution& solution, const Question& question) {
   if (std::max(solution.error_bound, solution.policy_loss_bound) <= *question.tolerance)
     return true;
   if (!question.relative) return false;
-  const std::vector<double> lower = solution.intervals->lower.nearest_doubles();
-  const std::vector<double> upper = solution.intervals->upper.nearest_doubles();
+  const std::vector<double> lower = solution.proved_by<Intervals>()->lower.nearest_doubles();
+  const std::vector<double> upper = solution.proved_by<Intervals>()->upper.nearest_doubles();
   const double share = nearest<double>(*question.tolerance) - 0x1p-50;  // Less their rounding.
   return std::ranges::equal(lower, upper, [&](double low, double high) {
     return share > 0 && (low == high || high - low <= share / 2 * std::max(1.0, std::abs(low)));

@@ -2,7 +2,6 @@
 /// What a Q-value is, for each question.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "exactmdp/question/question.hpp"
@@ -16,7 +15,7 @@ namespace exactmdp {
 /// model is as_asked(). The hidden end counts as what it is worth, whatever `ahead` says.
 std::vector<Extended> action_values(const Model& model, const Question& question,
                                     const Rational& discount, std::vector<Extended> ahead,
-                                    const std::optional<LaurentTerms>& terms = {});
+                                    const LaurentTerms* terms = nullptr);
 
 /// The same without terms, for any values in the balls.
 Balls enclosed_action_values(const Model& model, const Question& question, const Rational& discount,
