@@ -209,7 +209,7 @@ class Backward {
         if (choice == choices.front()) {
           best = std::move(q);
         } else {
-          taken = Steps::take_larger(best, std::move(q)) ? choice : taken;
+          taken += (choice - taken) * Steps::take_larger(best, std::move(q));  // No branch.
         }
       }
       best_[state] = taken;

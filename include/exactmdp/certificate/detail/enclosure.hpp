@@ -31,14 +31,14 @@ namespace exactmdp {
     inherited += probability * radius;
     reach += std::abs(difference) + radius;
   });
-  if (reach == 0) return {};
+  if (reach <= 0) return {};
   // A term meets one subtraction, one product and up to length - 1 additions.
   const double length = rows.first_entry[row + 1] - rows.first_entry[row];
   const auto [share, capped_share, cap] = rows.radius;
   const double margin = 1 + 4 * (length + 8) * unit_roundoff;
   const double of_terms = ((length + 1) * unit_roundoff + share) * size + (1 + share) * inherited;
   const double of_fractions = std::min(capped_share * (size + inherited), cap * reach);
-  return {sum, margin * (of_terms + (of_fractions + underflow_error * (reach + length)))};
+  return {sum, margin * ((of_terms + underflow_error * (reach + length)) + of_fractions)};
 }
 
 /// A discount in balls.

@@ -46,7 +46,7 @@ struct Ball {
 
   /// Whether it stands for an infinity or for NaN, and not for a number that has overflowed.
   [[nodiscard]] bool is_no_real_number() const { return radius == 0 && !std::isfinite(center); }
-  [[nodiscard]] bool is_zero() const { return center == 0 && radius == 0; }
+  [[nodiscard]] bool is_zero() const { return std::abs(center) + radius <= 0; }
   [[nodiscard]] bool is_finite() const { return std::isfinite(std::abs(center) + radius); }
   [[nodiscard]] bool is_surely_positive() const { return center > radius && is_finite(); }
 
@@ -102,11 +102,15 @@ inline Ball widened(Ball x, Ball error) {
 
 /// Holds the larger of two numbers. It has the larger center, and holds all of that one's ball.
 [[gnu::always_inline]] inline Ball larger_of(Ball a, Ball b) {
-  const double lead = std::abs(a.center - b.center) * (1 - 4 * unit_roundoff);
-  const bool is_b = b.center > a.center;
-  const double behind = rounded_up((is_b ? a.radius : b.radius) - lead);
-  if (!std::isfinite(lead + a.radius + b.radius)) return {0, HUGE_VAL};
-  return {std::max(a.center, b.center), std::max(is_b ? b.radius : a.radius, behind)};
+  // Which is the larger is as good as random in a sweep, so nothing here branches on that.
+  const double top = std::max(a.center, b.center);
+  const auto above_top = [top](Ball x) {
+    return x.radius - (top - x.center) * (1 - 4 * unit_roundoff);
+  };
+  const double of_a = above_top(a);
+  const double of_b = above_top(b);
+  if (!std::isfinite(of_a + of_b)) return {0, HUGE_VAL};
+  return {top, rounded_up(std::max(of_a, of_b))};
 }
 
 }  // namespace exactmdp
