@@ -8,19 +8,17 @@
 #include <thread>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "exactmdp/errors.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/support/detail/slices.hpp"
 #include "formats/equal_rows.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
 
 [[noreturn]] void refuse_number(double x) {
-  throw InputError(fmt::format("{} is not a finite number", x));
+  refuse("{} is not a finite number", x);
 }
 
 template <class Float>
@@ -93,7 +91,7 @@ class ArrayReader {
       written_.repair = RowRepair::float32;
     auto checked = rows_of(std::move(written_), [this](Choice refused, const std::string& cause) {
       const auto [state, action] = pair_of(source_of(refused));
-      throw InputError(fmt::format("state {}, action {}: {}", state, action, cause));
+      refuse("state {}, action {}: {}", state, action, cause);
     });
     return Model(std::make_shared<const ModelShape>(std::move(shape_)), std::move(checked),
                  arrays_.discount, arrays_.objective)
@@ -121,14 +119,13 @@ class ArrayReader {
         !std::ranges::is_sorted(starts) || std::cmp_not_equal(starts.back(), entries) ||
         size_of(arrays_.probabilities) != entries ||
         size_of(arrays_.rewards) != (arrays_.rewards_by_entry ? entries : rows)) {
-      throw InputError("the lengths of the arrays do not fit each other");
+      refuse("the lengths of the arrays do not fit each other");
     }
-    if (checked_model_size(arrays_.state_count) == 0) throw InputError("the model has no states");
+    if (checked_model_size(arrays_.state_count) == 0) refuse("the model has no states");
   }
 
   [[noreturn]] void refuse_state(std::int64_t state) const {
-    throw InputError(
-        fmt::format("there is no state {}: they are 0 to {}", state, arrays_.state_count - 1));
+    refuse("there is no state {}: they are 0 to {}", state, arrays_.state_count - 1);
   }
 
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> pair_of(std::uint32_t source) const {
@@ -157,10 +154,9 @@ class ArrayReader {
       return;
     std::vector<std::uint32_t>& order = order_.emplace(all.begin(), all.end());
     std::ranges::sort(order, {}, pair);
-    if (const auto twice = std::ranges::adjacent_find(order, {}, pair); twice != order.end()) {
-      throw InputError(fmt::format("state {}, action {}: the pair is listed twice",
-                                   pair(*twice).first, pair(*twice).second));
-    }
+    if (const auto twice = std::ranges::adjacent_find(order, {}, pair); twice != order.end())
+      refuse("state {}, action {}: the pair is listed twice", pair(*twice).first,
+             pair(*twice).second);
     std::erase_if(order, [this](std::uint32_t source) {
       return arrays_.drop_zero_rows &&
              std::ranges::all_of(
@@ -181,13 +177,12 @@ class ArrayReader {
     for (std::int64_t state = 0; state < arrays_.state_count; ++state) {
       for (; choice < count && pair_of(source_of(choice)).first == state; ++choice)
         shape_.actions.push_back(actions.intern(pair_of(source_of(choice)).second));
-      if (choice == shape_.first_choice.back())
-        throw InputError(fmt::format("state {} has no action", state));
+      if (choice == shape_.first_choice.back()) refuse("state {} has no action", state);
       shape_.first_choice.push_back(choice);
     }
     shape_.terminal.resize(arrays_.state_count);
     for (const std::int64_t action : actions.values()) {
-      if (action < 0) throw InputError("an action's number is negative");
+      if (action < 0) refuse("an action's number is negative");
       shape_.action_names.push_back(std::to_string(action));
     }
   }

@@ -41,15 +41,15 @@ void read_stored_bytes(const fs::path& path, const std::function<void(std::istre
   const auto open_and_read = [&] {
     if (path == "-") return read(std::cin);
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) throw InputError("this is a folder");
+    if (fs::is_directory(path, ignored)) refuse("this is a folder");
     std::ifstream in(path, std::ios::binary);
-    if (!in) throw InputError("cannot be opened: " + std::generic_category().message(errno));
+    if (!in) refuse("cannot be opened: {}", std::generic_category().message(errno));
     read(in);
   };
   try {
     with_context(name, open_and_read);
   } catch (const LimitError& error) {
-    throw LimitError(name() + ": " + error.what());
+    refuse<LimitError>("{}: {}", name(), error.what());
   }
 }
 
@@ -80,10 +80,9 @@ auto table_writer(char delimiter) {
 void refuse_unknown_format(const fs::path& path) {
   read_stored_bytes(path, [&](std::istream&) {
     const std::string_view advice = advice_on_extension(inner_extension(path));
-    if (!advice.empty()) throw InputError(std::string(advice));
-    throw InputError(
-        fmt::format("the extension does not tell the format: give {}",
-                    spelt_option("format", fmt::to_string(fmt::join(model_format_names(), "|")))));
+    if (!advice.empty()) refuse("{}", advice);
+    refuse("the extension does not tell the format: give {}",
+           spelt_option("format", fmt::to_string(fmt::join(model_format_names(), "|"))));
   });
 }
 
@@ -116,8 +115,8 @@ const ModelFormat& format_named(std::string_view name) {
   for (const ModelFormat& format : model_formats()) {
     if (format.name == name) return format;
   }
-  throw InputError(fmt::format("unknown format {}; the formats are {}", quote(name),
-                               fmt::join(model_format_names(), ", ")));
+  refuse("unknown format {}; the formats are {}", quote(name),
+         fmt::join(model_format_names(), ", "));
 }
 
 fs::path unpacked_name(fs::path path) {
@@ -141,9 +140,9 @@ void read_file(const fs::path& path, const std::function<void(std::istream&)>& r
     bool was_read = false;
     for_each_member(stored, [&](const std::string& name, std::istream& contents) {
       if (name == "index.json")
-        throw InputError("this seems to be UMB: give " + spelt_option("format", "umb"));
+        refuse("this seems to be UMB: give {}", spelt_option("format", "umb"));
       if (std::exchange(was_read, true))
-        throw InputError("the archive holds more than one file: unpack it first");
+        refuse("the archive holds more than one file: unpack it first");
       read(contents);
     });
     std::istringstream nothing;
@@ -158,16 +157,16 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
   if (chosen == nullptr) refuse_unknown_format(path);
   const bool is_table = chosen->name == "csv" || chosen->name == "tsv";
   if (!is_table && (options.reward_file || !options.columns.empty()))
-    throw InputError(spelt_option(options.reward_file ? "reward-file" : "column") +
-                     " is for models in CSV or TSV");
+    refuse("{} is for models in CSV or TSV",
+           spelt_option(options.reward_file ? "reward-file" : "column"));
   if (!is_table && chosen->name != "json" && !options.ignored_columns.empty())
-    throw InputError(spelt_option("ignore-column") + " is for models in CSV, TSV or JSON");
+    refuse("{} is for models in CSV, TSV or JSON", spelt_option("ignore-column"));
   try {
     return chosen->read(path, options);
   } catch (const InputError& error) {
     const std::string_view advice = advice_on_extension(inner_extension(path));
     if (advice.empty() || std::string_view(error.what()).ends_with(advice)) throw;
-    throw InputError(fmt::format("{}; {}", error.what(), advice));
+    refuse("{}; {}", error.what(), advice);
   }
 }
 

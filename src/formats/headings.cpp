@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
-
-#include "exactmdp/errors.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -119,14 +117,12 @@ Roles with_chosen_headings(Roles roles, const std::map<std::string, std::string>
   std::set<std::string> taken;
   for (const auto& [name, written] : chosen) {
     const auto role = std::ranges::find(roles, name, &Role::name);
-    if (role == roles.end()) {
-      throw InputError(fmt::format("{} names the role {}, and the roles are {}", option,
-                                   quote(name), list_roles(roles)));
-    }
+    if (role == roles.end())
+      refuse("{} names the role {}, and the roles are {}", option, quote(name), list_roles(roles));
     const std::string heading = folded(written);
-    if (heading.empty()) throw InputError(fmt::format("{} gives no heading for {}", option, name));
+    if (heading.empty()) refuse("{} gives no heading for {}", option, name);
     if (!taken.insert(heading).second)
-      throw InputError(option + " gives two roles the heading " + quote(written));
+      refuse("{} gives two roles the heading {}", option, quote(written));
     for (Role& other : roles) std::erase(other.headings, heading);
     role->headings.insert(role->headings.begin(), heading);
   }
@@ -149,11 +145,9 @@ std::vector<std::string> assign_roles(const Roles& roles, std::span<const std::s
     const auto best = std::ranges::find_first_of(role.headings, present);
     if (best == role.headings.end()) continue;
     const auto first = std::ranges::find(present, *best);
-    if (const auto second = std::find(first + 1, present.end(), *best); second != present.end()) {
-      throw InputError(fmt::format("two {} have one name: {} and {}", kind,
-                                   quote(headings[first - present.begin()]),
-                                   quote(headings[second - present.begin()])));
-    }
+    if (const auto second = std::find(first + 1, present.end(), *best); second != present.end())
+      refuse("two {} have one name: {} and {}", kind, quote(headings[first - present.begin()]),
+             quote(headings[second - present.begin()]));
     assigned[first - present.begin()] = role.name;
   }
   return assigned;

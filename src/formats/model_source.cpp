@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 #include "formats/positional_rows.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -103,19 +101,15 @@ ModelFile finish_model(ModelSource source, const ReadOptions& options) {
 
 void require_whole_question(const QuestionOptions& asked, bool file_has_discount,
                             bool file_has_labels) {
-  if (asked.avoid && !asked.target) {
-    throw InputError(fmt::format("{} says where a {} is missed, and there is none",
-                                 spelt_option("avoid"), spelt_option("target")));
-  }
+  if (asked.avoid && !asked.target)
+    refuse("{} says where a {} is missed, and there is none", spelt_option("avoid"),
+           spelt_option("target"));
   const bool is_discounted = !asked.target && !asked.average;
-  if (!is_discounted && asked.discount.value_or(1) != 1) {
-    throw InputError(fmt::format("{}, so it takes no {} below 1", asks_undiscounted(asked),
-                                 spelt_option("discount")));
-  }
+  if (!is_discounted && asked.discount.value_or(1) != 1)
+    refuse("{}, so it takes no {} below 1", asks_undiscounted(asked), spelt_option("discount"));
   if (!is_discounted || asked.horizon || asked.discount || file_has_discount) return;
-  throw InputError(fmt::format(
-      "the file has no discount: give one, such as {}{}", spelt_option("discount", "0.99"),
-      file_has_labels ? ", or ask about a label with " + spelt_option("target") : ""));
+  refuse("the file has no discount: give one, such as {}{}", spelt_option("discount", "0.99"),
+         file_has_labels ? ", or ask about a label with " + spelt_option("target") : "");
 }
 
 std::optional<std::size_t> choose_reward(std::span<const std::string> names,
@@ -124,16 +118,14 @@ std::optional<std::size_t> choose_reward(std::span<const std::string> names,
     if (options.target || names.empty()) return std::nullopt;
     if (names.size() == 1) return 0;
     if (!options.needs_reward) return std::nullopt;
-    throw InputError(fmt::format("choose a reward with {}; the rewards are {}",
-                                 spelt_option("reward"), quote_all(names)));
+    refuse("choose a reward with {}; the rewards are {}", spelt_option("reward"), quote_all(names));
   }
   const std::string wanted = normal_form(*options.reward);
   const auto matches = std::ranges::count(names, wanted, normal_form);
   if (matches == 1) return std::ranges::find(names, wanted, normal_form) - names.begin();
-  if (matches > 1) throw InputError("several rewards are named " + quote(*options.reward));
-  throw InputError(
-      fmt::format("there is no reward {}; {}", quote(*options.reward),
-                  names.empty() ? "the model has none" : "the rewards are " + quote_all(names)));
+  if (matches > 1) refuse("several rewards are named {}", quote(*options.reward));
+  refuse("there is no reward {}; {}", quote(*options.reward),
+         names.empty() ? "the model has none" : "the rewards are " + quote_all(names));
 }
 
 }  // namespace exactmdp

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <span>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "exactmdp/support/detail/wording.hpp"
@@ -56,7 +54,7 @@ std::optional<Choice> NameIndex::find_choice(State state, std::string_view actio
 State NameIndex::state(std::string_view name) const {
   if (const auto found = find_state(name)) return *found;
   if (const auto found = find_state(respelt(name))) return *found;
-  throw MisfitError("the model has no state " + quote(name));
+  refuse<MisfitError>("the model has no state {}", quote(name));
 }
 
 Choice NameIndex::choice(State state, std::string_view action) const {
@@ -64,8 +62,7 @@ Choice NameIndex::choice(State state, std::string_view action) const {
   if (const auto found = find_choice(state, respelt(action))) return *found;
   std::vector<std::string> known;
   for (const Choice choice : model_.choices(state)) known.push_back(model_.action_name(choice));
-  throw MisfitError(
-      fmt::format("there is no action {}; the actions are {}", quote(action), quote_all(known)));
+  refuse<MisfitError>("there is no action {}; the actions are {}", quote(action), quote_all(known));
 }
 
 }  // namespace exactmdp

@@ -19,7 +19,7 @@ std::vector<std::string> in_sorted_order(std::vector<std::string> names) {
 
 void require_mdp_or_chain(std::string_view type) {
   if (type == "MDP" || type == "DTMC") return;
-  throw InputError(fmt::format("the model's type is {}; only MDP and DTMC are read", quote(type)));
+  refuse("the model's type is {}; only MDP and DTMC are read", quote(type));
 }
 
 void sort_and_merge(std::vector<State>& states) {
@@ -28,7 +28,7 @@ void sort_and_merge(std::vector<State>& states) {
 }
 
 void PositionalRows::start_choice(std::string_view name, NumberId reward) {
-  if (!choices_.empty() && choices_.back().branch_count == 0) throw InputError(lack_of_successor());
+  if (!choices_.empty() && choices_.back().branch_count == 0) refuse("{}", lack_of_successor());
   choices_.push_back({reward});
   names_.push_back(name.empty() ? std::to_string(names_.size()) : normal_form(name));
 }
@@ -44,8 +44,8 @@ std::string PositionalRows::lack_of_successor() const {
 
 void PositionalRows::end_state(Place line) {
   if (!choices_.empty() && choices_.back().branch_count == 0) {
-    if (line == 0) throw InputError(lack_of_successor());
-    refuse_line(line, lack_of_successor());
+    if (line == 0) refuse("{}", lack_of_successor());
+    refuse_line(line, "{}", lack_of_successor());
   }
   make_names_distinct();
   builder_.declare_state(std::to_string(state_), line);

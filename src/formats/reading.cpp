@@ -28,12 +28,8 @@ bool is_utf8(std::string_view text) {
 
 std::string_view read_some(std::istream& in, std::span<char> buffer) {
   in.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
-  if (in.bad()) throw InputError("the file cannot be read");
+  if (in.bad()) refuse("the file cannot be read");
   return {buffer.data(), static_cast<std::size_t>(in.gcount())};
-}
-
-void refuse_line(Place line, std::string_view cause) {
-  throw InputError(fmt::format("line {}: {}", line, cause));
 }
 
 std::string describe_choice(std::string_view state, std::string_view action) {
@@ -41,8 +37,7 @@ std::string describe_choice(std::string_view state, std::string_view action) {
 }
 
 void require_claimed(std::string_view what, std::uint64_t claimed, std::uint64_t found) {
-  if (claimed != found)
-    throw InputError(fmt::format("{} is {}, but the file holds {}", what, claimed, found));
+  if (claimed != found) refuse("{} is {}, but the file holds {}", what, claimed, found);
 }
 
 }  // namespace exactmdp

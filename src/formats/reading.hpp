@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/builder.hpp"
 
@@ -40,8 +42,17 @@ bool is_utf8(std::string_view text);
 /// Throws InputError if the stream fails.
 std::string_view read_some(std::istream& in, std::span<char> buffer);
 
-/// Throws an InputError that names the line.
-[[noreturn]] void refuse_line(Place line, std::string_view cause);
+/// Throws an error whose message is formatted as by fmt::format().
+template <class Error = InputError, class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> cause, Args&&... args) {
+  throw Error(fmt::format(cause, std::forward<Args>(args)...));
+}
+
+/// The same for an InputError that names a line.
+template <class... Args>
+[[noreturn]] void refuse_line(Place line, fmt::format_string<Args...> cause, Args&&... args) {
+  refuse("line {}: {}", line, fmt::format(cause, std::forward<Args>(args)...));
+}
 
 /// with_context() for a line.
 template <class Read>

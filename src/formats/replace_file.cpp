@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "exactmdp/errors.hpp"
 #include "exactmdp/support/detail/wording.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -69,8 +69,7 @@ void replace_file(const std::filesystem::path& path,
     if (exists(old)) std::filesystem::permissions(draft.path(), old.permissions());
     draft.move_to(destination);
   } catch (const std::system_error& error) {
-    throw InputError(
-        fmt::format("{}: cannot be written: {}", printable(path.string()), error.code().message()));
+    refuse("{}: cannot be written: {}", printable(path.string()), error.code().message());
   }
 }
 

@@ -1,7 +1,5 @@
 #include "formats/text_lines.hpp"
 
-#include <fmt/format.h>
-
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -20,10 +18,8 @@ bool TextLines::read_line() {
     if (rest_.empty()) return !buffer_.empty();
     const std::size_t end = rest_.find('\n');
     buffer_ += rest_.substr(0, end);
-    if (buffer_.size() > max_line_length) {
-      refuse_line(number_ + 1,
-                  fmt::format("the line is longer than the limit of {} bytes", max_line_length));
-    }
+    if (buffer_.size() > max_line_length)
+      refuse_line(number_ + 1, "the line is longer than the limit of {} bytes", max_line_length);
     if (end == std::string_view::npos) continue;
     rest_.remove_prefix(end + 1);
     return true;
@@ -39,9 +35,8 @@ bool TextLines::next_any() {
   if (++number_ == 1 && text_.starts_with(byte_order_mark))
     text_.remove_prefix(byte_order_mark.size());
   text_ = trimmed(text_);
-  if (text_.find('\r') != std::string_view::npos) {
+  if (text_.find('\r') != std::string_view::npos)
     refuse_line(number_, "a carriage return stands alone: save the file with LF or CRLF line ends");
-  }
   if (!is_comment() && !is_utf8(text_)) refuse_line(number_, not_utf8_advice);
   return true;
 }
@@ -70,14 +65,13 @@ std::string_view take_word(std::string_view& text) {
 
 std::uint64_t parse_count(std::string_view word, std::string_view role) {
   if (const auto count = as_count(word)) return *count;
-  if (word.empty()) throw InputError(fmt::format("{} is missing", role));
-  throw InputError(fmt::format("{} must be a whole number below 2^64, not {}", role, quote(word)));
+  if (word.empty()) refuse("{} is missing", role);
+  refuse("{} must be a whole number below 2^64, not {}", role, quote(word));
 }
 
 void require_index(std::uint64_t index, std::string_view role, std::uint64_t count) {
   if (index < count) return;
-  throw InputError(
-      fmt::format("{} is {}, but there are only {}, numbered from 0", role, index, count));
+  refuse("{} is {}, but there are only {}, numbered from 0", role, index, count);
 }
 
 std::uint64_t parse_index(std::string_view word, std::string_view role, std::uint64_t count) {

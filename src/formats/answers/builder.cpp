@@ -72,7 +72,7 @@ void AnswerBuilder::expect_policy() {
 }
 
 void AnswerBuilder::expect_step() {
-  if (!horizon_) throw MisfitError("a policy for each step needs a " + spelt_option("horizon"));
+  if (!horizon_) refuse<MisfitError>("a policy for each step needs a {}", spelt_option("horizon"));
   expect_policy();
   reading_ = Reading::step;
 }
@@ -85,11 +85,11 @@ void AnswerBuilder::finish_policy() {
   if (reading_ == Reading::nothing) return;
   const auto lacking = std::find(lacks_action_.begin(), lacks_action_.end(), true);
   if (!may_omit_ && lacking != lacks_action_.end()) {
-    throw MisfitError(
-        fmt::format("{} has no action for state {}",
-                    reading_ == Reading::step ? fmt::format("policy {}", answer_.policies.size())
-                                              : "the policy",
-                    quote(model_.state_name(static_cast<State>(lacking - lacks_action_.begin())))));
+    refuse<MisfitError>(
+        "{} has no action for state {}",
+        reading_ == Reading::step ? fmt::format("policy {}", answer_.policies.size())
+                                  : "the policy",
+        quote(model_.state_name(static_cast<State>(lacking - lacks_action_.begin()))));
   }
   if (reading_ == Reading::policy) answer_.policy = as_stochastic_step(model_, policy_);
   if (reading_ == Reading::step) {
@@ -112,23 +112,22 @@ void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::st
 
 void AnswerBuilder::set_value(State state, AnswerNumber value) {
   if (!values_->lacks[state] && values_->at(state) != value_meant_by(value))
-    throw InputError("it has two different values");
+    refuse("it has two different values");
   values_->set(state, std::move(value));
 }
 
 void AnswerBuilder::set_all_values(const GivenValue& value) {
-  if (!is_average_) {
-    throw MisfitError(
-        fmt::format("one number stands for all values only under {}; to judge the value of one "
-                    "state, give it by that state's name, with {}",
-                    spelt_option("criterion", "average"), spelt_option("states", "start")));
-  }
+  if (!is_average_)
+    refuse<MisfitError>(
+        "one number stands for all values only under {}; to judge the value of one state, give it "
+        "by that state's name, with {}",
+        spelt_option("criterion", "average"), spelt_option("states", "start"));
   for (const State state : model_.visible_states()) set_value(state, value);
 }
 
 void AnswerBuilder::set_q_value(State state, std::string_view action, AnswerNumber value) {
   const Choice choice = names().choice(state, action);
-  if (!q_values_->lacks[choice]) throw InputError("action " + quote(action) + " has two Q-values");
+  if (!q_values_->lacks[choice]) refuse("action {} has two Q-values", quote(action));
   q_values_->set(choice, std::move(value));
 }
 
@@ -170,10 +169,9 @@ void AnswerBuilder::set_q_row(State state, std::span<const AnswerNumber> row) {
   std::vector<Choice> choices(model_.choices(state).begin(), model_.choices(state).end());
   std::ranges::sort(choices, {}, [&](Choice choice) { return action_ranks_[name_of[choice]]; });
   const bool by_number = !action_numbers_.empty() && std::ranges::max(action_numbers_) < row.size();
-  if (!by_number && row.size() != action_count_ && row.size() != choices.size()) {
-    throw MisfitError(fmt::format("the row has {} Q-values, and the state has {} actions",
-                                  row.size(), choices.size()));
-  }
+  if (!by_number && row.size() != action_count_ && row.size() != choices.size())
+    refuse<MisfitError>("the row has {} Q-values, and the state has {} actions", row.size(),
+                        choices.size());
   for (std::size_t own = 0; own < choices.size(); ++own) {
     const std::uint32_t name = name_of[choices[own]];
     const std::size_t by_rank = row.size() == action_count_ ? action_ranks_[name] : own;
@@ -222,10 +220,9 @@ Answer AnswerBuilder::build() && {
   if (!answer_.policy_undefined_at) answer_.omitted.undefined_actions.clear();
   if (!answer_.policies.empty() && answer_.policies.size() != horizon_) {
     const std::uint64_t count = answer_.policies.size();
-    throw MisfitError(fmt::format(
+    refuse<MisfitError>(
         "there are {} policies, and the horizon is {}{}", count, *horizon_,
-        count + 1 == *horizon_ || count == *horizon_ + 1 ? ": the solver's may be off by one"
-                                                         : ""));
+        count + 1 == *horizon_ || count == *horizon_ + 1 ? ": the solver's may be off by one" : "");
   }
   if (values_) answer_.values = values_->release();
   if (q_values_) answer_.q_values = q_values_->release();
@@ -235,14 +232,12 @@ Answer AnswerBuilder::build() && {
     return std::move(answer_);
   }
   for (const State state : model_.visible_states()) {
-    if (values_ && values_->lacks[state]) {
-      throw MisfitError("there is no value for state " + quote(model_.state_name(state)));
-    }
+    if (values_ && values_->lacks[state])
+      refuse<MisfitError>("there is no value for state {}", quote(model_.state_name(state)));
     for (const Choice choice : model_.choices(state)) {
       if (!q_values_ || is_final_[state] || !q_values_->lacks[choice]) continue;
-      throw MisfitError(fmt::format("there is no Q-value for state {}, action {}",
-                                    quote(model_.state_name(state)),
-                                    quote(model_.action_name(choice))));
+      refuse<MisfitError>("there is no Q-value for state {}, action {}",
+                          quote(model_.state_name(state)), quote(model_.action_name(choice)));
     }
   }
   return std::move(answer_);

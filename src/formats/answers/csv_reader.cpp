@@ -27,9 +27,8 @@ class CsvAnswerReader {
         horizon_(options.question.horizon),
         mentions_(model.visible_state_count()) {
     const AnswerParts parts = options.parts;
-    if (q_value_ && (!state_ || !action_)) {
+    if (q_value_ && (!state_ || !action_))
       refuse_line(table_.header_line(), "a column of Q-values needs a state and an action column");
-    }
     if (q_value_) {
       q_action_ = std::exchange(action_, std::nullopt);
       probability_.reset();
@@ -38,11 +37,10 @@ class CsvAnswerReader {
     }
     // pandas leaves the heading of its index empty.
     if (!state_ && table_.is_unheaded(0)) state_ = 0;
-    if (!value_ && !action_) {
+    if (!value_ && !action_)
       refuse_line(table_.header_line(),
-                  "there is neither a value nor an action column; the headings are " +
-                      quote_all(table_.headings()));
-    }
+                  "there is neither a value nor an action column; the headings are {}",
+                  quote_all(table_.headings()));
     if (parts == AnswerParts::values && value_) {
       action_.reset();
     } else if (parts == AnswerParts::policy && action_) {
@@ -63,7 +61,7 @@ class CsvAnswerReader {
     std::size_t spare_rows = most_entries(model_, horizon_.value_or(0)) + max_extra_entries;
     table_.for_each_row([&](const CsvRow& row, Place) {
       if (spare_rows-- == 0)
-        throw MisfitError("there are far more rows than the model has use for");
+        refuse<MisfitError>("there are far more rows than the model has use for");
       if (may_lack_part_) refuse_unheaded_cell(row);
       marks_.observe(cell(row, value_), Grouping::possible);
       marks_.observe(cell(row, q_value_), Grouping::possible);
@@ -104,8 +102,9 @@ class CsvAnswerReader {
     for (const std::size_t column : table_.other_columns()) {
       const std::string& heading = table_.headings()[column];
       if (role_headed(answer_column_roles(), heading) != nullptr) continue;
-      refuse_line(table_.header_line(), "unknown column " + quote(heading) +
-                                            "; an answer has state, value, action and probability");
+      refuse_line(table_.header_line(),
+                  "unknown column {}; an answer has state, value, action and probability",
+                  quote(heading));
     }
   }
 
@@ -113,7 +112,7 @@ class CsvAnswerReader {
   void refuse_unheaded_cell(const CsvRow& row) const {
     for (std::size_t i = 1; i < std::min(row.size(), table_.width()); ++i) {
       if (row[i].empty() || !table_.is_unheaded(i)) continue;
-      throw InputError(fmt::format("cell {} has no heading such as value or action", i + 1));
+      refuse("cell {} has no heading such as value or action", i + 1);
     }
   }
 
@@ -138,13 +137,13 @@ class CsvAnswerReader {
     const std::uint64_t step =
         parse_count(integer_saved_as_float(text).value_or(std::string(text)), "the step");
     if (step <= *horizon_) return step;
-    throw MisfitError(fmt::format("there is a step {}, and the horizon is {}", step, *horizon_));
+    refuse<MisfitError>("there is a step {}, and the horizon is {}", step, *horizon_);
   }
 
   State state_of(const CsvRow& row) {
     if (state_) return answer_.names().state(name_in_csv_cell(cell(row, state_)));
     if (next_in_order_ == mentions_.size())
-      throw MisfitError("there are more rows than the model has states");
+      refuse<MisfitError>("there are more rows than the model has states");
     return next_in_order_++;
   }
 
@@ -200,7 +199,7 @@ class CsvAnswerReader {
 
   void set_actions(State state, std::span<const WeightedAction> actions) {
     if (!probability_ && actions.size() > 1)
-      throw InputError("it has two actions, but there is no probability column");
+      refuse("it has two actions, but there is no probability column");
     answer_.set_actions(state, actions);
   }
 

@@ -23,9 +23,8 @@ std::vector<WeightedAction> actions_of_entry(const JsonValue& entry) {
   if (entry.kind == JsonValue::Kind::string || entry.kind == JsonValue::Kind::number) {
     return {{.action = entry.name("an action")}};
   }
-  if (entry.kind != JsonValue::Kind::object) {
+  if (entry.kind != JsonValue::Kind::object)
     entry.refuse("the entry", "an action's name or an object of action probabilities");
-  }
   std::vector<WeightedAction> actions;
   actions.reserve(entry.items.size());
   for (const JsonValue& item : entry.items) {
@@ -78,9 +77,8 @@ class Members {
       if (known || !(member->is_container() || is_table_as_text(*member))) continue;
       refuse_line(
           member->line,
-          fmt::format(
-              R"(unknown key {}; an answer has "values", "policy" or both, and may have "q_values")",
-              quote(key)));
+          R"(unknown key {}; an answer has "values", "policy" or both, and may have "q_values")",
+          quote(key));
     }
   }
 
@@ -121,9 +119,8 @@ void read_actions(const JsonValue& table, AnswerBuilder& answer) {
 }
 
 void read_steps(const JsonValue& list, AnswerBuilder& answer) {
-  if (list.kind != JsonValue::Kind::array || list.items.empty()) {
-    refuse_line(list.line, quote(list.key) + " must be an array with a policy for each step");
-  }
+  if (list.kind != JsonValue::Kind::array || list.items.empty())
+    refuse_line(list.line, "{} must be an array with a policy for each step", quote(list.key));
   for (const JsonValue& step : list.items) {
     answer.expect_step();
     with_context([&] { return list.key; }, [&] { read_actions(step, answer); });
@@ -151,9 +148,8 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   const JsonDocument document(
       in, {.expected_values = most_entries(model, options.question.horizon.value_or(0))});
   const JsonValue& root = document.root();
-  if (root.kind != JsonValue::Kind::object) {
+  if (root.kind != JsonValue::Kind::object)
     root.refuse("an answer", R"(an object such as {"values": [...], "policy": [...]})");
-  }
   require_version_1(root);
   const Members members(root, options.question.criterion);
   const auto part = [&](AnswerParts id, std::string_view key) {
@@ -168,9 +164,8 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   const bool lacks_a_part = values == nullptr || (policy == nullptr && policies == nullptr);
   if (is_empty || (options.parts == AnswerParts::given && lacks_a_part))
     members.refuse_misspelt_part();
-  if (is_empty && options.parts == AnswerParts::given) {
-    throw InputError(R"(there are neither "values" nor a "policy" nor "q_values")");
-  }
+  if (is_empty && options.parts == AnswerParts::given)
+    refuse(R"(there are neither "values" nor a "policy" nor "q_values")");
 
   // A bound is a claim about a part, and is judged only with that part.
   const bool has_policy = policy != nullptr || policies != nullptr;

@@ -18,18 +18,14 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
   const Model& model = names.model();
   const bool in_order = table.kind == JsonValue::Kind::array;
   at_line(table.line, [&] {
-    if (is_table_as_text(table)) {
-      throw InputError(
-          fmt::format("{} was saved as text, {}: save it as an array or an object, as "
-                      "NumPy's tolist() gives",
-                      quote(table.key), quote(table.text)));
-    }
+    if (is_table_as_text(table))
+      refuse(
+          "{} was saved as text, {}: save it as an array or an object, as NumPy's tolist() gives",
+          quote(table.key), quote(table.text));
     if (!table.is_container()) table.refuse(quote(table.key), "an object or an array");
-    if (in_order && table.items.size() != model.visible_state_count()) {
-      throw MisfitError(fmt::format("{} has {} entries, and the model has {} states",
-                                    quote(table.key), table.items.size(),
-                                    model.visible_state_count()));
-    }
+    if (in_order && table.items.size() != model.visible_state_count())
+      refuse<MisfitError>("{} has {} entries, and the model has {} states", quote(table.key),
+                          table.items.size(), model.visible_state_count());
   });
   State position = 0;
   std::vector<bool> seen(model.state_count());
@@ -40,7 +36,7 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
       return fmt::format("line {}: {} at state {}", entry.line, table.key,
                          quote(model.state_name(state)));
     };
-    if (seen[state]) throw InputError(place() + ": the state is named twice, in two spellings");
+    if (seen[state]) refuse("{}: the state is named twice, in two spellings", place());
     seen[state] = true;
     with_context(place, [&] { read(state, entry); });
   }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/float_names.hpp"
@@ -48,8 +46,8 @@ void require_recorded_question(const JsonValue& root, const Model& model, const 
   const auto require = [&](std::string_view key, const auto& fits) {
     const JsonValue* member = root.find(key);
     if (member == nullptr || at_line(member->line, [&] { return fits(*member); })) return;
-    throw MisfitError(
-        fmt::format("the file answers another question, whose {} is {}", key, quote(member->text)));
+    refuse<MisfitError>("the file answers another question, whose {} is {}", key,
+                        quote(member->text));
   };
   const std::optional<Target>& target = question.target;
   require("criterion",
@@ -79,9 +77,9 @@ void require_recorded_question(const JsonValue& root, const Model& model, const 
   // The record of a target is whole, so what it leaves out was not asked.
   if (root.find("target") == nullptr) return;
   if (root.find("avoid") == nullptr && std::ranges::count(target->avoid, true) > 0)
-    throw MisfitError("the file answers another question, which has nothing to avoid");
+    refuse<MisfitError>("the file answers another question, which has nothing to avoid");
   if (root.find("reward") == nullptr && target->measure == Measure::reward)
-    throw MisfitError("the file answers another question, about a probability");
+    refuse<MisfitError>("the file answers another question, about a probability");
 }
 
 }  // namespace exactmdp

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
@@ -17,8 +15,7 @@ namespace {
 
 const JsonValue& solution_member(const JsonValue& object, std::string_view key) {
   if (const JsonValue* member = object.find(key)) return *member;
-  throw InputError(fmt::format(
-      R"(a solution needs "{}"; values or a policy from elsewhere are for `judge`)", key));
+  refuse(R"(a solution needs "{}"; values or a policy from elsewhere are for `judge`)", key);
 }
 
 bool never(State /*state*/) {
@@ -36,8 +33,8 @@ void for_each_state(const JsonValue& table, const NameIndex& names,
   });
   for (const State state : model.visible_states()) {
     if (given[state] || may_lack(state)) continue;
-    throw MisfitError(fmt::format("{} has no entry for state {}", quote(table.key),
-                                  quote(model.state_name(state))));
+    refuse<MisfitError>("{} has no entry for state {}", quote(table.key),
+                        quote(model.state_name(state)));
   }
 }
 
@@ -133,7 +130,7 @@ Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& nam
   if (const JsonValue* greedy = root.find("greedy_actions")) {
     const std::vector<std::vector<Choice>> claimed = read_greedy(*greedy, names);
     if (solution.exact_values && claimed != solution.greedy)
-      throw MisfitError("the greedy actions are not those of the certificate");
+      refuse<MisfitError>("the greedy actions are not those of the certificate");
     solution.greedy = claimed;
   }
   if (const JsonValue* durations = part("durations")) {
@@ -171,7 +168,7 @@ PackedValues read_q_values(const JsonValue& table, const NameIndex& names,
       if (row.kind != JsonValue::Kind::object) row.refuse("the entry", "an object of Q-values");
       for (const JsonValue& item : row.items) {
         const Choice choice = names.choice(state, item.key);
-        if (given[choice]) throw InputError("action " + quote(item.key) + " has two Q-values");
+        if (given[choice]) refuse("action {} has two Q-values", quote(item.key));
         set(choice, item.number_text("a Q-value"));
         given[choice] = true;
       }
@@ -180,7 +177,7 @@ PackedValues read_q_values(const JsonValue& table, const NameIndex& names,
       for (const Choice choice : model.choices(state)) {
         if (given[choice]) continue;
         if (!model.is_terminal(state))
-          throw MisfitError("a Q-value of state " + quote(model.state_name(state)) + " is missing");
+          refuse<MisfitError>("a Q-value of state {} is missing", quote(model.state_name(state)));
         set(choice, to_plain_text(values, state));
       }
     }
@@ -192,9 +189,8 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
   if (const JsonValue* criterion = root.find("criterion"))
     solution.criterion = parse_criterion(criterion->text);
   if (const JsonValue* bias = root.find("bias")) {
-    if (!solution.certificate || read_fractions(*bias, names) != solution.certificate->bias) {
-      throw MisfitError("the bias is not that of the certificate");
-    }
+    if (!solution.certificate || read_fractions(*bias, names) != solution.certificate->bias)
+      refuse<MisfitError>("the bias is not that of the certificate");
   }
   if (const JsonValue* policies = root.find("policies");
       policies && policies->kind != JsonValue::Kind::array) {
@@ -202,7 +198,7 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
   }
   if (const JsonValue* horizon = root.find("horizon");
       horizon && horizon->text != std::to_string(solution.policies.size())) {
-    throw MisfitError("the horizon that it states is not the number of its policies");
+    refuse<MisfitError>("the horizon that it states is not the number of its policies");
   }
   if (const JsonValue* q_values = root.find("q_values")) {
     solution.q_values = read_q_values(*q_values, names, solution.values);
@@ -215,8 +211,8 @@ void require_same_adjustments(const JsonValue& root, const Model& model) {
   const JsonValue* rows = root.find("adjusted_rows");
   if (rows == nullptr || model.adjustments().rows == 0) return;
   if (rows->text == std::to_string(model.adjustments().rows)) return;
-  throw MisfitError(fmt::format("adjusted_rows is {}, but reading the model adjusted {}",
-                                quote(rows->text), model.adjustments().rows));
+  refuse<MisfitError>("adjusted_rows is {}, but reading the model adjusted {}", quote(rows->text),
+                      model.adjustments().rows);
 }
 
 Solution read_solution(std::istream& in, const Model& model,

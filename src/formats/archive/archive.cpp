@@ -13,7 +13,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/format.h>
 
 #include "formats/archive/gzip.hpp"
 #include "formats/reading.hpp"
@@ -47,8 +46,7 @@ class ArchiveHandle {
     if (failure_) std::rethrow_exception(failure_);
     if (status >= 0) return;
     const char* cause = archive_error_string(get());
-    throw InputError(fmt::format("the archive is damaged or cut short{}",
-                                 cause == nullptr ? "" : ": " + quote(cause)));
+    refuse("the archive is damaged or cut short{}", cause == nullptr ? "" : ": " + quote(cause));
   }
 
  private:
@@ -94,7 +92,7 @@ class BlockReader : public ArchiveHandle {
 class Decompressor {
  public:
   explicit Decompressor(std::istream& in) : gzip_(in), at_end_(xz_.next_member() == nullptr) {
-    if (layers() > 1) throw InputError("the file is compressed twice: unpack it once");
+    if (layers() > 1) refuse("the file is compressed twice: unpack it once");
   }
 
   [[nodiscard]] bool is_compressed() const { return layers() > 0; }
@@ -136,7 +134,7 @@ class Unpacker : public std::streambuf {
       require_within_limit(std::max<la_int64_t>(archive_entry_size(entry), 0));
     } else if (is_tar() && bytes_passed() == archive_read_header_position(archive_.get())) {
       // libarchive takes the end of the input for the block of zeros that must end the archive.
-      throw InputError("the archive is damaged or cut short: its end is missing");
+      refuse("the archive is damaged or cut short: its end is missing");
     }
     return entry;
   }
@@ -176,7 +174,7 @@ class Unpacker : public std::streambuf {
     // The bytes passed include tar's headers, and those delivered the holes of sparse members.
     const auto so_far = std::max<std::uint64_t>(delivered_, bytes_passed());
     if (so_far + bytes_to_come <= limit_ || (!source_.is_compressed() && !is_tar())) return;
-    throw LimitError(fmt::format("the file unpacks to more than the limit of {} bytes", limit_));
+    refuse<LimitError>("the file unpacks to more than the limit of {} bytes", limit_);
   }
 
   Decompressor source_;
@@ -227,10 +225,8 @@ void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t l
   while (archive_entry* entry = unpacker.next_member()) {
     const char* stored_name = archive_entry_pathname(entry);
     const std::filesystem::path name = stored_name == nullptr ? "" : stored_name;
-    if (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr) {
-      throw InputError(
-          fmt::format("{} is a link, and not a file: pack the file itself", quote(name.string())));
-    }
+    if (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr)
+      refuse("{} is a link, and not a file: pack the file itself", quote(name.string()));
     // The tar of macOS adds a file of attributes, "._name", for each real one.
     if (archive_entry_filetype(entry) == AE_IFREG && !name.filename().string().starts_with("._")) {
       std::istream contents(&unpacker);

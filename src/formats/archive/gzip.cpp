@@ -20,16 +20,15 @@ std::string_view GzipReader::next() {
   stream_.next_out = reinterpret_cast<Bytef*>(inflated_.data());
   stream_.avail_out = static_cast<uInt>(inflated_.size());
   while (stream_.avail_out > 0 && (in_member_ || starts_member())) {
-    if (!has_input()) throw InputError("the archive is damaged or cut short");
+    if (!has_input()) refuse("the archive is damaged or cut short");
     stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(rest_.data()));
     stream_.avail_in = static_cast<uInt>(rest_.size());
     const int status = inflate(&stream_, Z_NO_FLUSH);
     rest_.remove_prefix(rest_.size() - stream_.avail_in);
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
-    if (status != Z_OK && status != Z_STREAM_END) {
-      throw InputError("the archive is damaged or cut short: " +
-                       quote(stream_.msg != nullptr ? stream_.msg : zError(status)));
-    }
+    if (status != Z_OK && status != Z_STREAM_END)
+      refuse("the archive is damaged or cut short: {}",
+             quote(stream_.msg != nullptr ? stream_.msg : zError(status)));
     in_member_ = status == Z_OK;
   }
   return {inflated_.data(), inflated_.size() - stream_.avail_out};

@@ -16,16 +16,16 @@ namespace exactmdp::cassandra {
 namespace {
 
 [[noreturn]] void refuse_unknown(std::string_view token) {
-  if (starts_like_number(token)) throw InputError(quote(token) + " is one number too many");
+  if (starts_like_number(token)) refuse("{} is one number too many", quote(token));
   // Programs in PRISM's language are sometimes named .mdp or .pomdp too.
   const bool is_prism = token.starts_with("//") || token == "mdp" || token == "pomdp" ||
                         token == "dtmc" || token == "module" || token == "const";
-  throw InputError(fmt::format("{} is not a keyword such as states, T or R{}{}", quote(token),
-                               is_prism ? "; " : "", is_prism ? prism_language_advice : ""));
+  refuse("{} is not a keyword such as states, T or R{}{}", quote(token), is_prism ? "; " : "",
+         is_prism ? prism_language_advice : "");
 }
 
 [[noreturn]] void refuse_keyword(std::string_view keyword) {
-  throw InputError(quote(keyword) + " is a keyword: it needs a colon, and cannot be a name");
+  refuse("{} is a keyword: it needs a colon, and cannot be a name", quote(keyword));
 }
 
 class Parser {
@@ -55,14 +55,13 @@ class Parser {
     has_entries_ = true;
     if (keyword == "R") return parse_reward();
     if (keyword == "T") return parse_probabilities(file_.transitions, file_.states);
-    if (file_.observations.size == 0) throw InputError("O needs observations in the preamble");
+    if (file_.observations.size == 0) refuse("O needs observations in the preamble");
     parse_probabilities(file_.observation_rows, file_.observations);
   }
 
   void require_dimensions() const {
-    if (file_.states.size == 0 || file_.actions.size == 0) {
-      throw InputError("the preamble must first give the states and the actions");
-    }
+    if (file_.states.size == 0 || file_.actions.size == 0)
+      refuse("the preamble must first give the states and the actions");
   }
 
   /// If a line of the preamble is repeated, the last one holds.
@@ -71,14 +70,12 @@ class Parser {
       file_.discount = number()->value;
     } else if (keyword == "values") {
       const std::string kind = tokens_.take();
-      if (kind != "reward" && kind != "rewards" && kind != "cost" && kind != "costs") {
-        throw InputError("the values must be reward or cost, not " + quote(kind));
-      }
+      if (kind != "reward" && kind != "rewards" && kind != "cost" && kind != "costs")
+        refuse("the values must be reward or cost, not {}", quote(kind));
       file_.objective = kind.starts_with("cost") ? Objective::min : Objective::max;
     } else {
-      if (has_entries_) throw InputError(quote(keyword) + " must come before the entries");
-      if (has_start_ && keyword == "states")
-        throw InputError("the states must come before the start");
+      if (has_entries_) refuse("{} must come before the entries", quote(keyword));
+      if (has_start_ && keyword == "states") refuse("the states must come before the start");
       parse_dimension(keyword == "states"    ? file_.states
                       : keyword == "actions" ? file_.actions
                                              : file_.observations);
@@ -96,24 +93,22 @@ class Parser {
       for (; !tokens_.at_keyword(); ++size) {
         const std::string name = tokens_.take();
         if (starts_like_number(name) || name == "*" || name == ":")
-          throw InputError(quote(name) + " cannot be a name");
-        if (dimension.names.intern(name) != size)
-          throw InputError(quote(name) + " is listed twice");
+          refuse("{} cannot be a name", quote(name));
+        if (dimension.names.intern(name) != size) refuse("{} is listed twice", quote(name));
       }
     }
     if (size == 0 && !tokens_.peek().empty() && tokens_.at_keyword()) {
       const std::string keyword = tokens_.take();
       if (tokens_.peek() != ":") refuse_keyword(keyword);
     }
-    if (size == 0) throw InputError(fmt::format("there must be at least one {}", dimension.noun));
+    if (size == 0) refuse("there must be at least one {}", dimension.noun);
     require_within_limit(size, std::string(dimension.noun) + 's');
     dimension.size = static_cast<Index>(size);
   }
 
   static Index index_of(const std::string& token, const Dimension& dimension) {
     if (const auto named = dimension.names.find(token)) return *named;
-    if (!as_count(token))
-      throw InputError(fmt::format("there is no {} {}", dimension.noun, quote(token)));
+    if (!as_count(token)) refuse("there is no {} {}", dimension.noun, quote(token));
     return static_cast<Index>(
         parse_index(token, std::string("the ") + dimension.noun, dimension.size));
   }
@@ -129,7 +124,7 @@ class Parser {
   }
 
   const WrittenNumber* number() {
-    if (tokens_.at_keyword()) throw InputError("the entry has too few numbers");
+    if (tokens_.at_keyword()) refuse("the entry has too few numbers");
     return number_of(tokens_.take_with_sign());
   }
 
@@ -137,8 +132,8 @@ class Parser {
 
   void parse_start() {
     require_dimensions();
-    if (has_entries_) throw InputError("the start must come before the entries");
-    if (std::exchange(has_start_, true)) throw InputError("the start comes twice");
+    if (has_entries_) refuse("the start must come before the entries");
+    if (std::exchange(has_start_, true)) refuse("the start comes twice");
     const bool exclude = tokens_.accept("exclude");
     const bool is_list = exclude || tokens_.accept("include");
     tokens_.expect_colon();
@@ -146,17 +141,17 @@ class Parser {
     std::vector<std::string> words;
     while (!tokens_.at_keyword()) {
       if (words.size() == 2 * std::size_t{file_.states.size} + 100)
-        throw InputError("the start has far more entries than there are states");
+        refuse("the start has far more entries than there are states");
       words.push_back(tokens_.take_with_sign());
     }
-    if (words.empty()) throw InputError("the start is empty");
+    if (words.empty()) refuse("the start is empty");
 
     const bool is_index = words.size() == 1 && (file_.states.size > 1 || words[0] == "0");
     if (!is_list && !is_index && starts_like_number(words[0])) return parse_start_vector(words);
     std::set<Index> listed;
     for (const std::string& word : words) listed.insert(index_of(word, file_.states));
     const std::size_t count = exclude ? file_.states.size - listed.size() : listed.size();
-    if (count == 0) throw InputError("the start excludes every state");
+    if (count == 0) refuse("the start excludes every state");
     const WrittenNumber* share = share_of(count);
     for (Index state = 0; state < file_.states.size; ++state) {
       if (listed.contains(state) != exclude) file_.start[state] = share;
@@ -164,15 +159,13 @@ class Parser {
   }
 
   void parse_start_vector(const std::vector<std::string>& words) {
-    if (words.size() != file_.states.size) {
-      throw InputError(
-          fmt::format("the start has {} numbers for {} states", words.size(), file_.states.size));
-    }
+    if (words.size() != file_.states.size)
+      refuse("the start has {} numbers for {} states", words.size(), file_.states.size);
     for (Index state = 0; state < file_.states.size; ++state) {
       const WrittenNumber* probability = number_of(words[state]);
       if (!probability->value.is_zero()) file_.start[state] = probability;
     }
-    if (file_.start.empty()) throw InputError("the start gives every state the probability 0");
+    if (file_.start.empty()) refuse("the start gives every state the probability 0");
   }
 
   void parse_probabilities(ProbabilityRules& table, const Dimension& columns) {
@@ -217,10 +210,9 @@ class Parser {
     std::size_t given = 1;
     for (; given < rank && tokens_.accept(":"); ++given) cell[given] = index(*dimensions[given]);
     // Published MDPs have a fourth index too, which can only be the wildcard.
-    if (!is_pomdp && tokens_.accept(":") && !tokens_.accept("*")) {
-      throw InputError("R names an observation, but the preamble has none");
-    }
-    if (given + 2 < rank) throw InputError("in a POMDP, R needs a state after the action");
+    if (!is_pomdp && tokens_.accept(":") && !tokens_.accept("*"))
+      refuse("R names an observation, but the preamble has none");
+    if (given + 2 < rank) refuse("in a POMDP, R needs a state after the action");
 
     std::fill(cell.begin() + given, cell.begin() + rank, 0);
     for (;;) {
@@ -246,8 +238,7 @@ Document::Document(std::istream& in) {
 
 void require_within_limit(std::uint64_t cells, std::string_view what) {
   if (cells <= max_cassandra_cells) return;
-  throw LimitError(
-      fmt::format("the file expands to more {} than the limit of {}", what, max_cassandra_cells));
+  refuse<LimitError>("the file expands to more {} than the limit of {}", what, max_cassandra_cells);
 }
 
 }  // namespace exactmdp::cassandra

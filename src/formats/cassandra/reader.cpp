@@ -48,10 +48,10 @@ class Expansion {
 
   void require_row(bool has_row, Index action, Index state) const {
     if (has_row || drop_zero_rows_ || terminal_.contains(file_.states.name(state))) return;
-    throw InputError(describe_pair(action, state) +
-                     ": T gives it no successor; such a row of zeros often means that the action "
-                     "is not available, and " +
-                     spelt_flag("drop-zero-rows") + " reads it so");
+    refuse(
+        "{}: T gives it no successor; such a row of zeros often means that the action is not "
+        "available, and {} reads it so",
+        describe_pair(action, state), spelt_flag("drop-zero-rows"));
   }
 
   void require_affordable() const {

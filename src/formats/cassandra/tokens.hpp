@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "exactmdp/errors.hpp"
+#include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
 
 namespace exactmdp::cassandra {
@@ -68,7 +68,7 @@ class Tokens {
 
   void expect_colon() {
     if (const std::string token = take(); token != ":")
-      throw InputError("a colon must come before " + quote(token));
+      refuse("a colon must come before {}", quote(token));
   }
 
   /// Whether a list ends here, at a keyword or at the end of the file.

@@ -4,9 +4,8 @@
 #include <optional>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/format.h>
 
-#include "exactmdp/errors.hpp"
+#include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
 
 namespace exactmdp {
@@ -88,10 +87,10 @@ char CsvNumbers::settled_mark(const std::string& text) const {
   if (saw_decimal_comma_ && !saw_decimal_point_ && (mark == ',' || delimiter_ != ',')) return ',';
   if (saw_decimal_point_ && !saw_decimal_comma_ && (mark == '.' || delimiter_ != ';')) return '.';
   if (mark == '.' && !saw_decimal_comma_ && delimiter_ != ';') return '.';
-  throw InputError(
-      fmt::format("{} is ambiguous, since its mark may be a decimal one or may group "
-                  "thousands: add a fourth decimal, or leave the mark out",
-                  quote(text)));
+  refuse(
+      "{} is ambiguous, since its mark may be a decimal one or may group thousands: add a fourth "
+      "decimal, or leave the mark out",
+      quote(text));
 }
 
 std::string_view CsvNumbers::plain(std::string_view cell, Grouping grouping) {

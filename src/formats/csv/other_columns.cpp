@@ -20,16 +20,16 @@ namespace {
 constexpr double most_rounding = 1e-5;
 
 [[noreturn]] void refuse_column(std::string_view heading, std::string_view cause) {
-  throw InputError(fmt::format("the column {} {}; {} drops it anyway", quote(heading), cause,
-                               spelt_option("ignore-column")));
+  refuse("the column {} {}; {} drops it anyway", quote(heading), cause,
+         spelt_option("ignore-column"));
 }
 
-void require_equal_cells(CsvTable& table, std::size_t column, const auto& refuse) {
+void require_equal_cells(CsvTable& table, std::size_t column, const auto& refuse_cells) {
   std::optional<std::string_view> first;
   table.for_each_row([&](const CsvRow& row, Place) {
     if (!first) first = row[column];
     if (row[column] != *first)
-      refuse(fmt::format("is {} here and {} above", quote(row[column]), quote(*first)));
+      refuse_cells(fmt::format("is {} here and {} above", quote(row[column]), quote(*first)));
   });
 }
 
@@ -46,8 +46,7 @@ void check_other_headings(CsvTable& table, std::string_view owner,
   // craam numbers the models that share a table so.
   if (const std::optional<std::size_t> column = table.column("idoutcome")) {
     require_equal_cells(table, *column, [](const std::string& cells) {
-      throw InputError("idoutcome " + cells +
-                       ", so the table holds several models: keep the rows of one");
+      refuse("idoutcome {}, so the table holds several models: keep the rows of one", cells);
     });
   }
   std::vector<std::string> others;

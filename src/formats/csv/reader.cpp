@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/files.hpp"
@@ -41,20 +39,18 @@ class CsvModelReader {
       read_file(*options_.reward_file, [this](std::istream& in) { read_rewards(in); });
     if (!options_.columns.empty()) {
       const auto& [role, heading] = *options_.columns.begin();
-      refuse_line(table_.header_line(),
-                  fmt::format("{} names {} for {}, but the headings are {}", spelt_option("column"),
-                              quote(heading), role, quote_all(table_.headings())));
+      refuse_line(table_.header_line(), "{} names {} for {}, but the headings are {}",
+                  spelt_option("column"), quote(heading), role, quote_all(table_.headings()));
     }
-    if (!unseen_ignored_.empty()) {
-      refuse_line(table_.header_line(),
-                  fmt::format("{} names {}, but the headings are {}", spelt_option("ignore-column"),
-                              quote(unseen_ignored_.front()), quote_all(table_.headings())));
-    }
+    if (!unseen_ignored_.empty())
+      refuse_line(table_.header_line(), "{} names {}, but the headings are {}",
+                  spelt_option("ignore-column"), quote(unseen_ignored_.front()),
+                  quote_all(table_.headings()));
 
     table_.for_each_row([this](const CsvRow& row, Place line) {
       if (line > added_through_) add_outcome(row, line);
     });
-    if (added_through_ == 0) throw InputError("there are no rows under the header");
+    if (added_through_ == 0) refuse("there are no rows under the header");
     require_no_splitting_column(table_, marks_);
     if (rewards_) {
       with_context([&] { return printable(options_.reward_file->string()); },
@@ -66,18 +62,16 @@ class CsvModelReader {
 
  private:
   void require_one_source_of_rewards() const {
-    if (reward_ && options_.reward_file) {
-      refuse_line(table_.header_line(),
-                  fmt::format("the column {} holds rewards, and so does {}: keep one",
-                              quote(table_.headings()[*reward_]), spelt_option("reward-file")));
-    }
+    if (reward_ && options_.reward_file)
+      refuse_line(table_.header_line(), "the column {} holds rewards, and so does {}: keep one",
+                  quote(table_.headings()[*reward_]), spelt_option("reward-file"));
     const bool asks_for_probability = options_.target && !options_.reward;
     if (reward_ || options_.reward_file || asks_for_probability) return;
     refuse_line(table_.header_line(),
-                fmt::format(R"(the header has no column "reward"; the headings are {}: say which )"
-                            "it is with {}, or give {}",
-                            quote_all(table_.headings()), spelt_option("column", "reward=HEADING"),
-                            spelt_option("reward-file")));
+                R"(the header has no column "reward"; the headings are {}: say which )"
+                "it is with {}, or give {}",
+                quote_all(table_.headings()), spelt_option("column", "reward=HEADING"),
+                spelt_option("reward-file"));
   }
 
   /// What `1.0` or `1,234` means depends on the other rows. From the first row with such a cell on,
@@ -140,7 +134,7 @@ class CsvModelReader {
   }
 
   NumberId number(const char* role, std::string_view cell, Grouping grouping) {
-    if (cell.empty()) throw InputError(fmt::format("{} is empty", role));
+    if (cell.empty()) refuse("{} is empty", role);
     return with_context([&] { return role; },
                         [&] { return source_.builder.add_number(marks_.plain(cell, grouping)); });
   }
@@ -161,8 +155,8 @@ class CsvModelReader {
     const std::string_view state = row[state_];
     const std::string_view action = row[action_];
     const std::string_view next = row[next_];
-    if (state.empty()) throw InputError("the state is empty");
-    if (action.empty()) throw InputError("the action is empty");
+    if (state.empty()) refuse("the state is empty");
+    if (action.empty()) refuse("the action is empty");
     ModelBuilder& builder = source_.builder;
     const auto intern_action = [&] { return builder.intern_action(action_in(action)); };
     InternedOutcome outcome{.state = intern_state(state, line),

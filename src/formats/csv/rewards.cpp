@@ -15,10 +15,9 @@ RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const Colum
     : by_action_(table.column("action").has_value()), by_next_(table.column("next").has_value()) {
   const std::size_t state = table.required_column("state");
   const std::size_t reward = table.required_column("reward");
-  if (table.column("probability")) {
+  if (table.column("probability"))
     refuse_line(table.header_line(),
                 "a table of rewards has no probabilities: those belong in the model's table");
-  }
   CsvNumbers marks(table.delimiter());
   table.for_each_row([&](const CsvRow& row, Place) {
     table.require_whole(row);
@@ -29,14 +28,14 @@ RewardTable::RewardTable(CsvTable& table, const ColumnNames& states, const Colum
     if (by_action_) key[1] = name_in_csv_cell(actions.meant(row[*table.column("action")]));
     if (by_next_) key[2] = name_in_csv_cell(states.meant(row[*table.column("next")]));
     const auto add_row = [&] {
-      if (row[reward].empty()) throw InputError("the reward is empty");
+      if (row[reward].empty()) refuse("the reward is empty");
       const NumberId paid = builder.add_number(marks.plain(row[reward], Grouping::possible));
       const auto [place, added] = rows_.try_emplace(key, Row{paid, line});
-      if (!added) throw InputError(fmt::format("line {} has its reward too", place->second.line));
+      if (!added) refuse("line {} has its reward too", place->second.line);
     };
     with_context([&] { return describe(key); }, add_row);
   });
-  if (rows_.empty()) throw InputError("there are no rows under the header");
+  if (rows_.empty()) refuse("there are no rows under the header");
 }
 
 void RewardTable::pay(Key key, InternedOutcome& outcome) {
@@ -56,8 +55,9 @@ void RewardTable::require_all_used(const std::vector<std::string>& terminal) con
     if (row.used) continue;
     const bool is_terminal = std::ranges::count(terminal, key[0]) > 0;
     if (is_terminal && row.reward == no_reward) continue;
-    refuse_line(row.line, describe(key) + (is_terminal ? ": a terminal state can have no reward"
-                                                       : ": the model has no row for it"));
+    refuse_line(row.line, "{}",
+                describe(key) + (is_terminal ? ": a terminal state can have no reward"
+                                             : ": the model has no row for it"));
   }
 }
 

@@ -82,7 +82,7 @@ bool is_guarded_float(std::string_view text) {
 CsvTable::CsvTable(std::istream& in, const Roles& roles, std::span<const std::string> ignored)
     : in_(in) {
   read_text();
-  if (text_.find('\0') != std::string::npos) throw InputError(std::string(not_utf8_advice));
+  if (text_.find('\0') != std::string::npos) refuse(not_utf8_advice);
   find_header(roles);
   std::vector<std::string> heeded = header_;
   for (std::size_t i = 0; i < header_.size(); ++i) {
@@ -133,7 +133,7 @@ void CsvTable::find_header(const Roles& roles) {
     if (!unreadable && !is_utf8(line)) unreadable = number;
   }
   if (best == 0 && unreadable) refuse_line(*unreadable, not_utf8_advice);
-  if (header_.empty()) throw InputError("there is no header");
+  if (header_.empty()) refuse("there is no header");
   text_.erase(0, header_start);
 }
 
@@ -152,26 +152,21 @@ std::optional<std::size_t> CsvTable::column(std::string_view role) const {
 std::size_t CsvTable::required_column(std::string_view role) const {
   if (const auto position = column(role)) return *position;
   const bool has_roles = !std::ranges::all_of(roles_, &std::string::empty);
-  refuse_line(
-      header_line_,
-      fmt::format("{} column {}; the headings are {}: say which it is with {}",
-                  has_roles ? "the header has no" : "there is no header with a", quote(role),
-                  quote_all(header_), spelt_option("column", std::string(role) + "=HEADING")));
+  refuse_line(header_line_, "{} column {}; the headings are {}: say which it is with {}",
+              has_roles ? "the header has no" : "there is no header with a", quote(role),
+              quote_all(header_), spelt_option("column", std::string(role) + "=HEADING"));
 }
 
 void CsvTable::require_whole(const CsvRow& row) const {
-  if (row.size() < needed_) {
-    throw InputError(
-        fmt::format("the row has {} of the {} cells that it needs", row.size(), needed_));
-  }
+  if (row.size() < needed_)
+    refuse("the row has {} of the {} cells that it needs", row.size(), needed_);
   // Where the last cell may be empty, an unquoted delimiter shows only in the row's length.
   if (row.size() <= header_.size()) return;
   const std::size_t last = width() - 1;
   const bool may_be_empty = roles_[last].empty() || roles_[last] == "next";
   if (!may_be_empty || row[last].empty()) return;
-  throw InputError(
-      fmt::format("the row has {} cells and the header {}; a cell that holds {} needs quotes",
-                  row.size(), header_.size(), quote(std::string(1, delimiter_))));
+  refuse("the row has {} cells and the header {}; a cell that holds {} needs quotes", row.size(),
+         header_.size(), quote(std::string(1, delimiter_)));
 }
 
 /// Adds the blocks of some more of the file.
@@ -212,12 +207,12 @@ void CsvTable::read_rows(const CsvBlock& block, Place first_line, const RowReade
     if (is_header(row)) continue;
     for (std::size_t i = width_; i < row.size(); ++i) {
       if (row[i].empty()) continue;
-      refuse_line(line, fmt::format("cell {} has no heading; a cell that holds {} needs quotes",
-                                    i + 1, quote(std::string(1, delimiter_))));
+      refuse_line(line, "cell {} has no heading; a cell that holds {} needs quotes", i + 1,
+                  quote(std::string(1, delimiter_)));
     }
     at_line(line, [&] { read(row, line); });
   }
-  if (block.fault) refuse_line(first_line + block.fault->line, block.fault->cause);
+  if (block.fault) refuse_line(first_line + block.fault->line, "{}", block.fault->cause);
 }
 
 void CsvTable::for_each_row(const RowReader& read) {
@@ -239,7 +234,7 @@ void CsvTable::for_each_row(const RowReader& read) {
 }
 
 std::string csv_cell_of_name(const std::string& name, bool looks_like_integer) {
-  if (!is_utf8(name)) throw InputError("CSV cannot hold the name " + quote(name));
+  if (!is_utf8(name)) refuse("CSV cannot hold the name {}", quote(name));
   const bool needs_guard = looks_like_integer || looks_like_formula(name) || is_guarded_float(name);
   std::string text = needs_guard ? '\'' + name : name;
   if (text.find_first_of(",;|\" \t\r\n") == std::string::npos) return text;

@@ -61,7 +61,7 @@ std::pair<ColumnNames, ColumnNames> names_as_read(const Model& model) {
 }
 
 std::string nonempty_name_cell(const std::string& name, const ColumnNames& column) {
-  if (name.empty()) throw InputError("CSV cannot hold an empty name");
+  if (name.empty()) refuse("CSV cannot hold an empty name");
   return csv_cell_of_name(name, column.meant(name) != normal_form(name));
 }
 

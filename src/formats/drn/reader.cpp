@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <boost/algorithm/string/split.hpp>
-#include <fmt/format.h>
 
 #include "exactmdp/formats/detail/drn.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
@@ -34,15 +33,12 @@ void read_section_line(DrnHeader& header, std::string_view section, std::string_
     header.type = text;
   } else if (section == "@value_type") {
     if (text == "double" || text == "rational") return;
-    throw InputError(
-        fmt::format("the value type is {}; only double and rational are read", quote(text)));
+    refuse("the value type is {}; only double and rational are read", quote(text));
   } else if (section == "@parameters") {
-    throw InputError("the model is parametric; only models with numbers are read");
+    refuse("the model is parametric; only models with numbers are read");
   } else if (section == "@reward_models") {
-    if (text.size() > max_reward_line_length) {
-      throw InputError(fmt::format("the rewards' names are longer than the limit of {} bytes",
-                                   max_reward_line_length));
-    }
+    if (text.size() > max_reward_line_length)
+      refuse("the rewards' names are longer than the limit of {} bytes", max_reward_line_length);
     header.reward_line = text;
   } else if (section == "@nr_states") {
     header.states = parse_count(text, "the number of states");
@@ -54,8 +50,7 @@ void read_section_line(DrnHeader& header, std::string_view section, std::string_
     parse_number(number);  // A fault is reported where it stands.
     header.placeholders[std::string(trimmed(text.substr(0, colon)))] = number;
   } else {
-    throw InputError(quote(text) +
-                     " belongs to no section of a DRN header, such as @type or @nr_states");
+    refuse("{} belongs to no section of a DRN header, such as @type or @nr_states", quote(text));
   }
 }
 
@@ -68,7 +63,7 @@ DrnHeader read_drn_header(TextLines& lines) {
     if (text.starts_with('@')) {
       section = text.substr(0, text.find_first_of(": \t"));
       if (!seen.insert(section).second)
-        refuse_line(lines.number(), quote(section) + " comes twice");
+        refuse_line(lines.number(), "{} comes twice", quote(section));
       text = trimmed(text.substr(section.size()));
       if (text.starts_with(':')) text = trimmed(text.substr(1));
       if (text.empty()) continue;
@@ -78,9 +73,9 @@ DrnHeader read_drn_header(TextLines& lines) {
     at_line(lines.number(), [&] { read_section_line(header, section, text); });
     if (section != "@placeholders") section.clear();
   }
-  if (header.type.empty()) throw InputError("there is no @type");
-  if (!header.states) throw InputError("there is no @nr_states");
-  if (lines.text() != "@model") throw InputError("there is no @model");
+  if (header.type.empty()) refuse("there is no @type");
+  if (!header.states) refuse("there is no @nr_states");
+  if (lines.text() != "@model") refuse("there is no @model");
   return header;
 }
 
@@ -153,11 +148,10 @@ class DrnReader {
   /// What a text such as `$0` stands for. A number stands for itself.
   [[nodiscard]] std::string_view resolved(std::string_view text) const {
     if (text.starts_with('['))
-      throw InputError("this is an interval model; only models with numbers are read");
+      refuse("this is an interval model; only models with numbers are read");
     if (!text.starts_with('$')) return text;
     const auto place = header_.placeholders.find(text);
-    if (place == header_.placeholders.end())
-      throw InputError("there is no placeholder " + quote(text));
+    if (place == header_.placeholders.end()) refuse("there is no placeholder {}", quote(text));
     return place->second;
   }
 
@@ -166,16 +160,15 @@ class DrnReader {
   NumberId take_rewards(std::string_view& text) {
     if (!text.starts_with('[')) return no_reward;
     const std::size_t close = text.find(']');
-    if (close == std::string_view::npos) throw InputError("the list of rewards has no ]");
+    if (close == std::string_view::npos) refuse("the list of rewards has no ]");
     std::string_view list = text.substr(1, close - 1);
     text = trimmed(text.substr(close + 1));
     if (trimmed(list).empty()) return no_reward;
     if (source_.reward_names.empty()) source_.reward_names.emplace_back();
     const std::size_t count = static_cast<std::size_t>(std::ranges::count(list, ',')) + 1;
-    if (count > source_.reward_names.size()) {
-      throw InputError(fmt::format("there are {} rewards, and @reward_models names {}", count,
-                                   source_.reward_names.size()));
-    }
+    if (count > source_.reward_names.size())
+      refuse("there are {} rewards, and @reward_models names {}", count,
+             source_.reward_names.size());
     if (!chosen_reward_ || *chosen_reward_ >= count) return no_reward;
     for (std::size_t i = 0; i < *chosen_reward_; ++i) list.remove_prefix(list.find(',') + 1);
     return source_.builder.add_number(resolved(trimmed(list.substr(0, list.find(',')))));
@@ -184,49 +177,46 @@ class DrnReader {
   static std::string_view take_label(std::string_view& text) {
     if (!text.starts_with('"')) return take_word(text);
     const std::size_t close = text.find('"', 1);
-    if (close == std::string_view::npos) throw InputError("a label's quote is not closed");
+    if (close == std::string_view::npos) refuse("a label's quote is not closed");
     const std::string_view label = text.substr(1, close - 1);
     text = trimmed(text.substr(close + 1));
     return label;
   }
 
   void read_state(std::string_view text) {
-    if (parse_index(take_word(text), "the state", *header_.states) != rows_.state()) {
-      throw InputError(fmt::format("state {} must come next", rows_.state()));
-    }
+    if (parse_index(take_word(text), "the state", *header_.states) != rows_.state())
+      refuse("state {} must come next", rows_.state());
 
     state_line_ = lines_.number();
     state_reward_ = take_rewards(text);
     const auto state = static_cast<State>(rows_.state());
     while (!text.empty() && !text.starts_with("//")) {
-      if (text.starts_with('[')) throw InputError("a state's rewards must come before its labels");
+      if (text.starts_with('[')) refuse("a state's rewards must come before its labels");
       std::vector<State>& states = (*source_.labels)[std::string(take_label(text))];
       if (states.empty() || states.back() != state) states.push_back(state);
     }
   }
 
   void read_action(std::string_view text) {
-    if (state_line_ == 0) throw InputError("an action comes before any state");
+    if (state_line_ == 0) refuse("an action comes before any state");
     if (header_.type == "DTMC" && rows_.choices() > 0)
-      throw InputError("a DTMC has one action in each state");
+      refuse("a DTMC has one action in each state");
     const std::string_view name = trimmed(text.substr(0, text.find('[')));
 
     text = trimmed(text.substr(name.size()));
     const NumberId reward = source_.builder.intern_sum(state_reward_, take_rewards(text));
     // What follows are the choice's labels, which Storm does not read either.
-    if (text.starts_with('[')) throw InputError("the action has two lists of rewards");
+    if (text.starts_with('[')) refuse("the action has two lists of rewards");
     rows_.start_choice(name == "__NOLABEL__" ? "" : name, reward);
     ++choices_;
   }
 
   void read_successor(std::string_view text) {
     const std::size_t colon = text.find(':');
-    if (colon == std::string_view::npos) {
-      throw InputError(quote(text) +
-                       R"( is neither a state, an action nor "successor : probability")");
-    }
+    if (colon == std::string_view::npos)
+      refuse("{}", quote(text) + R"( is neither a state, an action nor "successor : probability")");
     if (rows_.choices() == 0 && header_.type == "DTMC") read_action("");
-    if (rows_.choices() == 0) throw InputError("a successor comes before any action");
+    if (rows_.choices() == 0) refuse("a successor comes before any action");
     const NumberId probability =
         source_.builder.add_number(resolved(trimmed(text.substr(colon + 1))));
     rows_.add(parse_index(trimmed(text.substr(0, colon)), "the successor", *header_.states),

@@ -22,9 +22,8 @@ bool ends_episode(const JsonValue& done) {
 
 void read_gym_outcome(const JsonValue& tuple, const ReadOptions& options, ModelBuilder& builder,
                       InternedOutcome& outcome) {
-  if (tuple.kind != JsonValue::Kind::array || tuple.items.size() != 4) {
-    throw InputError("an outcome must be [probability, next state, reward, done]");
-  }
+  if (tuple.kind != JsonValue::Kind::array || tuple.items.size() != 4)
+    refuse("an outcome must be [probability, next state, reward, done]");
   outcome.probability = builder.add_number(tuple.items[0].number_text("the probability"));
   outcome.reward = builder.add_number(tuple.items[2].number_text("the reward"));
   outcome.next = end_of_episode;
@@ -61,7 +60,7 @@ ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
         },
         [&] {
           if (action.kind != JsonValue::Kind::array) action.refuse("the outcomes", "an array");
-          if (action.items.empty()) throw InputError("there are no outcomes");
+          if (action.items.empty()) refuse("there are no outcomes");
           for (const JsonValue& tuple : action.items) {
             outcome.place = tuple.line;
             outcome.state = source.builder.intern_state(state.key, tuple.line);
@@ -79,8 +78,8 @@ ModelFile read_gym_model(std::istream& in, const ReadOptions& options) {
     if (described_states.contains(std::string(state.key)) ||
         terminal.contains(normal_form(state.key)))
       continue;
-    refuse_line(state.line, fmt::format("state {} has no action; if it is terminal, say so with {}",
-                                        quote(state.key), spelt_option("terminal")));
+    refuse_line(state.line, "state {} has no action; if it is terminal, say so with {}",
+                quote(state.key), spelt_option("terminal"));
   }
   // No outcome need mention a state without rows, since those that end there drop their successor.
   if (described_states.size() < root.items.size()) declare_gym_states(root, source.builder);

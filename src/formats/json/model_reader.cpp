@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
@@ -31,11 +29,10 @@ class JsonModelReader {
     if (root.kind != Kind::object) root.refuse("a model", R"(an object with "transitions")");
     require_version_1(root);
     for (const JsonValue& member : root.items) at_line(member.line, [&] { read_member(member); });
-    if (root.find("transitions") == nullptr) throw InputError(R"(the model has no "transitions")");
+    if (root.find("transitions") == nullptr) refuse(R"(the model has no "transitions")");
     for (const std::string& key : options_.ignored_columns) {
       if (!ignored_keys_.contains(folded(key)))
-        throw InputError(fmt::format("{} names {}, which no transition has",
-                                     spelt_option("ignore-column"), quote(key)));
+        refuse("{} names {}, which no transition has", spelt_option("ignore-column"), quote(key));
     }
     if (!options_.criterion && !options_.horizon && !options_.target) {
       options_.criterion = asked_.criterion;
@@ -71,7 +68,7 @@ class JsonModelReader {
     if (key == "initial") return at_line(item.line, [&] { read_start(list, item); });
     // A bare list of transitions comes here too, since its keys are numbers.
     if (as_count(key) && !item.is_container())
-      throw InputError(R"(a model must be an object with "transitions")");
+      refuse(R"(a model must be an object with "transitions")");
     if (list.kind != Kind::array || !is_list_key(key))
       return at_line(list.line, [&] { read_member(list); });
     at_line(item.line, [&] {
@@ -88,7 +85,7 @@ class JsonModelReader {
   void declare_state(const std::string& name, Place line) {
     const NameId state = source_.builder.intern_state(name, line);
     if (state >= is_declared_.size()) is_declared_.resize(state + 1);
-    if (is_declared_[state]) throw InputError("state " + quote(name) + " is listed twice");
+    if (is_declared_[state]) refuse("state {} is listed twice", quote(name));
     is_declared_[state] = true;
     source_.builder.declare_state(name, line);
   }
@@ -105,24 +102,22 @@ class JsonModelReader {
       source_.discount =
           with_context([] { return "the discount"; }, [&] { return parse_number(text); });
     } else if (key == "objective") {
-      if (member.text != "max" && member.text != "min") {
+      if (member.text != "max" && member.text != "min")
         member.refuse("the objective", R"("max" or "min")");
-      }
       source_.objective = member.text == "max" ? Objective::max : Objective::min;
     } else if (key == "criterion") {
       asked_.criterion = parse_criterion(member.name("the criterion"));
     } else if (key == "horizon") {
       asked_.horizon = horizon_of(member);
     } else if (as_count(key) && member.is_container()) {
-      throw InputError("this looks like a Gymnasium table: read it with " +
-                       spelt_option("format", "gym"));
+      refuse("this looks like a Gymnasium table: read it with {}", spelt_option("format", "gym"));
     } else if (key == "version") {
       if (member.is_container()) member.refuse("the version", "1");
     } else {
-      throw InputError(
-          fmt::format("unknown key {}; a model has version, discount, objective, "
-                      "criterion, horizon, states, terminal, initial and transitions",
-                      quote(key)));
+      refuse(
+          "unknown key {}; a model has version, discount, objective, criterion, horizon, states, "
+          "terminal, initial and transitions",
+          quote(key));
     }
   }
 
@@ -146,7 +141,7 @@ class JsonModelReader {
   void weigh_starts() {
     for (const std::string& name : equal_starts_)
       source_.starts.emplace_back(name, fraction(1, equal_starts_.size()));
-    if (source_.starts.empty()) throw InputError("it names no state");
+    if (source_.starts.empty()) refuse("it names no state");
     if (start_weights_.empty()) return;
     const std::vector<Rational> meant = repair_row(start_weights_, RowRepair::decimal);
     for (std::size_t i = 0; i < meant.size(); ++i) source_.starts[i].second = meant[i];
@@ -159,11 +154,9 @@ class JsonModelReader {
       return std::nullopt;
     }
     const Role* role = role_headed(transition_roles(), key);
-    if (role == nullptr) {
-      throw InputError(
-          fmt::format("unknown key {}; a transition has {}, and {} drops any other key", quote(key),
-                      list_roles(transition_roles()), spelt_option("ignore-column")));
-    }
+    if (role == nullptr)
+      refuse("unknown key {}; a transition has {}, and {} drops any other key", quote(key),
+             list_roles(transition_roles()), spelt_option("ignore-column"));
     return role - transition_roles().data();
   }
 
@@ -182,17 +175,15 @@ class JsonModelReader {
       const KeyAndRole*& latest = latest_keys_[i++];
       if (latest->first != member.key) latest = role_of_key(member.key);
       if (!latest->second) continue;
-      if (const JsonValue* other = std::exchange(members[*latest->second], &member)) {
-        throw InputError(
-            fmt::format("the keys {} and {} mean the same", quote(other->key), quote(member.key)));
-      }
+      if (const JsonValue* other = std::exchange(members[*latest->second], &member))
+        refuse("the keys {} and {} mean the same", quote(other->key), quote(member.key));
     }
     return members;
   }
 
   static const JsonValue& required(const JsonValue* member, std::string_view role) {
     if (member != nullptr) return *member;
-    throw InputError(fmt::format(R"(the transition has no "{}")", role));
+    refuse(R"(the transition has no "{}")", role);
   }
 
   void read_transition(const JsonValue& transition) {

@@ -36,12 +36,10 @@ class Buffer {
 
   /// Reads a block to a place, and returns its end. The file ends with a zero byte.
   [[gnu::noinline]] char* fill(char* place, Place line) {
-    if (place > begin() + max_line_length) {
-      refuse_line(line,
-                  fmt::format("a value is longer than the limit of {} bytes", max_line_length));
-    }
+    if (place > begin() + max_line_length)
+      refuse_line(line, "a value is longer than the limit of {} bytes", max_line_length);
     const std::string_view block = read_some(in_, {place, block_size});
-    if (block.find('\0') != block.npos) throw InputError(std::string(not_utf8_advice));
+    if (block.find('\0') != block.npos) refuse(not_utf8_advice);
     if (block.empty()) *place++ = '\0';
     return place + block.size();
   }
@@ -119,7 +117,7 @@ void require_distinct_keys(std::span<const JsonValue> members) {
   std::ranges::sort(sorted);
   const auto twice = std::ranges::adjacent_find(sorted, {}, &KeyAndLine::first);
   if (twice != sorted.end())
-    refuse_line(twice[1].second, fmt::format("the key {} is given twice", quote(twice->first)));
+    refuse_line(twice[1].second, "the key {} is given twice", quote(twice->first));
 }
 
 /// Turns the parser's events into values.
@@ -138,7 +136,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     // RapidJSON also takes words such as Inf and NaN.5, which no one writes.
     const bool is_word = text[text.starts_with('-') ? 1 : 0] > '9';
     if (is_word && text != "NaN" && text != "Infinity" && text != "-Infinity")
-      refuse_line(line(), "this is not valid JSON: " + quote(text) + " is no value");
+      refuse_line(line(), "this is not valid JSON: {} is no value", quote(text));
     return add(Kind::number, text);
   }
   bool String(const char* first, std::size_t size, bool /*copy*/) {
@@ -183,10 +181,9 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   }
 
   void start_value(Kind kind, std::string_view text) {
-    if (++held_ > reading_.expected_values + max_extra_entries) {
-      refuse_line(line(), fmt::format("there are more than {} values that the model has no use for",
-                                      max_extra_entries));
-    }
+    if (++held_ > reading_.expected_values + max_extra_entries)
+      refuse_line(line(), "there are more than {} values that the model has no use for",
+                  max_extra_entries);
     if (!open_.empty() && stack_[open_.back().position].kind == Kind::array) {
       const fmt::format_int index(open_.back().item_count);
       key_ = copy_of({index.data(), index.size()}, memory());
@@ -222,10 +219,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   }
 
   bool open(Kind kind) {
-    if (open_.size() == max_json_depth) {
-      refuse_line(line(),
-                  fmt::format("the nesting is deeper than the limit of {}", max_json_depth));
-    }
+    if (open_.size() == max_json_depth)
+      refuse_line(line(), "the nesting is deeper than the limit of {}", max_json_depth);
     const std::size_t held = held_;
     start_value(kind, {});
     if (open_.size() == 1) {
@@ -310,10 +305,9 @@ exactmdp::JsonDocument::JsonDocument(std::istream& in, const JsonReading& readin
   constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag |
                              rapidjson::kParseNanAndInfFlag;
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
-  if (result.Code() == rapidjson::kParseErrorDocumentEmpty) throw InputError("the file is empty");
-  if (result.IsError()) {
-    refuse_line(stream.line(), "this is not valid JSON: " +
-                                   describe(result.Code(), stream.rest_from(result.Offset())));
-  }
+  if (result.Code() == rapidjson::kParseErrorDocumentEmpty) refuse("the file is empty");
+  if (result.IsError())
+    refuse_line(stream.line(), "this is not valid JSON: {}",
+                describe(result.Code(), stream.rest_from(result.Offset())));
   root_ = builder.root();
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -31,7 +29,7 @@ std::string JsonValue::name(std::string_view role) const {
 void JsonValue::refuse(std::string_view role, std::string_view wanted) const {
   std::string found = kind == Kind::string ? quote(text) : std::string(text);
   if (is_container()) found = kind == Kind::array ? "an array" : "an object";
-  throw InputError(fmt::format("{} must be {}, not {}", role, wanted, found));
+  exactmdp::refuse("{} must be {}, not {}", role, wanted, found);
 }
 
 void require_version_1(const JsonValue& root) {

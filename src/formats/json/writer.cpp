@@ -5,7 +5,6 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
-#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/support/detail/parallel.hpp"
 #include "formats/reading.hpp"
@@ -22,7 +21,7 @@ bool needs_no_escape(std::string_view text) {
 
 std::string json_string(std::string_view text) {
   if (needs_no_escape(text)) return std::string(1, '"').append(text) += '"';
-  if (!is_unicode(text)) throw InputError("the name " + quote(text) + " is not UTF-8");
+  if (!is_unicode(text)) refuse("the name {} is not UTF-8", quote(text));
   rapidjson::StringBuffer json;
   rapidjson::Writer<rapidjson::StringBuffer>(json).String(
       text.data(), static_cast<rapidjson::SizeType>(text.size()));

@@ -24,14 +24,12 @@ std::map<std::uint64_t, std::vector<State>*> declare_labels(std::string_view tex
   while (!text.empty()) {
     const std::size_t open = text.find("=\"");
     const std::size_t close = open == std::string_view::npos ? open : text.find('"', open + 2);
-    if (close == std::string_view::npos) {
-      throw InputError(R"(the labels must be declared as PRISM does: 0="init" 1="deadlock" ...)");
-    }
+    if (close == std::string_view::npos)
+      refuse(R"(the labels must be declared as PRISM does: 0="init" 1="deadlock" ...)");
     const std::uint64_t number = parse_count(text.substr(0, open), "a label's number");
     const std::string name(text.substr(open + 2, close - open - 2));
-    if (!by_number.emplace(number, &labels[name]).second) {
-      throw InputError(fmt::format("label {} is declared twice", number));
-    }
+    if (!by_number.emplace(number, &labels[name]).second)
+      refuse("label {} is declared twice", number);
     text = trimmed(text.substr(close + 1));
   }
   return by_number;
@@ -68,7 +66,7 @@ Neighbours neighbours_of(const fs::path& tra, const std::string& stem) {
       neighbours[unpacked_name(name).string()].push_back(fs::path(tra).replace_filename(name));
   }
   if (failure)
-    throw InputError("its folder cannot be searched for labels and rewards: " + failure.message());
+    refuse("its folder cannot be searched for labels and rewards: {}", failure.message());
   for (auto& [name, forms] : neighbours) std::ranges::sort(forms);
   return neighbours;
 }
@@ -93,11 +91,9 @@ void add_reward_file(PrismRewardFiles& files, const fs::path& path) {
   (unpacked_name(path).extension() == ".srew" ? files.of_states : files.of_transitions) = path;
   const std::string stated = stated_reward_name(path);
   if (stated.empty()) return;
-  if (!files.name.empty() && stated != files.name) {
-    throw InputError(fmt::format("{} and {} name different reward structures",
-                                 printable(files.of_states.string()),
-                                 printable(files.of_transitions.string())));
-  }
+  if (!files.name.empty() && stated != files.name)
+    refuse("{} and {} name different reward structures", printable(files.of_states.string()),
+           printable(files.of_transitions.string()));
   files.name = stated;
 }
 
@@ -106,10 +102,8 @@ void add_reward_file(PrismRewardFiles& files, const fs::path& path) {
 PrismCounts parse_prism_counts(std::string_view text) {
   std::vector<std::uint64_t> counts;
   const std::string word = boost::to_lower_copy(std::string(text));
-  if (word == "mdp" || word == "dtmc" || word == "ctmc" || word == "ma") {
-    throw InputError(
-        "this is Storm's dialect of .tra, which is not read: export DRN from Storm instead");
-  }
+  if (word == "mdp" || word == "dtmc" || word == "ctmc" || word == "ma")
+    refuse("this is Storm's dialect of .tra, which is not read: export DRN from Storm instead");
   while (!text.empty() && counts.size() <= 4)
     counts.push_back(parse_count(take_word(text), "a count"));
   if (counts.size() == 2) return {.states = counts[0], .entries = counts[1]};
@@ -128,20 +122,18 @@ Labels read_prism_labels(const fs::path& path, const PrismCounts& counts) {
   Labels labels;
   read_file(path, [&](std::istream& in) {
     TextLines lines(in, "#");
-    if (!lines.next()) throw InputError("no labels are declared");
+    if (!lines.next()) refuse("no labels are declared");
     const auto by_number =
         at_line(lines.number(), [&] { return declare_labels(lines.text(), labels); });
     while (lines.next()) {
       at_line(lines.number(), [&] {
         const std::size_t colon = lines.text().find(':');
-        if (colon == std::string_view::npos)
-          throw InputError(R"(a line must read "state: label ...")");
+        if (colon == std::string_view::npos) refuse(R"(a line must read "state: label ...")");
         const auto state =
             parse_index(trimmed(lines.text().substr(0, colon)), "the state", counts.states);
         for (std::string_view rest = trimmed(lines.text().substr(colon + 1)); !rest.empty();) {
           const std::uint64_t number = parse_count(take_word(rest), "a label's number");
-          if (!by_number.contains(number))
-            throw InputError(fmt::format("label {} is not declared", number));
+          if (!by_number.contains(number)) refuse("label {} is not declared", number);
           by_number.at(number)->push_back(static_cast<State>(state));
         }
       });

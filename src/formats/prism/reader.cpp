@@ -1,7 +1,5 @@
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/detail/prism.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
@@ -27,7 +25,7 @@ PrismCounts read_transition_counts(TextLines& lines) {
   while (lines.next_any() && (lines.is_comment() || lines.text().empty())) {
     at_line(lines.number(), [&] { refuse_other_model_type(lines.text()); });
   }
-  if (lines.text().empty()) throw InputError("there is no line of counts");
+  if (lines.text().empty()) refuse("there is no line of counts");
   const PrismCounts counts =
       at_line(lines.number(), [&] { return parse_prism_counts(lines.text()); });
   if (counts.states == 0) refuse_line(lines.number(), "the model has no states");
@@ -48,13 +46,10 @@ struct TransitionLine {
 };
 
 TransitionLine parse_transition_line(std::string_view text, const PrismCounts& counts) {
-  if (text.find(':') != std::string_view::npos) {
-    throw InputError(
-        R"(this is PRISM's "rows" variant, which is not read: export without that option)");
-  }
-  if (text.find('[') != std::string_view::npos) {
-    throw InputError("this is an interval model; only models with numbers are read");
-  }
+  if (text.find(':') != std::string_view::npos)
+    refuse(R"(this is PRISM's "rows" variant, which is not read: export without that option)");
+  if (text.find('[') != std::string_view::npos)
+    refuse("this is an interval model; only models with numbers are read");
   const PrismMove move = take_prism_move(text, counts);
   const std::string_view probability = take_word(text);
   const std::string_view action = take_word(text);
@@ -69,10 +64,8 @@ TransitionLine parse_transition_line(std::string_view text, const PrismCounts& c
 
 /// Such a line has the initial state in the successor's place, and dashes before it.
 State parse_initial_line(std::string_view text, const PrismCounts& counts) {
-  if (take_word(text) != "-" || (counts.choices && take_word(text) != "-")) {
-    throw InputError(fmt::format(R"(an initial state's line must start "{} state")",
-                                 counts.choices ? "- -" : "-"));
-  }
+  if (take_word(text) != "-" || (counts.choices && take_word(text) != "-"))
+    refuse(R"(an initial state's line must start "{} state")", counts.choices ? "- -" : "-");
   return static_cast<State>(parse_index(take_word(text), "the initial state", counts.states));
 }
 
@@ -130,18 +123,14 @@ class PrismReader {
 
   void add_branch(const TransitionLine& line) {
     const auto [state, choice, next] = line.move;
-    if (state < rows_.state()) throw InputError("the states must come in rising order");
+    if (state < rows_.state()) refuse("the states must come in rising order");
     ++transitions_;
     advance_to(state);
-    if (choice != rows_.choices()) {
-      throw InputError(
-          "a state's choices must be numbered from 0, in rising order and without gaps");
-    }
+    if (choice != rows_.choices())
+      refuse("a state's choices must be numbered from 0, in rising order and without gaps");
     if (branches_.empty()) action_ = line.action;
-    if (line.action != action_) {
-      throw InputError(
-          fmt::format("the choice is named both {} and {}", quote(action_), quote(line.action)));
-    }
+    if (line.action != action_)
+      refuse("the choice is named both {} and {}", quote(action_), quote(line.action));
     branches_.push_back({.next = next,
                          .probability = source_.builder.add_number(line.probability),
                          .line = lines_.number()});
@@ -159,10 +148,8 @@ class PrismReader {
 
   /// Ends the states before this one. They cost memory that no line of the file pays for.
   void advance_to(std::uint64_t state) {
-    if (state > 2 * transitions_ + max_unmentioned_states) {
-      throw InputError(fmt::format("{} states are claimed, far more than {} transitions can reach",
-                                   state, transitions_));
-    }
+    if (state > 2 * transitions_ + max_unmentioned_states)
+      refuse("{} states are claimed, far more than {} transitions can reach", state, transitions_);
     while (rows_.state() < state) {
       if (rows_.choices() == 0) {
         PrismBranch loop{.next = rows_.state()};
@@ -179,7 +166,7 @@ class PrismReader {
     sort_and_merge(initial_);
     std::vector<State>& labelled = (*source_.labels)["init"];
     if (!labelled.empty() && labelled != initial_)
-      throw InputError("this file and its .lab file give different initial states");
+      refuse("this file and its .lab file give different initial states");
     labelled = initial_;
   }
 

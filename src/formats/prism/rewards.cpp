@@ -20,13 +20,12 @@ void read_reward_entries(const std::filesystem::path& path, const PrismCounts& e
   if (path.empty()) return;
   read_file(path, [&](std::istream& in) {
     TextLines lines(in, "#");
-    if (!lines.next()) throw InputError("there is no line of counts");
+    if (!lines.next()) refuse("there is no line of counts");
     const PrismCounts counts =
         at_line(lines.number(), [&] { return parse_prism_counts(lines.text()); });
-    if (counts.states != expected.states || counts.choices != expected.choices) {
+    if (counts.states != expected.states || counts.choices != expected.choices)
       refuse_line(lines.number(),
                   "these counts are not the model's, so the file is another model's");
-    }
     std::uint64_t entries = 0;
     for (; lines.next(); ++entries)
       at_line(lines.number(), [&] { read_entry(lines.text(), lines.number()); });
@@ -43,7 +42,7 @@ void PrismRewards::read(const PrismRewardFiles& files, const PrismCounts& counts
       files.of_states, {.states = counts.states}, [&](std::string_view text, Place) {
         const std::uint64_t state = parse_index(take_word(text), "the state", counts.states);
         if (!of_states_.emplace(state, builder_.add_number(text)).second)
-          throw InputError(std::string(given_twice));
+          exactmdp::refuse(given_twice);
       });
   read_reward_entries(files.of_transitions, counts, [&](std::string_view text, Place line) {
     const PrismMove move = take_prism_move(text, counts);
@@ -124,8 +123,7 @@ void PrismRewards::require_all_paid() const {
 }
 
 void PrismRewards::refuse(const Listed& listed, std::string_view cause) const {
-  throw InputError(
-      fmt::format("{}: line {}: {}", printable(transitions_path_.string()), listed.line, cause));
+  exactmdp::refuse("{}: line {}: {}", printable(transitions_path_.string()), listed.line, cause);
 }
 
 }  // namespace exactmdp

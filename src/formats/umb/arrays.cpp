@@ -18,8 +18,8 @@ std::optional<std::string_view> array_bytes(const Members& members, const std::s
   if (member == members.end()) return std::nullopt;
   const std::size_t size = member->second.size();
   if (size % width == 0 && size / width == count) return member->second;
-  throw InputError(fmt::format("{} has {} bytes, but the index implies {} values of {} bytes",
-                               printable(name), size, count, width));
+  refuse("{} has {} bytes, but the index implies {} values of {} bytes", printable(name), size,
+         count, width);
 }
 
 std::uint64_t little_endian(std::string_view bytes) {
@@ -53,19 +53,19 @@ std::string text_of(std::string_view bytes, std::string_view type) {
   if (type == "uint") return unsigned_integer(bytes).str() + "/1";
   const std::size_t half = bytes.size() / 2;
   const Integer denominator = unsigned_integer(bytes.substr(half));
-  if (denominator == 0) throw InputError("the denominator is 0");
+  if (denominator == 0) refuse("the denominator is 0");
   return signed_integer(bytes.substr(0, half)).str() + '/' + denominator.str();
 }
 
 void require_number_type(const ValueType& type) {
   if (type.name.ends_with("-interval"))
-    throw InputError("this is an interval model; only models with numbers are read");
+    refuse("this is an interval model; only models with numbers are read");
   const bool is_integer = type.name == "int" || type.name == "uint";
   const bool is_known = (type.name == "double" && type.bits == 64) ||
                         (type.name == "rational" && type.bits % 128 == 0) ||
                         (is_integer && type.bits % 8 == 0);
   if (is_known && type.bits > 0) return;
-  throw InputError(fmt::format("{} of {} bits is no type of number", quote(type.name), type.bits));
+  refuse("{} of {} bits is no type of number", quote(type.name), type.bits);
 }
 
 }  // namespace
@@ -83,11 +83,11 @@ Offsets::Offsets(const Members& members, const std::string& name, std::uint64_t 
     : starts_(members, name, count + 1, 8) {
   if (starts_.is_missing()) {
     if (count == total) return;
-    throw InputError(name + " is missing");
+    refuse("{} is missing", name);
   }
   bool is_sound = count + 1 > 0 && starts_[0] == 0 && starts_[count] == total;
   for (std::uint64_t i = 0; is_sound && i < count; ++i) is_sound = starts_[i] <= starts_[i + 1];
-  if (!is_sound) throw InputError(fmt::format("{} must rise from 0 to {}", name, total));
+  if (!is_sound) refuse("{} must rise from 0 to {}", name, total);
 }
 
 Numbers::Numbers(const Members& members, const std::string& name, std::uint64_t count,
@@ -114,7 +114,7 @@ std::vector<State> states_in(const Members& members, const std::string& name, st
   for (std::uint64_t first = 0; !words.is_missing() && first < count; first += 64) {
     for (std::uint64_t word = words[first / 64]; word != 0; word &= word - 1) {
       const std::uint64_t state = first + std::countr_zero(word);
-      if (state >= count) throw InputError(printable(name) + " marks a state after the last");
+      if (state >= count) refuse("{} marks a state after the last", printable(name));
       states.push_back(static_cast<State>(state));
     }
   }

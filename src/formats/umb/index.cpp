@@ -12,7 +12,7 @@ namespace {
 
 const JsonValue& required(const JsonValue& object, std::string_view key) {
   if (const JsonValue* value = object.find(key)) return *value;
-  throw InputError(quote(key) + " is missing");
+  refuse("{} is missing", quote(key));
 }
 
 /// A member that may be left out, which some writers express by null.
@@ -39,7 +39,7 @@ std::string model_type(const JsonValue& system) {
   if (players > 1) return "game";
   if (time == "urgent-stochastic") return "Markov automaton";
   if (time == "stochastic") return players == 0 ? "CTMC" : "CTMDP";
-  if (time != "discrete") throw InputError("there is no kind of time " + quote(time));
+  if (time != "discrete") refuse("there is no kind of time {}", quote(time));
   if (count_at(system, "#observations") > 0) return "POMDP";
   if (given(system, "branch-probability-type") == nullptr) return "LTS";
   return players == 0 ? "DTMC" : "MDP";
@@ -79,7 +79,7 @@ Index read_index(std::istream& in) {
   const JsonValue& root = document.root();
   // Early versions of the umbi package wrote 0 for version 1.
   if (const std::uint64_t version = count_at(root, "format-version"); version > 1)
-    throw InputError(fmt::format("this is version {} of UMB; only version 1 is read", version));
+    refuse("this is version {} of UMB; only version 1 is read", version);
   const JsonValue& system = required(root, "transition-system");
   const std::string type = model_type(system);
   require_mdp_or_chain(type);

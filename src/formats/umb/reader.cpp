@@ -48,7 +48,7 @@ Archive unpack(std::istream& in) {
   std::vector<char> buffer(1 << 16);
   for_each_member(in, [&](const std::string& name, std::istream& contents) {
     if (name == "index.json" ? archive.index.has_value() : archive.members.contains(name))
-      throw InputError(quote(name) + " is in the archive twice");
+      refuse("{} is in the archive twice", quote(name));
     if (name == "index.json")
       archive.index = with_context([&] { return name; }, [&] { return read_index(contents); });
     if (!may_be_read(name)) return;
@@ -57,22 +57,20 @@ Archive unpack(std::istream& in) {
       bytes += block;
       held += block.size();
       if (archive.index && held > most_bytes(*archive.index))
-        throw InputError("the arrays are far longer than the index implies, at " + quote(name));
-      if (!archive.index && held > max_bytes_before_index) {
-        throw LimitError(fmt::format("more than the limit of {} bytes come before index.json",
-                                     max_bytes_before_index));
-      }
+        refuse("the arrays are far longer than the index implies, at {}", quote(name));
+      if (!archive.index && held > max_bytes_before_index)
+        refuse<LimitError>("more than the limit of {} bytes come before index.json",
+                           max_bytes_before_index);
     }
   });
-  if (!archive.index)
-    throw InputError("this is not UMB, which is a tar archive with an index.json");
+  if (!archive.index) refuse("this is not UMB, which is a tar archive with an index.json");
   return archive;
 }
 
 /// An array may be left out only where the index leaves no doubt about its values.
 void require_declared_members(const Members& members, const Index& index) {
   const auto require = [&](const std::string& name) {
-    if (!members.contains(name)) throw InputError(printable(name) + " is missing");
+    if (!members.contains(name)) refuse("{} is missing", printable(name));
   };
   // With the targets present, real bytes bear out every count: a missing array of offsets
   // makes its count equal to the next.
@@ -94,15 +92,14 @@ std::vector<std::string_view> action_names(const Members& members, const Index& 
   const std::string mapping = "actions/choices/string-mapping.bin";
   const auto strings = members.find("actions/choices/strings.bin");
   if ((strings != members.end()) != members.contains(mapping))
-    throw InputError("the actions' names need both strings.bin and string-mapping.bin");
+    refuse("the actions' names need both strings.bin and string-mapping.bin");
   if (strings == members.end()) return {};
   const std::string_view joined = strings->second;
   const Offsets starts(members, mapping, index.choice_actions, joined.size());
   std::vector<std::string_view> names;
   for (std::uint64_t i = 0; i < index.choice_actions; ++i) {
     names.push_back(joined.substr(starts[i], starts[i + 1] - starts[i]));
-    if (!is_utf8(names.back()))
-      throw InputError(fmt::format("the name of action {} is not UTF-8 text", i));
+    if (!is_utf8(names.back())) refuse("the name of action {} is not UTF-8 text", i);
   }
   return names;
 }
@@ -111,8 +108,7 @@ Labels labels_of(const Members& members, const Index& index) {
   Labels labels;
   for (const Annotation& label : index.labels) {
     if (!label.applies_to.contains("states")) continue;
-    if (labels.contains(label.name))
-      throw InputError("several labels are named " + quote(label.name));
+    if (labels.contains(label.name)) refuse("several labels are named {}", quote(label.name));
     labels[label.name] = states_in(members, label.folder + "/states/values.bin", index.states);
   }
   const std::vector<State> initial = states_in(members, "state-is-initial.bin", index.states);
@@ -129,10 +125,8 @@ struct Rewards {
 };
 
 Rewards rewards_of(const Members& members, const Index& index, const Annotation& reward) {
-  if (reward.is_distribution) {
-    throw InputError(fmt::format("the reward {} is a distribution of values, which is not read",
-                                 quote(reward.name)));
-  }
+  if (reward.is_distribution)
+    refuse("the reward {} is a distribution of values, which is not read", quote(reward.name));
   std::set<std::string> unread = reward.applies_to;
   const auto values = [&](const std::string& entity, std::uint64_t count) {
     if (unread.erase(entity) == 0) return Numbers();
@@ -143,8 +137,8 @@ Rewards rewards_of(const Members& members, const Index& index, const Annotation&
                   .of_choices = values("choices", index.choices),
                   .of_branches = values("branches", index.branches)};
   if (unread.empty()) return rewards;
-  throw InputError(fmt::format("the reward {} applies to {}, which is not read", quote(reward.name),
-                               quote(*unread.begin())));
+  refuse("the reward {} applies to {}, which is not read", quote(reward.name),
+         quote(*unread.begin()));
 }
 
 class Reader {
@@ -162,7 +156,7 @@ class Reader {
         rows_(source_.builder),
         deadlocks_(options) {
     require_declared_members(members_, index_);
-    if (index_.states == 0) throw InputError("the model has no states");
+    if (index_.states == 0) refuse("the model has no states");
     source_.labels = labels_of(members_, index_);
     source_.reward_names.clear();
     for (const Annotation& reward : index_.rewards) source_.reward_names.push_back(reward.name);
@@ -188,8 +182,7 @@ class Reader {
 
  private:
   void read_choice(std::uint64_t choice, NumberId state_reward) {
-    if (index_.is_chain && rows_.choices() > 0)
-      throw InputError("a DTMC has one choice in each state");
+    if (index_.is_chain && rows_.choices() > 0) refuse("a DTMC has one choice in each state");
     const NumberId reward = rewards_.of_choices.add_to(source_.builder, choice);
     rows_.start_choice(name_of(choice), source_.builder.intern_sum(state_reward, reward));
     for (auto branch = first_branch_[choice]; branch < first_branch_[choice + 1]; ++branch) {

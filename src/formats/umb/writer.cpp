@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
@@ -92,11 +91,10 @@ class Writer {
   void add_rationals(std::string name, const std::vector<NumberId>& ids) {
     std::size_t bits = usual_rational_bits;
     for (const NumberId id : ids) bits = std::max(bits, rational_bits(table_.numbers[id]));
-    if (ids.size() > max_unpacked_size / (bits / 8)) {
-      throw LimitError(fmt::format(
+    if (ids.size() > max_unpacked_size / (bits / 8))
+      refuse<LimitError>(
           "UMB makes every number as wide as the widest, which passes the limit of {} bytes",
-          max_unpacked_size));
-    }
+          max_unpacked_size);
     widest_ = std::max(widest_, bits);
     std::vector<std::string> encoded(table_.numbers.size());
     std::string bytes;
