@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <iostream>
-#include <map>
 
 #include <CLI/CLI.hpp>
 
@@ -21,9 +20,12 @@ void Arguments::flag(const std::string& name, bool& value, const std::string& he
 
 void Arguments::option(const std::string& name, const std::string& placeholder,
                        std::optional<std::string>& value, const std::string& help) {
-  app_.add_option_function<std::string>(
-          name, [&value](const std::string& text) { value = text; }, help)
-      ->type_name(placeholder);
+  option(name, placeholder, [&value](const std::string& text) { value = text; }, help);
+}
+
+void Arguments::option(const std::string& name, const std::string& placeholder, const Reader& read,
+                       const std::string& help) {
+  app_.add_option_function<std::string>(name, read, help)->type_name(placeholder);
 }
 
 // Bound to a vector, CLI11 would split a value such as "[0,1]" into a list.
@@ -54,7 +56,7 @@ void Arguments::count(const std::string& name, std::optional<std::uint64_t>& val
                        quote(text));
     }
   };
-  app_.add_option_function<std::string>(name, read, help)->type_name("N");
+  option(name, "N", read, help);
 }
 
 // As a positional argument, CLI11 would split a word such as "[0,1]".
@@ -69,37 +71,31 @@ void Arguments::ignore_all(const std::string& help) {
   rest(unread, help);
 }
 
-int Arguments::take_rest(int argc, const char* const* argv) const {
-  const auto* const dashes = std::find(argv, argv + argc, std::string_view("--"));
-  if (rest_ == nullptr || dashes == argv + argc) return argc;
-  rest_->assign(dashes + 1, argv + argc);
-  return static_cast<int>(dashes - argv);
+void Arguments::parse() {
+  const auto end =
+      rest_ != nullptr ? std::ranges::find(words_, std::string_view("--")) : words_.end();
+  if (end != words_.end()) rest_->assign(end + 1, words_.end());
+  app_.get_parent()->parse(static_cast<int>(end - words_.begin()), words_.data());
 }
 
-Exit run_command_line(std::span<const Command> commands, int argc, const char* const* argv) {
+Exit run_command_line(std::span<const Command> commands, std::span<const char* const> words) {
   CLI::App app("Exact answers for finite Markov decision processes, and verdicts on other solvers.",
                "exactmdp");
   app.set_version_flag("--version", "exactmdp " EXACTMDP_VERSION);
   app.require_subcommand(0, 1);
   app.footer(
       "Exit status: 0 done or passed, 1 wrong, 2 bad input or usage, 3 a limit was reached.");
-  std::map<const CLI::App*, std::function<Exit()>> actions;
-  for (const Command& command : commands) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
-    Arguments arguments(*subcommand);
-    actions[subcommand] = command.declare(arguments);
-    if (argc > 1 && argv[1] == command.name) argc = arguments.take_rest(argc, argv);
-  }
   try {
-    app.parse(argc, argv);
+    for (const Command& command : commands) {
+      Arguments arguments(*app.add_subcommand(command.name, command.summary), words);
+      if (words.size() > 1 && words[1] == command.name) return command.run(arguments);
+    }
+    app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::done : Exit::bad_input;
   }
-  if (app.get_subcommands().empty()) {
-    std::cerr << app.help();
-    return Exit::bad_input;
-  }
-  return actions.at(app.get_subcommands().front())();
+  std::cerr << app.help();
+  return Exit::bad_input;
 }
 
 }  // namespace exactmdp::cli

@@ -19,10 +19,13 @@ namespace exactmdp::cli {
 /// The program's exit status.
 enum class Exit { done = 0, wrong = 1, bad_input = 2, limit = 3 };
 
-/// Binds a subcommand's arguments to variables, which must live until it has run.
+/// Binds a subcommand's arguments to variables, which parse() then sets.
 class Arguments {
  public:
-  explicit Arguments(CLI::App& app) : app_(app) {}
+  using Reader = std::function<void(const std::string&)>;
+
+  Arguments(CLI::App& subcommand, std::span<const char* const> words)
+      : app_(subcommand), words_(words) {}
 
   /// A required positional argument.
   void positional(const std::string& name, std::string& value, const std::string& help);
@@ -30,6 +33,9 @@ class Arguments {
   /// An option with one value, which the help calls `placeholder`.
   void option(const std::string& name, const std::string& placeholder,
               std::optional<std::string>& value, const std::string& help);
+  /// The same for one whose value `read` takes.
+  void option(const std::string& name, const std::string& placeholder, const Reader& read,
+              const std::string& help);
   /// An option that may be given many times, each with one value.
   void repeated(const std::string& name, const std::string& placeholder,
                 std::vector<std::string>& values, const std::string& help);
@@ -44,22 +50,23 @@ class Arguments {
   /// Accepts any words, and reads none.
   void ignore_all(const std::string& help);
 
-  /// Hands the words after `--` to rest(), if it was called. Returns how many are left to parse.
-  [[nodiscard]] int take_rest(int argc, const char* const* argv) const;
+  /// Returns only if the command line is sound, and does not ask for help.
+  void parse();
 
  private:
   CLI::App& app_;
+  std::span<const char* const> words_;  // The whole command line.
   std::vector<std::string>* rest_ = nullptr;
 };
 
-/// A subcommand. `declare` binds its arguments, and returns what to run once they are parsed.
+/// A subcommand. `run` binds its arguments and parses them before it does anything else.
 struct Command {
   std::string name;
   std::string summary;
-  std::function<Exit()> (*declare)(Arguments&);
+  Exit (*run)(Arguments&);
 };
 
 /// Parses the command line, and runs the subcommand that it names.
-Exit run_command_line(std::span<const Command> commands, int argc, const char* const* argv);
+Exit run_command_line(std::span<const Command> commands, std::span<const char* const> words);
 
 }  // namespace exactmdp::cli

@@ -8,12 +8,13 @@
 
 namespace exactmdp::cli {
 
-std::function<Exit()> solve_command(Arguments& arguments);
-std::function<Exit()> evaluate_command(Arguments& arguments);
-std::function<Exit()> verify_command(Arguments& arguments);
-std::function<Exit()> judge_command(Arguments& arguments);
-std::function<Exit()> convert_command(Arguments& arguments);
-std::function<Exit()> generate_command(Arguments& arguments);
+Exit solve_command(Arguments& arguments);
+Exit evaluate_command(Arguments& arguments);
+Exit verify_command(Arguments& arguments);
+Exit judge_command(Arguments& arguments);
+Exit convert_command(Arguments& arguments);
+Exit generate_command(Arguments& arguments);
+/// It binds its arguments, and returns what to run once they are parsed.
 std::function<Exit()> audit_command(Arguments& arguments);
 
 }  // namespace exactmdp::cli

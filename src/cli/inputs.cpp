@@ -1,98 +1,93 @@
 #include "cli/inputs.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <iostream>
-#include <map>
 #include <set>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "exactmdp/errors.hpp"
-#include "exactmdp/formats/files.hpp"
-
 namespace exactmdp::cli {
-namespace {
-
-std::map<std::string, std::string> headings_by_role(const std::vector<std::string>& columns) {
-  std::map<std::string, std::string> headings;
-  for (const std::string& column : columns) {
-    const std::size_t sign = column.find('=');
-    if (sign == std::string::npos)
-      throw InputError("--column takes ROLE=HEADING, such as state=From, not " + quote(column));
-    const std::string role = column.substr(0, sign);
-    if (!headings.emplace(role, column.substr(sign + 1)).second)
-      throw InputError("--column names the role " + quote(role) + " twice");
-  }
-  return headings;
-}
-
-}  // namespace
 
 Rational number_option(const std::string& option, const std::string& text) {
   return with_context([&] { return option; }, [&] { return parse_number(text); });
 }
 
-void ModelArguments::declare(Arguments& arguments) {
+ModelArguments::ModelArguments(Arguments& arguments) {
   arguments.positional("MODEL", path, "The model's file, or - for standard input");
   arguments.choice("--format", model_format_names(), format, "Its format (default: by extension)");
-  arguments.option("--discount", "G", discount, "The discount, from 0 to 1, such as 0.99 or 2/3");
+  arguments.option(
+      "--discount", "G",
+      [this](auto& text) { options.discount = number_option("--discount", text); },
+      "The discount, from 0 to 1, such as 0.99 or 2/3");
   arguments.choice("--objective", {"max", "min"}, objective, "Whether more is better, or less");
-  arguments.repeated("--terminal", "STATE", plain.terminal,
+  arguments.repeated("--terminal", "STATE", options.terminal,
                      "Mark a state without rows as terminal; repeatable");
-  arguments.option("--target", "LABEL", plain.target,
+  arguments.option("--target", "LABEL", options.target,
                    "Ask for the probability of reaching this label");
-  arguments.option("--reward", "NAME", plain.reward,
+  arguments.option("--reward", "NAME", options.reward,
                    "Use this reward; with --target, add it up until then");
-  arguments.repeated("--start", "STATE", plain.starts,
+  arguments.repeated("--start", "STATE", options.starts,
                      "Start episodes here, and not where the file says; repeatable");
   arguments.repeated("--column", "ROLE=HEADING", columns,
                      "Choose a table's column, such as state=From; repeatable");
-  arguments.repeated("--ignore-column", "HEADING", plain.ignored_columns,
+  arguments.repeated("--ignore-column", "HEADING", options.ignored_columns,
                      "Drop a column, even one that would change the model; repeatable");
-  arguments.option("--reward-file", "FILE", reward_file, "Take a table's rewards from this one");
-  arguments.flag("--strict", plain.strict, "Refuse rounded probabilities that do not sum to 1");
-  arguments.flag("--normalize", plain.normalize, "Divide each row of probabilities by its sum");
-  arguments.flag("--drop-zero-rows", plain.drop_zero_rows,
+  arguments.option(
+      "--reward-file", "FILE", [this](auto& text) { options.reward_file = text; },
+      "Take a table's rewards from this one");
+  arguments.flag("--strict", options.strict, "Refuse rounded probabilities that do not sum to 1");
+  arguments.flag("--normalize", options.normalize, "Divide each row of probabilities by its sum");
+  arguments.flag("--drop-zero-rows", options.drop_zero_rows,
                  "Take a row of zeros for an unavailable action");
 }
 
-ModelFile ModelArguments::read(bool needs_discount) const {
-  ReadOptions options = plain;
-  options.needs_discount = needs_discount;
-  options.columns = headings_by_role(columns);
-  if (reward_file) options.reward_file = *reward_file;
-  if (path == "-" && reward_file == "-") throw InputError("only one file can be standard input");
-  if (discount) options.discount = number_option("--discount", *discount);
+ModelFile ModelArguments::read(std::vector<std::string> other_paths) {
+  other_paths.insert(other_paths.end(), {path, options.reward_file.value_or("")});
+  if (std::ranges::count(other_paths, "-") > 1)
+    throw InputError("only one file can be standard input");
+  for (const std::string& column : columns) {
+    const std::size_t sign = column.find('=');
+    if (sign == std::string::npos)
+      throw InputError("--column takes ROLE=HEADING, such as state=From, not " + quote(column));
+    const std::string role = column.substr(0, sign);
+    if (!options.columns.emplace(role, column.substr(sign + 1)).second)
+      throw InputError("--column names the role " + quote(role) + " twice");
+  }
   if (objective) options.objective = *objective == "max" ? Objective::max : Objective::min;
   ModelFile file = read_model_file(path, options, format);
   print_notes(file.notes);
   return file;
 }
 
-void ModelArguments::require_separate(const std::string& other_path) const {
-  if ((path == "-" || reward_file == "-") && other_path == "-")
-    throw InputError("only one file can be standard input");
-}
-
-void QuestionArguments::declare(Arguments& arguments) {
-  model.declare(arguments);
-  arguments.repeated("--avoid", "LABEL", model.plain.avoid,
+QuestionArguments::QuestionArguments(Arguments& arguments) : ModelArguments(arguments) {
+  arguments.repeated("--avoid", "LABEL", options.avoid,
                      "A state with this label has missed the target; repeatable");
   arguments.choice("--criterion", {"total", "average"}, criterion,
                    "The total reward, or the long-run reward per step");
-  arguments.count("--horizon", model.plain.horizon,
+  arguments.count("--horizon", options.horizon,
                   "Count only so many steps (at discount 1, if there is none)", 1, UINT32_MAX);
   arguments.option("--final-values", "FILE", final_values,
                    "Pay this answer's values when the horizon ends");
   arguments.flag("--q-values", q_values, "Ask for the value of each action too");
 }
 
-ModelFile QuestionArguments::read() const {
-  ModelArguments asking = model;
-  if (criterion) asking.plain.criterion = parse_criterion(*criterion);
-  if (final_values) model.require_separate(*final_values);
-  ModelFile file = asking.read();
+void QuestionArguments::declare_tolerance(Arguments& arguments, const std::string& help) {
+  const auto read_tolerance = [this](const std::string& text) {
+    tolerance = number_option("--tolerance", text);
+    if (*tolerance <= 0)
+      throw InputError("--tolerance must be above 0; leave it out for the exact answer");
+    // The bounds have a few more places, and must stay within what parse_number() reads.
+    if (*tolerance < power(10, -4000)) throw LimitError("--tolerance must be at least 1e-4000");
+  };
+  arguments.option("--tolerance", "EPS", read_tolerance, help);
+}
+
+ModelFile QuestionArguments::read_beside(const std::string& other_path) {
+  if (criterion) options.criterion = parse_criterion(*criterion);
+  ModelFile file = read({other_path, final_values.value_or("")});
+  file.question.tolerance = tolerance;
   file.question.q_values = q_values;
   if (final_values) {
     const Answer paid = read_answer_file(*final_values, file, AnswerParts::values);
@@ -104,22 +99,6 @@ ModelFile QuestionArguments::read() const {
   }
   require_fits(file.model, file.question);
   return file;
-}
-
-void QuestionArguments::require_separate(const std::string& other_path) const {
-  model.require_separate(other_path);
-  if (final_values == "-" && other_path == "-")
-    throw InputError("only one file can be standard input");
-}
-
-std::optional<Rational> tolerance_option(const std::optional<std::string>& text) {
-  if (!text) return std::nullopt;
-  Rational tolerance = number_option("--tolerance", *text);
-  if (tolerance <= 0)
-    throw InputError("--tolerance must be above 0; leave it out for the exact answer");
-  // The bounds have a few more places, and must stay within what parse_number() reads.
-  if (tolerance < power(10, -4000)) throw LimitError("--tolerance must be at least 1e-4000");
-  return tolerance;
 }
 
 void OracleArguments::declare(Arguments& arguments) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/arguments.hpp"
+#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/oracle/options.hpp"
 
@@ -16,39 +17,35 @@ namespace exactmdp::cli {
 /// The number that an option was given. An InputError names the option.
 Rational number_option(const std::string& option, const std::string& text);
 
-/// MODEL, and the options on how to read it.
+/// MODEL, and the options on how to read it. Making one binds them.
 struct ModelArguments {
+  explicit ModelArguments(Arguments& arguments);
+
+  /// Reads the model, and puts the notes on it on standard error. Throws InputError if more than
+  /// one of its files and the others is standard input.
+  ModelFile read(std::vector<std::string> other_paths = {});
+
   std::string path;
   std::optional<std::string> format;
-  std::optional<std::string> discount;
   std::optional<std::string> objective;
   std::vector<std::string> columns;
-  std::optional<std::string> reward_file;
-  ReadOptions plain;  ///< Holds the options that need no parsing.
-
-  void declare(Arguments& arguments);
-  /// Reads the model, and puts the notes on it on standard error.
-  [[nodiscard]] ModelFile read(bool needs_discount = true) const;
-  /// Throws InputError if this file and the model are both standard input.
-  void require_separate(const std::string& other_path) const;
+  ReadOptions options;
 };
 
 /// MODEL, and the options that say what is asked about it.
-struct QuestionArguments {
-  ModelArguments model;
+struct QuestionArguments : ModelArguments {
+  explicit QuestionArguments(Arguments& arguments);
+
+  /// Adds the tolerance of `solve` or `evaluate`.
+  void declare_tolerance(Arguments& arguments, const std::string& help);
+  /// Reads the model and its question, which fits it. The path is that of a file to be read later.
+  ModelFile read_beside(const std::string& other_path);
+
   std::optional<std::string> criterion;
   std::optional<std::string> final_values;
+  std::optional<Rational> tolerance;
   bool q_values = false;
-
-  void declare(Arguments& arguments);
-  /// Reads the model and its question, which fits it.
-  [[nodiscard]] ModelFile read() const;
-  /// Throws InputError if this file and another are both standard input.
-  void require_separate(const std::string& other_path) const;
 };
-
-/// The tolerance of `solve` or `evaluate`, if one was given.
-std::optional<Rational> tolerance_option(const std::optional<std::string>& text);
 
 /// The options of a subcommand that calls the oracle.
 struct OracleArguments {

@@ -1,66 +1,50 @@
 #include "exactmdp/judge/judge.hpp"
 
 #include <iostream>
-#include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/inputs.hpp"
 #include "cli/report.hpp"
-#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/verdict.hpp"
 
 namespace exactmdp::cli {
-namespace {
 
-struct JudgeArguments {
-  QuestionArguments question;
-  std::string answer;
-  std::optional<std::string> tolerance;
-  bool relative = false;
-  std::optional<std::string> only;
-  std::optional<std::string> states;
+Exit judge_command(Arguments& arguments) {
+  QuestionArguments question(arguments);
+  std::string path;
+  arguments.positional("ANSWER", path, "A file with values, a policy, Q-values or several");
+  JudgeOptions options;
+  arguments.option(
+      "--tolerance", "EPS",
+      [&](auto& text) { options.tolerance = number_option("--tolerance", text); },
+      "The largest error that passes (default: 1e-6, less for small values, and "
+      "relative with --target)");
+  arguments.flag("--relative", options.relative,
+                 "Divide each error by the size of the right value");
+  std::optional<std::string> only = "given";
+  arguments.choice("--only", {"values", "policy", "q-values"}, only, "Judge this part alone");
+  std::optional<std::string> states = "all";
+  arguments.choice("--states", {"all", "reachable", "start"}, states,
+                   "Where to judge (default: all)");
   OracleArguments oracle;
-  bool json = false;
-};
+  oracle.declare(arguments);
+  bool as_json = false;
+  arguments.flag("--json", as_json, "Print one JSON document");
+  arguments.parse();
 
-Exit run_judge(const JudgeArguments& given) {
-  given.question.require_separate(given.answer);
-  JudgeOptions options{.relative = given.relative, .oracle = given.oracle.options()};
-  if (given.tolerance) options.tolerance = number_option("--tolerance", *given.tolerance);
-  options.states = parse_judged_states(given.states.value_or("all"));
-  const ModelFile file = given.question.read();
-  const Answer answer = read_answer_file(
-      given.answer, file, parse_answer_parts(given.only.value_or("given")), options.states);
+  options.oracle = oracle.options();
+  options.states = parse_judged_states(*states);
+  const ModelFile file = question.read_beside(path);
+  const Answer answer = read_answer_file(path, file, parse_answer_parts(*only), options.states);
   if (file.question.q_values && !answer.q_values)
     throw InputError("--q-values asks for Q-values, and the answer has none");
   const Verdict verdict = judge(file.model, file.question, answer, options);
-  if (given.json) {
+  if (as_json) {
     JsonWriter json(std::cout);
     write_json_verdict(json, file.model, verdict);
   } else {
     std::cout << describe(file.model, verdict, options) << describe_adjustments(file.model);
   }
   return verdict.passed() ? Exit::done : Exit::wrong;
-}
-
-}  // namespace
-
-std::function<Exit()> judge_command(Arguments& arguments) {
-  const auto given = std::make_shared<JudgeArguments>();
-  given->question.declare(arguments);
-  arguments.positional("ANSWER", given->answer,
-                       "A file with values, a policy, Q-values or several");
-  arguments.option("--tolerance", "EPS", given->tolerance,
-                   "The largest error that passes (default: 1e-6, less for small values, and "
-                   "relative with --target)");
-  arguments.flag("--relative", given->relative, "Divide each error by the size of the right value");
-  arguments.choice("--only", {"values", "policy", "q-values"}, given->only,
-                   "Judge this part alone");
-  arguments.choice("--states", {"all", "reachable", "start"}, given->states,
-                   "Where to judge (default: all)");
-  given->oracle.declare(arguments);
-  arguments.flag("--json", given->json, "Print one JSON document");
-  return [given] { return run_judge(*given); };
 }
 
 }  // namespace exactmdp::cli

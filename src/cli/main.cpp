@@ -24,7 +24,13 @@ Exit report_failure(Exit status, const char* message) {
   std::_Exit(static_cast<int>(Exit::limit));
 }
 
-Exit run_program(int argc, const char* const* argv) {
+Exit run_audit(Arguments& arguments) {
+  const std::function<Exit()> run = audit_command(arguments);
+  arguments.parse();
+  return run();
+}
+
+Exit run_program(std::span<const char* const> words) {
   const std::vector<Command> commands{
       {"solve", "Find the optimal values and a policy that attains them", solve_command},
       {"evaluate", "Find the values of a policy", evaluate_command},
@@ -32,12 +38,11 @@ Exit run_program(int argc, const char* const* argv) {
       {"judge", "Hold another solver's values or policy against the exact answer", judge_command},
       {"convert", "Write a model in another format", convert_command},
       {"generate", "Write the model of a named problem", generate_command},
-      {"audit", "Try a whole solver on hostile models: audit [OPTIONS] -- COMMAND...",
-       audit_command},
+      {"audit", "Try a whole solver on hostile models: audit [OPTIONS] -- COMMAND...", run_audit},
   };
   on_memory_exhaustion(end_without_memory);
   try {
-    const Exit status = run_command_line(commands, argc, argv);
+    const Exit status = run_command_line(commands, words);
     if (std::cout.flush()) return status;
     return report_failure(Exit::bad_input, "cannot write to standard output");
   } catch (const InputError& error) {
@@ -58,5 +63,5 @@ Exit run_program(int argc, const char* const* argv) {
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit on file size then fails like any other.
-  return static_cast<int>(exactmdp::cli::run_program(argc, argv));
+  return static_cast<int>(exactmdp::cli::run_program({argv, argv + argc}));
 }

@@ -74,18 +74,18 @@ std::string conclusion_on(const Solution& solution) {
 
 }  // namespace
 
-void OutputArguments::declare(Arguments& arguments) {
+OutputArguments::OutputArguments(Arguments& arguments) {
   arguments.flag("--json", json, "Print one JSON document, with whole fractions");
   arguments.flag("--csv", csv, "Print the values and the policy as CSV");
 }
 
-Report::Report(const ModelFile& file, const ModelArguments& model, OutputArguments output)
-    : file_(file), output_(output), heading_(describe(file.model, file.question, model.plain)) {
+Report::Report(const ModelFile& file, const ReadOptions& names, OutputArguments output)
+    : file_(file), output_(output), heading_(describe(file.model, file.question, names)) {
   if (output.json && output.csv) throw InputError("give --json or --csv, not both");
-  if (model.plain.target) members_.push_back({"target", *model.plain.target});
-  if (model.plain.reward) members_.push_back({"reward", *model.plain.reward});
-  if (!model.plain.avoid.empty())
-    members_.push_back({"avoid", fmt::to_string(fmt::join(model.plain.avoid, ", "))});
+  if (names.target) members_.push_back({"target", *names.target});
+  if (names.reward) members_.push_back({"reward", *names.reward});
+  if (!names.avoid.empty())
+    members_.push_back({"avoid", fmt::to_string(fmt::join(names.avoid, ", "))});
   if (file.question.horizon) members_.push_back({"horizon", *file.question.horizon});
   if (output.csv) std::cerr << describe_adjustments(file.model);
   if (file.is_underlying_mdp) {

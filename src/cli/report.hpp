@@ -6,23 +6,22 @@
 #include <vector>
 
 #include "cli/inputs.hpp"
-#include "cli/table.hpp"
 #include "exactmdp/formats/solution.hpp"
 
 namespace exactmdp::cli {
 
 /// The form of the output.
 struct OutputArguments {
+  explicit OutputArguments(Arguments& arguments);
+
   bool json = false;
   bool csv = false;
-
-  void declare(Arguments& arguments);
 };
 
 /// Prints the results on one model, whose file must outlive it.
 class Report {
  public:
-  Report(const ModelFile& file, const ModelArguments& model, OutputArguments output);
+  Report(const ModelFile& file, const ReadOptions& names, OutputArguments output);
 
   /// Records how the result came about: a sentence for the table, and members for JSON.
   void remark(const std::string& sentence, const std::vector<Remark>& members);
@@ -35,6 +34,10 @@ class Report {
   std::string heading_;
   std::vector<Remark> members_;
 };
+
+/// Prints each state's name, action and value, the initial states first. Long fractions are cut, and
+/// on a terminal so is a long table.
+void print_table(const ModelFile& file, const Solution& solution);
 
 /// A sentence on the rows that reading the model adjusted, with its newline, or nothing.
 std::string describe_adjustments(const Model& model);

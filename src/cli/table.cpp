@@ -1,4 +1,4 @@
-#include "cli/table.hpp"
+
 
 #include <algorithm>
 #include <functional>
@@ -9,7 +9,7 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include "exactmdp/formats/solution.hpp"
+#include "cli/report.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 

@@ -8,7 +8,6 @@
 #include <thread>
 #include <utility>
 
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "exactmdp/support/detail/pool.hpp"
 #include "exactmdp/support/detail/slices.hpp"
 #include "formats/equal_rows.hpp"

@@ -10,20 +10,13 @@
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/detail/cassandra.hpp"
-#include "exactmdp/formats/detail/drn.hpp"
-#include "exactmdp/formats/detail/gym.hpp"
-#include "exactmdp/formats/detail/prism.hpp"
-#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/archive/archive.hpp"
-#include "formats/foreign_files.hpp"
+#include "formats/other_tools.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -33,6 +26,33 @@ namespace fs = std::filesystem;
 
 std::string inner_extension(const fs::path& path) {
   return boost::to_lower_copy(unpacked_name(path).extension().string());
+}
+
+/// For a file that users may take for a model and that no reader reads: what it seems to be, and
+/// what to do. It is empty for any other.
+std::string_view advice_on_extension(const fs::path& path) {
+  struct Kind {
+    std::vector<std::string_view> extensions;
+    std::string_view advice;
+  };
+  static const std::vector<Kind> kinds{
+      {{".nm", ".pm", ".sm", ".prism"}, prism_language_advice},
+      {{".pexp"}, prism_combined_advice},
+      {{".lab", ".srew", ".trew", ".sta"},
+       "this seems to be a companion of a PRISM model: give the .tra file beside it"},
+      {{".jani"},
+       "this seems to be JANI, which describes a model without listing it: "
+       "run \"storm --jani FILE --buildfull --exportbuild model.drn\", and give model.drn"},
+      {{".rddl", ".pddl", ".ppddl", ".spudd", ".pomdpx"},
+       "this seems to be a factored model: list its transitions as CSV or JSON"},
+      {{".xlsx", ".xls", ".ods"}, "this seems to be a workbook: save its sheet as CSV"},
+      {{".npy", ".npz", ".mat", ".pkl", ".pickle"},
+       "this seems to hold arrays: load them in Python, and give them to the exactmdp package"},
+  };
+  for (const Kind& kind : kinds) {
+    if (std::ranges::count(kind.extensions, inner_extension(path)) > 0) return kind.advice;
+  }
+  return {};
 }
 
 /// read_file() without the unpacking.
@@ -79,7 +99,7 @@ auto table_writer(char delimiter) {
 /// Says what the file seems to be, unless it cannot even be opened.
 void refuse_unknown_format(const fs::path& path) {
   read_stored_bytes(path, [&](std::istream&) {
-    const std::string_view advice = advice_on_extension(inner_extension(path));
+    const std::string_view advice = advice_on_extension(path);
     if (!advice.empty()) refuse("{}", advice);
     refuse("the extension does not tell the format: give {}",
            spelt_option("format", fmt::to_string(fmt::join(model_format_names(), "|"))));
@@ -164,7 +184,7 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
   try {
     return chosen->read(path, options);
   } catch (const InputError& error) {
-    const std::string_view advice = advice_on_extension(inner_extension(path));
+    const std::string_view advice = advice_on_extension(path);
     if (advice.empty() || std::string_view(error.what()).ends_with(advice)) throw;
     refuse("{}; {}", error.what(), advice);
   }

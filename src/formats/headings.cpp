@@ -12,27 +12,7 @@ namespace {
 const Role state_role{
     "state",
     {"state", "idstatefrom", "fromstate", "statefrom", "idstate", "stateindex", "from", "s"}};
-const Role action_role{"action", {"action", "idaction", "actionindex", "a"}};
-const Role next_role{"next",
-                     {"next", "nextstate", "idstateto", "tostate", "stateto", "to", "s'", "s\u2019",
-                      "sprime", "snext"}};
 const Role probability_role{"probability", {"probability", "prob", "p"}};
-const Role step_role{"step", {"step", "timestep", "stage", "t"}};
-const Role reward_role{"reward", {"reward", "r"}};
-
-/// A part of an answer. Its name is its first key.
-struct PartNames {
-  std::vector<std::string> keys;      // Of an object, and of a table too.
-  std::vector<std::string> headings;  // Of a table alone, where they come before the keys.
-};
-
-const std::vector<PartNames> part_names{
-    {.keys = {"values", "v"}, .headings = {"value", "values", "decimal"}},
-    {.keys = {"policy", "sigma", "pi"},
-     .headings = {"action", "policy", "idaction", "actionindex", "a"}},
-    {.keys = {"policies"}},
-    {.keys = {"q_values", "qvalues", "q", "qtable"}, .headings = {"qvalue"}},
-};
 
 /// The words of a heading in lower case. A capital after a small letter starts one too.
 std::vector<std::string> words_of(std::string_view heading) {
@@ -87,28 +67,33 @@ std::optional<std::string_view> unread_part_named(std::string_view heading) {
 }
 
 const Roles& transition_roles() {
-  static const Roles roles{state_role, action_role, next_role, probability_role, reward_role};
+  static const Roles roles{state_role,
+                           {"action", {"action", "idaction", "actionindex", "a"}},
+                           {"next",
+                            {"next", "nextstate", "idstateto", "tostate", "stateto", "to", "s'",
+                             "s\u2019", "sprime", "snext"}},
+                           probability_role,
+                           {"reward", {"reward", "r"}}};
   return roles;
 }
 
 const Roles& answer_key_roles() {
-  static const Roles roles = [] {
-    Roles parts;
-    for (const PartNames& part : part_names) parts.push_back({part.keys.front(), part.keys});
-    return parts;
-  }();
+  static const Roles roles{{"values", {"values", "v"}},
+                           {"policy", {"policy", "sigma", "pi"}},
+                           {"policies", {"policies"}},
+                           {"q_values", {"qvalues", "q", "qtable"}}};
   return roles;
 }
 
 const Roles& answer_column_roles() {
-  static const Roles roles = [] {
-    Roles columns{state_role, probability_role, step_role};
-    for (const auto& [keys, headings] : part_names) {
-      Role& role = columns.emplace_back(Role{keys.front(), headings});
-      role.headings.insert(role.headings.end(), keys.begin(), keys.end());
-    }
-    return columns;
-  }();
+  static const Roles roles{
+      state_role,
+      probability_role,
+      {"step", {"step", "timestep", "stage", "t"}},
+      {"values", {"value", "values", "decimal", "v"}},
+      {"policy", {"action", "policy", "idaction", "actionindex", "a", "sigma", "pi"}},
+      {"policies", {"policies"}},
+      {"q_values", {"qvalue", "qvalues", "q", "qtable"}}};
   return roles;
 }
 

@@ -3,91 +3,73 @@
 #include <algorithm>
 #include <functional>
 
-#include <fmt/format.h>
-
-#include "exactmdp/errors.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/support/detail/wording.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 
-void note_lost_question(const ModelFile& file, std::string_view format,
-                        std::vector<std::string>& notes) {
-  const auto note = [&](std::string_view option, std::string_view value) {
-    notes.push_back(fmt::format("{} cannot hold the {}: read it with {}", format, option,
-                                spelt_option(option, value)));
+std::vector<std::string> losses_in(const FormatAbilities& format, const ModelFile& file) {
+  const Model& model = file.model;
+  std::vector<std::string> notes;
+  const auto lose = [&](const std::string& what) {
+    notes.push_back(fmt::format("{} cannot hold {}", format.name, what));
   };
-  if (file.has_discount) note("discount", to_plain_text(file.model.discount()));
-  if (file.model.objective() == Objective::min) note("objective", "min");
-  if (file.question.horizon) note("horizon", std::to_string(*file.question.horizon));
-  if (file.question.criterion == Criterion::average) note("criterion", "average");
-}
+  const auto lose_option = [&](std::string_view option, std::string_view value) {
+    if (!format.holds_question)
+      lose(fmt::format("the {}: read it with {}", option, spelt_option(option, value)));
+  };
+  if (file.has_discount) lose_option("discount", to_plain_text(model.discount()));
+  if (model.objective() == Objective::min) lose_option("objective", "min");
+  if (file.question.horizon) lose_option("horizon", std::to_string(*file.question.horizon));
+  if (file.question.criterion == Criterion::average) lose_option("criterion", "average");
 
-void note_renamed_reward(const ModelFile& file, std::string_view name,
-                         std::vector<std::string>& notes) {
-  if (name != file.reward_name) notes.push_back("the reward is now called " + quote(name));
-}
-
-void note_lost_names(const Model& model, std::string_view format,
-                     bool (*holds_action_name)(std::string_view), std::vector<std::string>& notes) {
-  const ModelShape& table = model.shape();
-  if (!table.state_names.empty()) {
-    notes.push_back(fmt::format(
-        "{} cannot hold the states' names: they are numbered from 0 in their order", format));
-  }
-  if (std::find(table.terminal.begin(), table.terminal.end(), true) != table.terminal.end()) {
-    notes.push_back(fmt::format(
-        "{} cannot hold terminal states: they become absorbing states that pay 0{}", format,
-        table.has_end_state
-            ? fmt::format(", and ended episodes go to a new one, {}", model.visible_state_count())
-            : ""));
-  }
-  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
-    if (holds_action_name(model.action_name(choice)) || model.is_terminal(model.state_of(choice)))
-      continue;
-    notes.push_back(fmt::format("{} cannot hold an action name such as {}: its index stands for it",
-                                format, quote(model.action_name(choice))));
-    break;
-  }
-}
-
-Labels labels_with_start_and_ends(const ModelFile& file) {
-  Labels labels = file.model.labels();
-  labels["init"].clear();
-  for (const Successor& start : file.model.starts()) labels["init"].push_back(start.next);
-  if (labels["init"].empty()) labels["init"] = {0};
-  if (!labels.contains("terminal")) {
-    for (const State state : file.model.states()) {
-      if (file.model.is_terminal(state)) labels["terminal"].push_back(state);
+  if (format.holds_action_name != nullptr) {
+    const ModelShape& shape = model.shape();
+    if (!shape.state_names.empty())
+      lose("the states' names: they are numbered from 0 in their order");
+    if (std::ranges::count(shape.terminal, true) > 0) {
+      const std::string end =
+          fmt::format(", and ended episodes go to a new one, {}", model.visible_state_count());
+      lose("terminal states: they become absorbing states that pay 0" +
+           (shape.has_end_state ? end : ""));
     }
+    for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+      const std::string& name = model.action_name(choice);
+      if (format.holds_action_name(name) || model.is_terminal(model.state_of(choice))) continue;
+      lose(fmt::format("an action name such as {}: its index stands for it", quote(name)));
+      break;
+    }
+    if (model.starts().empty())
+      notes.push_back(
+          fmt::format("{} needs a start, so the first state is marked as one", format.name));
+  } else {
+    std::vector<std::string> labels;
+    for (const auto& [name, states] : model.labels()) {
+      if (name != "init") labels.push_back(name);
+    }
+    if (!labels.empty()) lose("the labels " + quote_all(labels));
+  }
+
+  const std::vector<Successor>& starts = model.starts();
+  const auto uneven =
+      std::ranges::adjacent_find(starts, std::not_equal_to(), &Successor::probability);
+  if (!format.holds_start_weights && uneven != starts.end())
+    lose("the probabilities of the starts");
+  if (format.reward_name != file.reward_name)
+    notes.push_back("the reward is now called " + quote(format.reward_name));
+  return notes;
+}
+
+Labels labels_with_start_and_ends(const Model& model) {
+  Labels labels = model.labels();
+  labels["init"].clear();
+  for (const Successor& start : model.starts()) labels["init"].push_back(start.next);
+  if (labels["init"].empty()) labels["init"] = {0};
+  if (labels.contains("terminal")) return labels;
+  for (const State state : model.states()) {
+    if (model.is_terminal(state)) labels["terminal"].push_back(state);
   }
   return labels;
-}
-
-void note_unweighted_starts(const Model& model, std::string_view format,
-                            std::vector<std::string>& notes) {
-  if (model.starts().empty())
-    notes.push_back(fmt::format("{} needs a start, so the first state is marked as one", format));
-  note_lost_weights(model, format, notes);
-}
-
-void note_lost_weights(const Model& model, std::string_view format,
-                       std::vector<std::string>& notes) {
-  const std::vector<Successor>& starts = model.starts();
-  if (std::ranges::adjacent_find(starts, std::not_equal_to(), &Successor::probability) !=
-      starts.end()) {
-    notes.push_back(fmt::format("{} cannot hold the probabilities of the starts", format));
-  }
-}
-
-void note_lost_labels(const ModelFile& file, std::string_view format,
-                      std::vector<std::string>& notes) {
-  std::vector<std::string> names;
-  for (const auto& label : file.model.labels()) {
-    if (label.first != "init") names.push_back(label.first);
-  }
-  if (!names.empty())
-    notes.push_back(fmt::format("{} cannot hold the labels {}", format, quote_all(names)));
 }
 
 }  // namespace exactmdp

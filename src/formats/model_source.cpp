@@ -5,19 +5,19 @@
 
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
-#include "exactmdp/support/detail/wording.hpp"
-#include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
 
+/// With each name in normal form, and its states rising.
 Labels in_normal_form(const Labels& written) {
   Labels labels;
   for (const auto& [name, states] : written) {
     std::vector<State>& merged = labels[normal_form(name)];
     merged.insert(merged.end(), states.begin(), states.end());
-    sort_and_merge(merged);
+    std::ranges::sort(merged);
+    merged.erase(std::ranges::unique(merged).begin(), merged.end());
   }
   return labels;
 }

@@ -6,7 +6,6 @@
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 

@@ -2,86 +2,84 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "exactmdp/model/detail/normal_form.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
-namespace {
-
-std::vector<std::string> in_sorted_order(std::vector<std::string> names) {
-  std::ranges::sort(names);
-  return names;
-}
-
-}  // namespace
 
 void require_mdp_or_chain(std::string_view type) {
-  if (type == "MDP" || type == "DTMC") return;
-  refuse("the model's type is {}; only MDP and DTMC are read", quote(type));
+  if (type != "MDP" && type != "DTMC")
+    refuse("the model's type is {}; only MDP and DTMC are read", quote(type));
 }
 
-void sort_and_merge(std::vector<State>& states) {
-  std::ranges::sort(states);
-  states.erase(std::ranges::unique(states).begin(), states.end());
+void PositionalRows::require_successor() const {
+  if (choices_.empty() || choices_.back().first_branch < branches_.size()) return;
+  refuse("{}: there is no successor",
+         describe_choice(std::to_string(state_), choices_.back().name));
 }
 
 void PositionalRows::start_choice(std::string_view name, NumberId reward) {
-  if (!choices_.empty() && choices_.back().branch_count == 0) refuse("{}", lack_of_successor());
-  choices_.push_back({reward});
-  names_.push_back(name.empty() ? std::to_string(names_.size()) : normal_form(name));
+  require_successor();
+  choices_.push_back(
+      {name.empty() ? std::to_string(choices()) : normal_form(name), reward, branches_.size()});
 }
 
-void PositionalRows::add_loop(NumberId reward, Place line) {
+void PositionalRows::repair_deadlock(NumberId reward, Place line) {
+  if (choices() > 0 || terminal_.contains(std::to_string(state_))) return;
   start_choice("", reward);
-  add(state_, builder_.intern_probability({.value = 1}), line);
-}
-
-std::string PositionalRows::lack_of_successor() const {
-  return describe_choice(std::to_string(state_), names_.back()) + ": there is no successor";
+  add({.next = state_, .probability = source.builder.add_number("1"), .line = line});
+  (*source.labels)["deadlock"].push_back(static_cast<State>(state_));
+  ++deadlocks_;
 }
 
 void PositionalRows::end_state(Place line) {
-  if (!choices_.empty() && choices_.back().branch_count == 0) {
-    if (line == 0) refuse("{}", lack_of_successor());
-    refuse_line(line, "{}", lack_of_successor());
-  }
+  require_successor();
   make_names_distinct();
-  builder_.declare_state(std::to_string(state_), line);
-  const NameId state = builder_.intern_numbered_state(state_++, line);
-  auto branch = branches_.begin();
-  for (std::size_t choice = 0; choice < names_.size(); ++choice) {
-    const NameId action = builder_.intern_action(names_[choice]);
-    for (std::size_t i = 0; i < choices_[choice].branch_count; ++i, ++branch) {
-      builder_.add_interned({.state = state,
-                             .action = action,
-                             .next = builder_.intern_numbered_state(branch->next, branch->line),
-                             .probability = branch->probability,
-                             .reward = branch->reward,
-                             .choice_reward = choices_[choice].reward,
-                             .place = branch->line});
+  ModelBuilder& builder = source.builder;
+  builder.declare_state(std::to_string(state_), line);
+  const NameId state = builder.intern_numbered_state(state_++, line);
+  for (std::size_t choice = 0; choice < choices(); ++choice) {
+    const auto& [name, reward, first] = choices_[choice];
+    const NameId action = builder.intern_action(name);
+    const auto end = choice + 1 < choices() ? choices_[choice + 1].first_branch : branches_.size();
+    for (const Branch& branch : std::span(branches_).subspan(first, end - first)) {
+      const NameId next = builder.intern_numbered_state(branch.next, branch.line);
+      builder.add_interned(
+          {state, action, next, branch.probability, branch.reward, reward, branch.line});
     }
   }
-  names_.clear();
   choices_.clear();
   branches_.clear();
 }
 
 void PositionalRows::make_names_distinct() {
-  if (std::ranges::adjacent_find(names_, std::greater_equal{}) == names_.end()) return;
-  const auto add_index = [this](std::size_t choice) {
-    names_[choice] += fmt::format("#{}", choice);
+  if (std::ranges::adjacent_find(choices_, std::greater_equal{}, &OpenChoice::name) ==
+      choices_.end())
+    return;
+  std::vector<std::string> sorted;
+  const auto sort_and_find_repeat = [&] {
+    sorted.clear();
+    for (const OpenChoice& choice : choices_) sorted.push_back(choice.name);
+    std::ranges::sort(sorted);
+    return std::ranges::adjacent_find(sorted) != sorted.end();
   };
-  std::vector<std::string> sorted = in_sorted_order(names_);
-  if (std::ranges::adjacent_find(sorted) == sorted.end()) return;
-  for (std::size_t choice = 0; choice < names_.size(); ++choice) {
-    if (std::ranges::equal_range(sorted, names_[choice]).size() > 1) add_index(choice);
-  }
   // The file itself may use a name such as "go#1". An index on every name settles that.
-  sorted = in_sorted_order(names_);
-  if (std::ranges::adjacent_find(sorted) == sorted.end()) return;
-  for (std::size_t choice = 0; choice < names_.size(); ++choice) add_index(choice);
+  for (const bool on_every_name : {false, true}) {
+    if (!sort_and_find_repeat()) return;
+    for (std::size_t i = 0; i < choices(); ++i) {
+      if (on_every_name || std::ranges::equal_range(sorted, choices_[i].name).size() > 1)
+        choices_[i].name += fmt::format("#{}", i);
+    }
+  }
+}
+
+ModelSource PositionalRows::finish() {
+  if (deadlocks_ > 0) {
+    source.notes.push_back(fmt::format(
+        R"(each state without transitions got a self-loop and the label "deadlock", as in PRISM ({} in all))",
+        deadlocks_));
+  }
+  return std::move(source);
 }
 
 }  // namespace exactmdp

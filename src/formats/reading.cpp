@@ -4,7 +4,6 @@
 #include <istream>
 
 #include <boost/locale/utf.hpp>
-#include <fmt/format.h>
 
 namespace exactmdp {
 

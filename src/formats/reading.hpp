@@ -16,6 +16,8 @@
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/builder.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 
@@ -31,6 +33,12 @@ inline constexpr std::size_t max_line_length = std::size_t{32} << 20;
 
 /// The most JSON values, or rows of an answer, beyond those that the model has use for.
 inline constexpr std::size_t max_extra_entries = 1'000'000;
+
+/// More entries than any answer or solution has use for, if it holds the policies of so many steps.
+inline std::size_t most_entries(const Model& model, std::uint64_t steps) {
+  constexpr std::size_t most_tables = 16;
+  return (most_tables + steps) * (std::size_t{model.state_count()} + model.choice_count());
+}
 
 /// Whether the bytes are well-formed UTF-8.
 bool is_unicode(std::string_view text);
@@ -78,17 +86,19 @@ class TextCache {
  public:
   /// The number for a text. `intern()` gives it, unless it is remembered.
   std::uint32_t look_up(std::string_view text, const auto& intern) {
-    if (const auto known = texts_.find(text)) return ids_[*known];
+    if (!ids_.empty() && texts_[latest_] == text) return ids_[latest_];
+    if (const auto known = texts_.find(text)) return ids_[latest_ = *known];
     constexpr std::size_t most_remembered = 1 << 18;
     if (ids_.size() == most_remembered) *this = {};
-    const std::uint32_t id = intern();
-    texts_.intern(text);
-    return ids_.emplace_back(id);
+    ids_.push_back(intern());
+    latest_ = texts_.intern(text);
+    return ids_.back();
   }
 
  private:
   Pool<std::string> texts_;
   std::vector<std::uint32_t> ids_;
+  std::uint32_t latest_ = 0;  // The position of the latest text, which is often the next too.
 };
 
 }  // namespace exactmdp

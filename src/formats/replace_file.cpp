@@ -6,10 +6,8 @@
 #include <system_error>
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

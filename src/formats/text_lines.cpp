@@ -1,6 +1,6 @@
 #include "formats/text_lines.hpp"
 
-#include "formats/reading.hpp"
+#include <istream>
 
 namespace exactmdp {
 namespace {
@@ -11,39 +11,27 @@ bool is_white_space(char c) {
 
 }  // namespace
 
-bool TextLines::read_line() {
-  buffer_.clear();
-  for (;; rest_ = {}) {
-    if (rest_.empty()) rest_ = read_some(in_, block_);
-    if (rest_.empty()) return !buffer_.empty();
-    const std::size_t end = rest_.find('\n');
-    buffer_ += rest_.substr(0, end);
-    if (buffer_.size() > max_line_length)
-      refuse_line(number_ + 1, "the line is longer than the limit of {} bytes", max_line_length);
-    if (end == std::string_view::npos) continue;
-    rest_.remove_prefix(end + 1);
-    return true;
-  }
-}
-
 bool TextLines::next_any() {
-  if (!read_line()) {
-    text_ = {};
-    return false;
-  }
-  text_ = buffer_;
+  in_.getline(buffer_.get(), max_line_length + 1);
+  if (in_.bad()) refuse("the file cannot be read");
+  text_ = {};
+  if (in_.gcount() == 0) return false;
+  if (in_.fail())
+    refuse_line(number_ + 1, "the line is longer than the limit of {} bytes", max_line_length);
+  // The count includes the line's end.
+  text_ = untrimmed_ = {buffer_.get(), buffer_.get() + in_.gcount() - (in_.eof() ? 0 : 1)};
   if (++number_ == 1 && text_.starts_with(byte_order_mark))
     text_.remove_prefix(byte_order_mark.size());
   text_ = trimmed(text_);
   if (text_.find('\r') != std::string_view::npos)
     refuse_line(number_, "a carriage return stands alone: save the file with LF or CRLF line ends");
-  if (!is_comment() && !is_utf8(text_)) refuse_line(number_, not_utf8_advice);
+  if (!is_blank_or_comment() && !is_utf8(text_)) refuse_line(number_, not_utf8_advice);
   return true;
 }
 
 bool TextLines::next() {
   while (next_any()) {
-    if (!text_.empty() && !is_comment()) return true;
+    if (!is_blank_or_comment()) return true;
   }
   return false;
 }
@@ -61,6 +49,12 @@ std::string_view take_word(std::string_view& text) {
   const std::string_view word = text.substr(0, length);
   text = trimmed(text.substr(length));
   return word;
+}
+
+std::optional<std::string_view> take_until(std::string_view& text, char mark) {
+  const std::size_t position = text.find(mark);
+  if (position == text.npos) return std::nullopt;
+  return trimmed(std::exchange(text, trimmed(text.substr(position + 1))).substr(0, position));
 }
 
 std::uint64_t parse_count(std::string_view word, std::string_view role) {

@@ -9,14 +9,10 @@
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/detail/cassandra.hpp"
-#include "exactmdp/formats/detail/drn.hpp"
-#include "exactmdp/formats/detail/gym.hpp"
-#include "exactmdp/formats/detail/prism.hpp"
-#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "formats/archive/archive.hpp"
+#include "formats/other_tools.hpp"
 #include "tests/support/notation.hpp"
 
 namespace exactmdp::test {

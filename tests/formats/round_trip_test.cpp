@@ -3,13 +3,12 @@
 #include <gmock/gmock.h>
 
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/detail/drn.hpp"
-#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/oracle/solve.hpp"
+#include "formats/other_tools.hpp"
 #include "tests/support/notation.hpp"
 #include "tests/support/search.hpp"
 

@@ -1,14 +1,13 @@
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/model/repair.hpp"
-#include "exactmdp/support/detail/wording.hpp"
-#include "formats/answers/short_numbers.hpp"
+#include "exactmdp/number/print.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -28,8 +27,16 @@ GivenValue parse_given_value(std::string_view text) {
 }
 
 AnswerNumber parse_answer_number(std::string_view text) {
-  if (const std::optional<double> x = double_meant_by(text)) return *x;
-  return parse_given_value(text);
+  double x = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), x);
+  if (status != std::errc{} || end != text.end() || std::isnan(x)) return parse_given_value(text);
+  // No two decimals of 15 digits round to the same normal double, so such a one is its shortest
+  // decimal. The last spelling is Python's.
+  const bool is_meant = std::isinf(x)
+                            ? text.ends_with("inf") || text.ends_with("Infinity")
+                            : (text.size() <= 15 && (x == 0 || std::isnormal(x))) ||
+                                  text == to_shortest_decimal(x) || text == fmt::format("{}", x);
+  return is_meant ? AnswerNumber(x) : parse_given_value(text);
 }
 
 void AnswerBuilder::Column::set(std::size_t index, AnswerNumber number) {
@@ -133,26 +140,22 @@ void AnswerBuilder::set_q_value(State state, std::string_view action, AnswerNumb
 
 void AnswerBuilder::rank_actions() {
   const ModelShape& table = model_.shape();
-  std::vector<std::uint32_t> order;
-  std::vector<bool> is_seen(table.action_names.size());
-  bool all_are_numbers = true;
-  action_numbers_.resize(is_seen.size());
+  Pool<std::uint32_t> used;
   for (const State state : model_.states()) {
-    for (const Choice choice : model_.choices(state)) {
-      const std::uint32_t name = table.actions[choice];
-      if (model_.is_terminal(state) || is_seen[name]) continue;
-      is_seen[name] = true;
-      order.push_back(name);
-      const std::optional<std::uint64_t> number = as_count(table.action_names[name]);
-      all_are_numbers = all_are_numbers && number;
-      action_numbers_[name] = number.value_or(0);
-    }
+    if (model_.is_terminal(state)) continue;
+    for (const Choice choice : model_.choices(state)) used.intern(table.actions[choice]);
   }
-  if (all_are_numbers)
-    std::ranges::sort(order, {}, [&](std::uint32_t name) { return action_numbers_[name]; });
-  if (!all_are_numbers) action_numbers_.clear();
+  std::vector<std::uint32_t> order = std::move(used).release();
+  const auto number = [&](std::uint32_t name) { return as_count(table.action_names[name]); };
+  const bool all_are_numbers =
+      std::ranges::all_of(order, [&](auto name) { return number(name).has_value(); });
+  if (all_are_numbers) {
+    std::ranges::sort(order, {}, number);
+    action_numbers_.resize(table.action_names.size());
+    for (const std::uint32_t name : order) action_numbers_[name] = *number(name);
+  }
   action_count_ = order.size();
-  action_ranks_.resize(is_seen.size());
+  action_ranks_.resize(table.action_names.size());
   std::vector<std::string> names;
   for (const std::uint32_t name : order) {
     action_ranks_[name] = names.size();

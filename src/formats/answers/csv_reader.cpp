@@ -1,14 +1,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
-#include "exactmdp/support/detail/wording.hpp"
-#include "formats/answers/sizes.hpp"
 #include "formats/csv/numbers.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
@@ -28,7 +23,7 @@ class CsvAnswerReader {
         mentions_(model.visible_state_count()) {
     const AnswerParts parts = options.parts;
     if (q_value_ && (!state_ || !action_))
-      refuse_line(table_.header_line(), "a column of Q-values needs a state and an action column");
+      table_.refuse_header("a column of Q-values needs a state and an action column");
     if (q_value_) {
       q_action_ = std::exchange(action_, std::nullopt);
       probability_.reset();
@@ -38,9 +33,8 @@ class CsvAnswerReader {
     // pandas leaves the heading of its index empty.
     if (!state_ && table_.is_unheaded(0)) state_ = 0;
     if (!value_ && !action_)
-      refuse_line(table_.header_line(),
-                  "there is neither a value nor an action column; the headings are {}",
-                  quote_all(table_.headings()));
+      table_.refuse_header("there is neither a value nor an action column; the headings are {}",
+                           quote_all(table_.headings()));
     if (parts == AnswerParts::values && value_) {
       action_.reset();
     } else if (parts == AnswerParts::policy && action_) {
@@ -102,9 +96,8 @@ class CsvAnswerReader {
     for (const std::size_t column : table_.other_columns()) {
       const std::string& heading = table_.headings()[column];
       if (role_headed(answer_column_roles(), heading) != nullptr) continue;
-      refuse_line(table_.header_line(),
-                  "unknown column {}; an answer has state, value, action and probability",
-                  quote(heading));
+      table_.refuse_header("unknown column {}; an answer has state, value, action and probability",
+                           quote(heading));
     }
   }
 

@@ -1,14 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/detail/headings.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/answers/json_tables.hpp"
-#include "formats/answers/sizes.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

@@ -1,7 +1,5 @@
 #include "formats/answers/json_tables.hpp"
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "formats/reading.hpp"
 
@@ -13,8 +11,8 @@ bool is_table_as_text(const JsonValue& value) {
          (text.starts_with('[') || text.starts_with('{') || text.starts_with("array("));
 }
 
-void for_each_state_entry(const JsonValue& table, const NameIndex& names,
-                          const std::function<void(State, const JsonValue&)>& read) {
+std::vector<bool> for_each_state_entry(const JsonValue& table, const NameIndex& names,
+                                       const std::function<void(State, const JsonValue&)>& read) {
   const Model& model = names.model();
   const bool in_order = table.kind == JsonValue::Kind::array;
   at_line(table.line, [&] {
@@ -40,6 +38,7 @@ void for_each_state_entry(const JsonValue& table, const NameIndex& names,
     seen[state] = true;
     with_context(place, [&] { read(state, entry); });
   }
+  return seen;
 }
 
 }  // namespace exactmdp

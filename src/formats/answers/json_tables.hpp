@@ -13,8 +13,8 @@ namespace exactmdp {
 bool is_table_as_text(const JsonValue& value);
 
 /// Calls `read` on each entry of an object by state name, or of an array in state order.
-/// An InputError from it gets the line and the state.
-void for_each_state_entry(const JsonValue& table, const NameIndex& names,
-                          const std::function<void(State, const JsonValue&)>& read);
+/// An InputError from it gets the line and the state. Returns, by state, whether it has an entry.
+std::vector<bool> for_each_state_entry(const JsonValue& table, const NameIndex& names,
+                                       const std::function<void(State, const JsonValue&)>& read);
 
 }  // namespace exactmdp

@@ -1,13 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "exactmdp/formats/answer.hpp"
+#include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/answers/json_tables.hpp"
 #include "formats/answers/recorded_question.hpp"
-#include "formats/answers/short_numbers.hpp"
-#include "formats/answers/sizes.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -18,21 +15,13 @@ const JsonValue& solution_member(const JsonValue& object, std::string_view key) 
   refuse(R"(a solution needs "{}"; values or a policy from elsewhere are for `judge`)", key);
 }
 
-bool never(State /*state*/) {
-  return false;
-}
-
-/// for_each_state_entry() on a table that has every state but those that `may_lack` an entry.
-void for_each_state(const JsonValue& table, const NameIndex& names,
-                    const std::function<bool(State)>& may_lack, const auto& read) {
+/// for_each_state_entry() on a table that has every state, or at least every state that acts.
+void for_each_state(const JsonValue& table, const NameIndex& names, const auto& read,
+                    bool may_lack_terminal = false) {
   const Model& model = names.model();
-  std::vector<bool> given(model.state_count());
-  for_each_state_entry(table, names, [&](State state, const JsonValue& entry) {
-    read(state, entry);
-    given[state] = true;
-  });
+  const std::vector<bool> given = for_each_state_entry(table, names, read);
   for (const State state : model.visible_states()) {
-    if (given[state] || may_lack(state)) continue;
+    if (given[state] || (may_lack_terminal && model.is_terminal(state))) continue;
     refuse<MisfitError>("{} has no entry for state {}", quote(table.key),
                         quote(model.state_name(state)));
   }
@@ -40,10 +29,30 @@ void for_each_state(const JsonValue& table, const NameIndex& names,
 
 std::vector<Rational> read_fractions(const JsonValue& table, const NameIndex& names) {
   std::vector<Rational> numbers(names.model().state_count());
-  for_each_state(table, names, never, [&](State state, const JsonValue& entry) {
+  for_each_state(table, names, [&](State state, const JsonValue& entry) {
     numbers[state] = parse_number(entry.number_text("the entry"));
   });
   return numbers;
+}
+
+/// What the doubles mean, as Decimals if they are short ones. A decimal of 15 digits that gives a
+/// double back is its shortest.
+PackedValues packed_meanings(std::vector<double> doubles) {
+  constexpr std::int64_t most_places = 22;  // Up to here a power of ten is a double.
+  Decimals decimals;
+  double scale = 1;
+  for (const double x : doubles) {
+    for (; std::round(x * scale) / scale != x && decimals.places < most_places; scale *= 10)
+      ++decimals.places;
+  }
+  decimals.counts.reserve(doubles.size());
+  for (const double x : doubles) {
+    const double count = std::round(x * scale);
+    if (std::abs(count) >= 1e15 || count / scale != x)
+      return PackedValues::of_doubles(std::move(doubles));
+    decimals.counts.push_back(static_cast<std::int64_t>(count));
+  }
+  return PackedValues(std::move(decimals));
 }
 
 /// Reads decimals without fractions if it can. `for_each(set)` calls `set(index, text)` for those
@@ -52,9 +61,10 @@ PackedValues read_decimals(std::size_t count, const auto& for_each) {
   std::vector<double> doubles(count);
   bool all_are_doubles = true;
   for_each([&](std::size_t index, std::string_view text) {
-    const std::optional<double> x = all_are_doubles ? double_meant_by(text) : std::nullopt;
-    all_are_doubles = x.has_value();
-    doubles[index] = x.value_or(0);
+    if (!all_are_doubles) return;
+    const AnswerNumber number = parse_answer_number(text);
+    all_are_doubles = std::holds_alternative<double>(number);
+    if (all_are_doubles) doubles[index] = std::get<double>(number);
   });
   if (all_are_doubles) return packed_meanings(std::move(doubles));
   std::vector<Extended> numbers(count);
@@ -67,7 +77,7 @@ PackedValues read_decimals(std::size_t count, const auto& for_each) {
 PackedValues read_values(const JsonValue& table, const NameIndex& names,
                          std::optional<std::size_t> end = std::nullopt) {
   return read_decimals(names.model().state_count(), [&](const auto& set) {
-    for_each_state(table, names, never, [&](State state, const JsonValue& entry) {
+    for_each_state(table, names, [&](State state, const JsonValue& entry) {
       if (end && (entry.kind != JsonValue::Kind::array || entry.items.size() != 2))
         entry.refuse("an interval", "an array of two numbers");
       set(state, (end ? entry.items[*end] : entry).number_text("the entry"));
@@ -76,12 +86,12 @@ PackedValues read_values(const JsonValue& table, const NameIndex& names,
 }
 
 Policy read_policy(const JsonValue& table, const NameIndex& names) {
-  const Model& model = names.model();
-  const auto is_terminal = [&](State state) { return model.is_terminal(state); };
-  Policy policy = first_choices(model);
-  for_each_state(table, names, is_terminal, [&](State state, const JsonValue& entry) {
-    if (!is_terminal(state)) policy[state] = names.choice(state, entry.name("an action"));
-  });
+  Policy policy = first_choices(names.model());
+  const auto read = [&](State state, const JsonValue& entry) {
+    if (!names.model().is_terminal(state))
+      policy[state] = names.choice(state, entry.name("an action"));
+  };
+  for_each_state(table, names, read, /*may_lack_terminal=*/true);
   return policy;
 }
 
@@ -215,8 +225,9 @@ void require_same_adjustments(const JsonValue& root, const Model& model) {
                       model.adjustments().rows);
 }
 
-Solution read_solution(std::istream& in, const Model& model,
-                       const std::function<void(const JsonValue&)>& check_record) {
+/// With a question, the file must not record another.
+Solution read_solution(std::istream& in, const Model& model, const Question* question,
+                       std::optional<std::string_view> reward_name) {
   const DefaultFloatEnvironment environment;
   const NameIndex names(model);
   std::vector<Policy> policies;
@@ -231,7 +242,7 @@ Solution read_solution(std::istream& in, const Model& model,
   require_version_1(root);
   const JsonValue& exact = solution_member(root, "exact");
   if (exact.kind != JsonValue::Kind::boolean) exact.refuse(R"("exact")", "true or false");
-  check_record(root);
+  if (question != nullptr) require_recorded_question(root, model, *question, reward_name);
 
   Policy policy = read_policy(solution_member(root, "policy"), names);
   require_same_adjustments(root, model);
@@ -245,14 +256,12 @@ Solution read_solution(std::istream& in, const Model& model,
 }  // namespace
 
 Solution read_json_solution(std::istream& in, const Model& model) {
-  return read_solution(in, model, [](const JsonValue&) {});
+  return read_solution(in, model, nullptr, std::nullopt);
 }
 
 Solution read_json_solution(std::istream& in, const Model& model, const Question& question,
                             std::optional<std::string_view> reward_name) {
-  return read_solution(in, model, [&](const JsonValue& root) {
-    require_recorded_question(root, model, question, reward_name);
-  });
+  return read_solution(in, model, &question, reward_name);
 }
 
 }  // namespace exactmdp

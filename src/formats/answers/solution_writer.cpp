@@ -8,7 +8,6 @@
 #include "exactmdp/number/parse.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
-#include "exactmdp/support/detail/slices.hpp"
 
 namespace exactmdp {
 namespace {
@@ -41,7 +40,8 @@ class SolutionWriter {
     if (!is_exact) bound("error_bound", solution_.error_bound);
     if (!is_exact && has_policy) bound("policy_loss_bound", solution_.policy_loss_bound);
     if (!is_exact && solution_.q_values) bound("q_error_bound", solution_.q_error_bound);
-    is_exact ? fractions("values", solution_.values) : decimals("values", solution_.values);
+    is_exact ? fractions("values", solution_.values.unpacked())
+             : decimals("values", solution_.values);
     if (is_exact && solution_.criterion == Criterion::average)
       fractions("bias", solution_.certificate->bias);
     if (has_policy) {
@@ -56,58 +56,37 @@ class SolutionWriter {
   }
 
  private:
-  /// Writes an object with a member for each state that `has_entry`, by `write_entry(state)`.
-  void by_state(const auto& has_entry, const auto& write_entry) {
-    json_.object(item_per_line, [&] {
-      for (const State state : model_.visible_states()) {
-        if (!has_entry(state)) continue;
-        json_.key(model_.state_name(state));
-        write_entry(state);
-      }
-    });
+  enum class States { all, acting };
+
+  /// Writes an object by `write_entry(json, state)`, on all threads. An entry has about so many words.
+  void by_state(States states, const auto& write_entry, std::size_t words = 1,
+                JsonWriter::Layout layout = item_per_line) {
+    const auto write = [&](JsonWriter& json, State state) {
+      if (states == States::all || !model_.is_terminal(state))
+        write_entry(json.key(model_.state_name(state)), state);
+    };
+    json_.object(layout, [&] { json_.items(model_.visible_state_count(), write, words); });
   }
 
-  /// The same on all threads, by `write_entry(json, state)`, for entries that are short.
-  void quickly_by_state(JsonWriter::Layout layout, const auto& has_entry, const auto& write_entry) {
-    json_.object(layout, [&] {
-      json_.items(model_.visible_state_count(), [&](JsonWriter& json, State state) {
-        if (has_entry(state)) write_entry(json.key(model_.state_name(state)), state);
-      });
-    });
+  /// The mean length of a state's fractions.
+  [[nodiscard]] std::size_t words_per_state(const auto& numbers) const {
+    std::size_t words = 0;
+    for (const auto& x : numbers) words += words_in(x);
+    return words / model_.state_count();
   }
-
-  static bool always(State /*state*/) { return true; }
 
   void fractions(std::string_view key, const auto& numbers) {
     json_.key(key);
-    std::vector<std::string> texts;
-    State first = 0;  // The state of the first text.
-    by_state(always, [&](State state) {
-      if (state == first + texts.size()) texts = print_batch(numbers, first = state);
-      json_.token(texts[state - first]);
-    });
-  }
-
-  /// The JSON strings of a few megabytes of fractions from `first` on, printed on all threads.
-  std::vector<std::string> print_batch(const auto& numbers, State first) {
-    constexpr std::size_t batch_words = 1 << 18;
-    constexpr std::size_t work_per_word = 64;
-    State end = first;
-    std::size_t words = 0;
-    while (end < model_.visible_state_count() && words < batch_words)
-      words += words_in(numbers[end++]);
-    std::vector<std::string> texts(end - first);
-    Slices(texts.size(), work_per_word * words).for_each([&](Slice slice) {
-      for (const auto i : slice.each()) texts[i] = '"' + print_fraction_(numbers[first + i]) + '"';
-    });
-    return texts;
+    const auto write = [&](JsonWriter& json, State state) {
+      json.token('"' + print_fraction_(numbers[state]) + '"');
+    };
+    by_state(States::all, write, words_per_state(numbers));
   }
 
   void decimals(std::string_view key, const PackedValues& numbers) {
     json_.key(key);
-    quickly_by_state(item_per_line, always, [&](JsonWriter& json, State state) {
-      json.value(to_plain_text(numbers, state));
-    });
+    by_state(States::all,
+             [&](JsonWriter& json, State state) { json.value(to_plain_text(numbers, state)); });
   }
 
   void bound(std::string_view key, const Rational& x) {
@@ -116,9 +95,10 @@ class SolutionWriter {
   }
 
   void policy(const Policy& chosen, JsonWriter::Layout layout) {
-    quickly_by_state(
-        layout, [&](State state) { return !model_.is_terminal(state); },
-        [&](JsonWriter& json, State state) { json.value(model_.action_name(chosen[state])); });
+    const auto write = [&](JsonWriter& json, State state) {
+      json.value(model_.action_name(chosen[state]));
+    };
+    by_state(States::acting, write, 1, layout);
   }
 
   void policies() {
@@ -131,7 +111,6 @@ class SolutionWriter {
     json_.key("q_values");
     const PackedValues& q = *solution_.q_values;
     const bool is_exact = solution_.accuracy == Accuracy::exact;
-    const auto acts = [&](State state) { return !model_.is_terminal(state); };
     const auto write_row = [&](JsonWriter& json, State state) {
       json.object(one_line, [&] {
         for (const Choice choice : model_.choices(state)) {
@@ -140,19 +119,19 @@ class SolutionWriter {
         }
       });
     };
-    if (!is_exact) return quickly_by_state(item_per_line, acts, write_row);
-    by_state(acts, [&](State state) { write_row(json_, state); });
+    by_state(States::acting, write_row, is_exact ? words_per_state(q) : 1);
   }
 
   void greedy_actions() {
-    const std::vector<std::vector<Choice>>& greedy = solution_.greedy;
-    json_.key("greedy_actions");
-    by_state([&](State state) { return !model_.is_terminal(state) && !greedy[state].empty(); },
-             [&](State state) {
-               json_.array(one_line, [&] {
-                 for (const Choice choice : greedy[state]) json_.value(model_.action_name(choice));
-               });
-             });
+    json_.key("greedy_actions").object(item_per_line, [&] {
+      for (const State state : model_.visible_states()) {
+        if (model_.is_terminal(state) || solution_.greedy[state].empty()) continue;
+        json_.key(model_.state_name(state)).array(one_line, [&] {
+          for (const Choice choice : solution_.greedy[state])
+            json_.value(model_.action_name(choice));
+        });
+      }
+    });
   }
 
   void adjustments() {
@@ -173,7 +152,7 @@ class SolutionWriter {
 
   void intervals(const Intervals& proof) {
     json_.key("intervals");
-    quickly_by_state(item_per_line, always, [&](JsonWriter& json, State state) {
+    by_state(States::all, [&](JsonWriter& json, State state) {
       json.array(one_line, [&] {
         json.value(to_plain_text(proof.lower, state));
         json.value(to_plain_text(proof.upper, state));

@@ -20,8 +20,6 @@
 namespace exactmdp {
 namespace {
 
-constexpr std::size_t archive_block_size = 1 << 16;
-
 /// Owns one of libarchive's handles, and turns its failures into exceptions.
 class ArchiveHandle {
  public:
@@ -181,41 +179,8 @@ class Unpacker : public std::streambuf {
   std::uint64_t limit_;
   std::uint64_t delivered_ = 0;
   bool at_end_ = false;
-  std::vector<char> unpacked_ = std::vector<char>(archive_block_size);
+  std::vector<char> unpacked_ = std::vector<char>(1 << 16);
   BlockReader archive_{[this] { return source_.next(); }, archive_read_support_format_tar};
-};
-
-class TarWriter {
- public:
-  explicit TarWriter(std::ostream& out) : out_(out) {
-    archive_.check(archive_write_set_format_ustar(archive_.get()));
-    archive_.check(archive_write_open(archive_.get(), this, nullptr, accept, nullptr));
-  }
-
-  void add(const ArchiveMember& member) {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                         archive_entry_free);
-    if (!entry) throw std::bad_alloc();
-    archive_entry_set_pathname(entry.get(), member.name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
-    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(member.bytes.size()));
-    archive_.check(archive_write_header(archive_.get(), entry.get()));
-    archive_.check(archive_write_data(archive_.get(), member.bytes.data(), member.bytes.size()));
-  }
-
-  void close() { archive_.check(archive_write_close(archive_.get())); }
-
- private:
-  static la_ssize_t accept(archive* /*handle*/, void* writer, const void* bytes, std::size_t size) {
-    auto& self = *static_cast<TarWriter*>(writer);
-    return self.archive_.guard([&] {
-      self.out_.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
-      return size;
-    });
-  }
-
-  std::ostream& out_;
-  ArchiveHandle archive_{archive_write_new()};
 };
 
 }  // namespace
@@ -239,9 +204,30 @@ void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t l
 }
 
 void write_tar(std::ostream& out, std::span<const ArchiveMember> members) {
-  TarWriter writer(out);
-  for (const ArchiveMember& member : members) writer.add(member);
-  writer.close();
+  struct Sink {
+    std::ostream& out;
+    ArchiveHandle tar{archive_write_new()};
+  } sink{out};
+  const auto accept = [](archive*, void* data, const void* bytes, std::size_t size) {
+    Sink& self = *static_cast<Sink*>(data);
+    return self.tar.guard([&] {
+      self.out.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+      return size;
+    });
+  };
+  const ArchiveHandle& tar = sink.tar;
+  tar.check(archive_write_set_format_ustar(tar.get()));
+  tar.check(archive_write_open(tar.get(), &sink, nullptr, accept, nullptr));
+  const std::shared_ptr<archive_entry> entry(archive_entry_new(), archive_entry_free);
+  if (!entry) throw std::bad_alloc();
+  for (const auto& [name, bytes] : members) {
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes.size()));
+    tar.check(archive_write_header(tar.get(), entry.get()));
+    tar.check(archive_write_data(tar.get(), bytes.data(), bytes.size()));
+  }
+  tar.check(archive_write_close(tar.get()));
 }
 
 }  // namespace exactmdp

@@ -1,19 +1,84 @@
-#include "formats/cassandra/parser.hpp"
-
-#include <algorithm>
-#include <set>
-#include <unordered_map>
-#include <utility>
-
-#include <fmt/format.h>
-
-#include "exactmdp/formats/detail/cassandra.hpp"
-#include "formats/cassandra/tokens.hpp"
-#include "formats/foreign_files.hpp"
-#include "formats/reading.hpp"
+#include "formats/cassandra/document.hpp"
+#include "formats/other_tools.hpp"
+#include "formats/text_lines.hpp"
 
 namespace exactmdp::cassandra {
 namespace {
+
+bool starts_like_number(std::string_view token) {
+  return token.substr(0, 1).find_first_of("0123456789+-.") == 0;
+}
+
+/// The length of a word's first token. No space need come before a colon, between a wildcard and a
+/// number, or between a number and the sign of the next.
+std::size_t token_length(std::string_view word) {
+  if (word.starts_with(':') || (word.starts_with('*') && starts_like_number(word.substr(1))))
+    return 1;
+  const std::size_t length = std::min(word.size(), word.find(':'));
+  if (!starts_like_number(word)) return length;
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((word[i] == '-' || word[i] == '+') && word[i - 1] != 'e' && word[i - 1] != 'E') return i;
+  }
+  return length;
+}
+
+/// Reads one token ahead. Line ends mean nothing, and `#` starts a comment.
+class Tokens {
+ public:
+  explicit Tokens(std::istream& in) : lines_(in, "#") {}
+
+  /// The next token, which is empty at the end of the file. It lasts until the one after is read.
+  std::string_view peek() {
+    while (word_.empty()) {
+      word_ = take_word(rest_);
+      if (!word_.empty()) break;
+      if (!lines_.next()) return {};
+      rest_ = lines_.text().substr(0, lines_.text().find('#'));
+    }
+    return word_.substr(0, token_length(word_));
+  }
+
+  std::string take() {
+    std::string token(peek());
+    word_.remove_prefix(token.size());
+    line_ = lines_.number();
+    return token;
+  }
+
+  /// Takes a token, and the one after it too if it is only a sign.
+  std::string take_with_sign() {
+    const std::string token = take();
+    return token == "-" || token == "+" ? token + take() : token;
+  }
+
+  /// Takes the next token if it is this one.
+  bool accept(std::string_view token) {
+    if (peek() != token) return false;
+    take();
+    return true;
+  }
+
+  void expect_colon() {
+    if (const std::string token = take(); token != ":")
+      refuse("a colon must come before {}", quote(token));
+  }
+
+  /// Whether a list ends here, at a keyword or at the end of the file.
+  bool at_keyword() {
+    static constexpr std::array<std::string_view, 10> keywords{
+        "", "discount", "values", "states", "actions", "observations", "start", "T", "O", "R"};
+    return std::ranges::find(keywords, peek()) != keywords.end();
+  }
+
+  /// The line of the last token that was taken.
+  [[nodiscard]] Place line() const { return line_; }
+
+ private:
+  TextLines lines_;
+  std::string_view rest_;  // Of the line.
+  std::string_view word_;  // What remains of the word in which the next token starts.
+  Place line_ = 1;
+};
 
 [[noreturn]] void refuse_unknown(std::string_view token) {
   if (starts_like_number(token)) refuse("{} is one number too many", quote(token));
@@ -54,9 +119,9 @@ class Parser {
     require_dimensions();
     has_entries_ = true;
     if (keyword == "R") return parse_reward();
-    if (keyword == "T") return parse_probabilities(file_.transitions, file_.states);
+    if (keyword == "T") return parse_probabilities(file_.transitions);
     if (file_.observations.size == 0) refuse("O needs observations in the preamble");
-    parse_probabilities(file_.observation_rows, file_.observations);
+    parse_probabilities(file_.observation_rows);
   }
 
   void require_dimensions() const {
@@ -118,9 +183,9 @@ class Parser {
   }
 
   const WrittenNumber* number_of(const std::string& text) {
-    const WrittenNumber*& known = numbers_[text];
-    if (known == nullptr) known = &file_.numbers.emplace_back(parse_written_number(text));
-    return known;
+    const auto known = file_.numbers.find(text);
+    if (known != file_.numbers.end()) return &known->second;
+    return &(file_.numbers[text] = parse_written_number(text));
   }
 
   const WrittenNumber* number() {
@@ -168,7 +233,8 @@ class Parser {
     if (file_.start.empty()) refuse("the start gives every state the probability 0");
   }
 
-  void parse_probabilities(ProbabilityRules& table, const Dimension& columns) {
+  void parse_probabilities(ProbabilityRules& table) {
+    const Dimension& columns = table.columns;
     const bool is_square = &columns == &file_.states;
     const Index action = index(file_.actions);
     const bool one_row = tokens_.accept(":");
@@ -186,15 +252,15 @@ class Parser {
       if (file_.start.empty()) fill = {.everywhere = share_of(columns.size)};
       table.fill(action, state, fill, tokens_.line());
     } else if (one_row) {
-      parse_row(table, action, state, columns);
+      parse_row(table, action, state);
     } else {
-      for (Index row = 0; row < file_.states.size; ++row) parse_row(table, action, row, columns);
+      for (Index row = 0; row < file_.states.size; ++row) parse_row(table, action, row);
     }
   }
 
-  void parse_row(ProbabilityRules& table, Index action, Index state, const Dimension& columns) {
+  void parse_row(ProbabilityRules& table, Index action, Index state) {
     table.fill(action, state, {}, tokens_.line());
-    for (Index column = 0; column < columns.size; ++column) {
+    for (Index column = 0; column < table.columns.size; ++column) {
       const WrittenNumber* probability = number();
       if (!probability->value.is_zero())
         table.set(action, state, column, probability, tokens_.line());
@@ -225,7 +291,6 @@ class Parser {
 
   Tokens tokens_;
   Document& file_;
-  std::unordered_map<std::string, const WrittenNumber*> numbers_;
   bool has_start_ = false;
   bool has_entries_ = false;
 };
@@ -234,11 +299,6 @@ class Parser {
 
 Document::Document(std::istream& in) {
   Parser(in, *this).parse();
-}
-
-void require_within_limit(std::uint64_t cells, std::string_view what) {
-  if (cells <= max_cassandra_cells) return;
-  refuse<LimitError>("the file expands to more {} than the limit of {}", what, max_cassandra_cells);
 }
 
 }  // namespace exactmdp::cassandra

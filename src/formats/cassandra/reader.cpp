@@ -1,35 +1,25 @@
-#include <algorithm>
-#include <set>
-#include <utility>
-
-#include <fmt/format.h>
-
-#include "exactmdp/formats/detail/cassandra.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
-#include "formats/cassandra/parser.hpp"
-#include "formats/reading.hpp"
+#include "formats/cassandra/document.hpp"
+#include "formats/other_tools.hpp"
 
 namespace exactmdp::cassandra {
 namespace {
 
+std::vector<WrittenNumber> numbers_in(const SparseRow& row) {
+  std::vector<WrittenNumber> written;
+  for (const auto& [column, number] : row) written.push_back(*number);
+  return written;
+}
+
 /// Expands a document into the outcomes of its MDP.
 class Expansion {
  public:
-  Expansion(const Document& file, const ReadOptions& options)
-      : file_(file),
-        terminal_(options.terminal.begin(), options.terminal.end()),
-        drop_zero_rows_(options.drop_zero_rows),
-        repair_(chosen_repair(RowRepair::cassandra, options.strict, options.normalize)),
-        source_{.discount = file.discount,
-                .objective = file.objective,
-                .repair = RowRepair::cassandra} {}
+  Expansion(const Document& file, const ReadOptions& options) : file_(file), options_(options) {}
 
-  ModelSource run() {
+  ModelSource run() && {
     require_affordable();
-    for (Index state = 0; state < file_.states.size; ++state) {
+    for (Index state = 0; state < file_.states.size; ++state)
       source_.builder.declare_state(file_.states.name(state));
-    }
     for_each_pair([this](Index action, Index state) { add_row(action, state); });
     add_starts();
     return std::move(source_);
@@ -47,7 +37,7 @@ class Expansion {
   }
 
   void require_row(bool has_row, Index action, Index state) const {
-    if (has_row || drop_zero_rows_ || terminal_.contains(file_.states.name(state))) return;
+    if (has_row || options_.drop_zero_rows || terminal_.contains(file_.states.name(state))) return;
     refuse(
         "{}: T gives it no successor; such a row of zeros often means that the action is not "
         "available, and {} reads it so",
@@ -57,35 +47,30 @@ class Expansion {
   void require_affordable() const {
     std::uint64_t cells = 0;
     for_each_pair([&](Index action, Index state) {
-      const std::uint64_t cost = file_.transitions.cost(action, state, file_.states.size);
+      const std::uint64_t cost = file_.transitions.cost(action, state);
       require_row(cost > 0, action, state);
       require_within_limit(cells += cost, "transitions");
     });
     if (!file_.rewards.depends_on_observation()) return;
     cells = 0;
     for_each_pair([&](Index action, Index state) {
-      for (const auto& cell : file_.transitions.row(action, state, file_.states.size)) {
-        cells += file_.observation_rows.cost(action, cell.first, file_.observations.size);
-      }
+      for (const auto& [next, probability] : file_.transitions.row(action, state))
+        cells += file_.observation_rows.cost(action, next);
       require_within_limit(cells, "reward terms");
     });
   }
 
-  /// A POMDP that does not say starts in all states alike.
   void add_starts() {
-    const Index size = file_.states.size;
-    for (Index state = 0; file_.start.empty() && file_.observations.size > 0 && state < size;
-         ++state) {
-      source_.starts.emplace_back(file_.states.name(state), fraction(1, size));
+    if (file_.start.empty()) {
+      // A POMDP that does not say starts in all states alike.
+      for (Index state = 0; file_.observations.size > 0 && state < file_.states.size; ++state)
+        source_.starts.emplace_back(file_.states.name(state), fraction(1, file_.states.size));
+      return;
     }
-    if (file_.start.empty()) return;
-    std::vector<WrittenNumber> written;
-    for (const auto& cell : file_.start) written.push_back(*cell.second);
     try {
-      const std::vector<Rational> meant = repair_row(written, repair_);
-      for (std::size_t i = 0; const auto& cell : file_.start) {
-        source_.starts.emplace_back(file_.states.name(cell.first), meant[i++]);
-      }
+      const std::vector<Rational> meant = repair_row(numbers_in(file_.start), repair_);
+      for (std::size_t i = 0; const auto& [state, written] : file_.start)
+        source_.starts.emplace_back(file_.states.name(state), meant[i++]);
     } catch (const InputError& error) {
       // No value depends on the start, so the model is still of use.
       source_.notes.push_back(fmt::format("the start is not used, since {}", error.what()));
@@ -93,7 +78,7 @@ class Expansion {
   }
 
   void add_row(Index action, Index state) {
-    const SparseRow row = file_.transitions.row(action, state, file_.states.size);
+    const SparseRow row = file_.transitions.row(action, state);
     require_row(!row.empty(), action, state);
     Outcome outcome{.state = file_.states.name(state),
                     .action = file_.actions.name(action),
@@ -116,15 +101,10 @@ class Expansion {
 
   /// The sum over o of O(a, t, o) R(a, s, t, o).
   MeanReward mean_reward(Index action, Index state, Index next) {
-    const auto reward_at = [&](Index observation) {
-      const Rational* reward = file_.rewards.find({action, state, next, observation});
-      return reward != nullptr ? *reward : Rational();
-    };
-    if (!file_.rewards.depends_on_observation()) return {reward_at(every)};
-
-    const SparseRow row = file_.observation_rows.row(action, next, file_.observations.size);
-    std::vector<WrittenNumber> written;
-    for (const auto& cell : row) written.push_back(*cell.second);
+    if (!file_.rewards.depends_on_observation())
+      return {file_.rewards.at({action, state, next, every})};
+    const SparseRow row = file_.observation_rows.row(action, next);
+    const std::vector<WrittenNumber> written = numbers_in(row);
     const auto place = [&] {
       const Place line = file_.observation_rows.line(action, next);
       return fmt::format("{}O at {}", line == 0 ? "" : fmt::format("line {}: ", line),
@@ -133,33 +113,30 @@ class Expansion {
     const std::vector<Rational> meant =
         with_context(place, [&] { return repair_row(written, repair_); });
     // A row of O serves many transitions, and counts once.
-    if (counted_rows_.emplace(action, next).second) {
+    if (counted_rows_.emplace(action, next).second)
       source_.builder.earlier_adjustments().record(written, meant);
-    }
     MeanReward mean;
-    for (std::size_t i = 0; const auto& cell : row) {
-      const Rational reward = reward_at(cell.first);
+    for (std::size_t i = 0; const auto& [observation, probability] : row) {
+      const Rational reward = file_.rewards.at({action, state, next, observation});
       mean.meant += meant[i] * reward;
-      mean.excess += (written[i].value - meant[i]) * reward;
-      ++i;
+      mean.excess += (probability->value - meant[i++]) * reward;
     }
     return mean;
   }
 
   const Document& file_;
-  std::set<std::string> terminal_;
-  bool drop_zero_rows_;
-  RowRepair repair_;
-  ModelSource source_;
+  const ReadOptions& options_;
+  std::set<std::string> terminal_{options_.terminal.begin(), options_.terminal.end()};
+  RowRepair repair_ = chosen_repair(RowRepair::cassandra, options_.strict, options_.normalize);
+  ModelSource source_{
+      .discount = file_.discount, .objective = file_.objective, .repair = RowRepair::cassandra};
   std::set<std::pair<Index, Index>> counted_rows_;  // Of O.
 };
 
 }  // namespace
 }  // namespace exactmdp::cassandra
 
-namespace exactmdp {
-
-ModelFile read_cassandra_model(std::istream& in, const ReadOptions& options) {
+exactmdp::ModelFile exactmdp::read_cassandra_model(std::istream& in, const ReadOptions& options) {
   const DefaultFloatEnvironment environment;
   const cassandra::Document document(in);
   ModelFile file = finish_model(cassandra::Expansion(document, options).run(), options);
@@ -168,5 +145,3 @@ ModelFile read_cassandra_model(std::istream& in, const ReadOptions& options) {
     file.notes.emplace_back("this POMDP is read as its underlying MDP, in which the state is seen");
   return file;
 }
-
-}  // namespace exactmdp

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include <csv.h>
-#include <fmt/format.h>
 
 #include "formats/reading.hpp"
 

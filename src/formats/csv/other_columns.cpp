@@ -7,10 +7,8 @@
 #include <unordered_map>
 
 #include <boost/container_hash/hash.hpp>
-#include <fmt/format.h>
 
 #include "exactmdp/number/scalar.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

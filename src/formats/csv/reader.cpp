@@ -4,8 +4,6 @@
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/files.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv/numbers.hpp"
 #include "formats/csv/other_columns.hpp"
 #include "formats/csv/rewards.hpp"
@@ -39,13 +37,12 @@ class CsvModelReader {
       read_file(*options_.reward_file, [this](std::istream& in) { read_rewards(in); });
     if (!options_.columns.empty()) {
       const auto& [role, heading] = *options_.columns.begin();
-      refuse_line(table_.header_line(), "{} names {} for {}, but the headings are {}",
-                  spelt_option("column"), quote(heading), role, quote_all(table_.headings()));
+      table_.refuse_header("{} names {} for {}, but the headings are {}", spelt_option("column"),
+                           quote(heading), role, quote_all(table_.headings()));
     }
     if (!unseen_ignored_.empty())
-      refuse_line(table_.header_line(), "{} names {}, but the headings are {}",
-                  spelt_option("ignore-column"), quote(unseen_ignored_.front()),
-                  quote_all(table_.headings()));
+      table_.refuse_header("{} names {}, but the headings are {}", spelt_option("ignore-column"),
+                           quote(unseen_ignored_.front()), quote_all(table_.headings()));
 
     table_.for_each_row([this](const CsvRow& row, Place line) {
       if (line > added_through_) add_outcome(row, line);
@@ -54,8 +51,7 @@ class CsvModelReader {
     require_no_splitting_column(table_, marks_);
     if (rewards_) {
       with_context([&] { return printable(options_.reward_file->string()); },
-                   [&] { rewards_->require_all_used(options_.terminal); });
-      rewards_->note_missing_rows(source_.notes);
+                   [&] { rewards_->finish(options_.terminal, source_.notes); });
     }
     return std::move(source_);
   }
@@ -63,15 +59,14 @@ class CsvModelReader {
  private:
   void require_one_source_of_rewards() const {
     if (reward_ && options_.reward_file)
-      refuse_line(table_.header_line(), "the column {} holds rewards, and so does {}: keep one",
-                  quote(table_.headings()[*reward_]), spelt_option("reward-file"));
+      table_.refuse_header("the column {} holds rewards, and so does {}: keep one",
+                           quote(table_.headings()[*reward_]), spelt_option("reward-file"));
     const bool asks_for_probability = options_.target && !options_.reward;
     if (reward_ || options_.reward_file || asks_for_probability) return;
-    refuse_line(table_.header_line(),
-                R"(the header has no column "reward"; the headings are {}: say which )"
-                "it is with {}, or give {}",
-                quote_all(table_.headings()), spelt_option("column", "reward=HEADING"),
-                spelt_option("reward-file"));
+    table_.refuse_header(R"(the header has no column "reward"; the headings are {}: say which )"
+                         "it is with {}, or give {}",
+                         quote_all(table_.headings()), spelt_option("column", "reward=HEADING"),
+                         spelt_option("reward-file"));
   }
 
   /// What `1.0` or `1,234` means depends on the other rows. From the first row with such a cell on,

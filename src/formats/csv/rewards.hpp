@@ -2,47 +2,94 @@
 /// Rewards that stand in a table of their own.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cstddef>
 #include <map>
-#include <string>
-#include <vector>
 
+#include "formats/csv/numbers.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 
 /// Rewards by state, by state and action, or by transition, as the table's columns show.
 class RewardTable {
  public:
-  /// Throws InputError if a column is missing, or if two rows are for the same thing.
-  RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions,
-              ModelBuilder& builder);
-
   /// A state, an action and a successor, which is empty where the episode ends.
   using Key = std::array<std::string, 3>;
 
+  /// Throws InputError if a column is missing, or if two rows are for the same thing.
+  RewardTable(CsvTable& table, const ColumnNames& states, const ColumnNames& actions,
+              ModelBuilder& builder)
+      : action_(table.column("action")), next_(table.column("next")) {
+    const std::size_t state = table.required_column("state");
+    const std::size_t reward = table.required_column("reward");
+    if (table.column("probability"))
+      table.refuse_header(
+          "a table of rewards has no probabilities: those belong in the model's table");
+    CsvNumbers marks(table.delimiter());
+    table.for_each_row([&](const CsvRow& row, Place) {
+      table.require_whole(row);
+      marks.observe(row[reward], Grouping::possible);
+    });
+    table.for_each_row([&](const CsvRow& row, Place line) {
+      Key key{name_in_csv_cell(states.meant(row[state]))};
+      if (action_) key[1] = name_in_csv_cell(actions.meant(row[*action_]));
+      if (next_) key[2] = name_in_csv_cell(states.meant(row[*next_]));
+      const auto add_row = [&] {
+        if (row[reward].empty()) refuse("the reward is empty");
+        const NumberId paid = builder.add_number(marks.plain(row[reward], Grouping::possible));
+        const auto [place, added] = rows_.try_emplace(key, Row{paid, line, false});
+        if (!added) refuse("line {} has its reward too", place->second.line);
+      };
+      with_context([&] { return describe(key); }, add_row);
+    });
+    if (rows_.empty()) refuse("there are no rows under the header");
+  }
+
   /// Sets the reward of the outcome that has these names. It stays 0 if no row is for it.
-  void pay(Key key, InternedOutcome& outcome);
+  void pay(Key key, InternedOutcome& outcome) {
+    if (!action_) key[1].clear();
+    if (!next_) key[2].clear();
+    if (const auto place = rows_.find(key); place != rows_.end()) {
+      (next_ ? outcome.reward : outcome.choice_reward) = place->second.reward;
+      place->second.used = true;
+    } else if (!first_missing_ &&
+               outcome.probability != no_reward) {  // That is the number of any 0.
+      first_missing_ = std::move(key);
+    }
+  }
 
   /// Throws InputError on a row that no outcome has used, unless it gives a terminal state 0.
-  void require_all_used(const std::vector<std::string>& terminal) const;
-
   /// Adds a note if some outcome had no row.
-  void note_missing_rows(std::vector<std::string>& notes) const;
+  void finish(const std::vector<std::string>& terminal, std::vector<std::string>& notes) const {
+    for (const auto& [key, row] : rows_) {
+      if (row.used) continue;
+      if (std::ranges::count(terminal, key[0]) == 0)
+        refuse_line(row.line, "{}: the model has no row for it", describe(key));
+      if (row.reward != no_reward)
+        refuse_line(row.line, "{}: a terminal state can have no reward", describe(key));
+    }
+    if (first_missing_)
+      notes.push_back("whatever the reward file leaves out pays 0, such as " +
+                      describe(*first_missing_));
+  }
 
  private:
   struct Row {
-    NumberId reward = no_reward;
-    Place line = 0;
-    bool used = false;
+    NumberId reward;
+    Place line;
+    bool used;
   };
 
-  [[nodiscard]] std::string describe(const Key& key) const;
+  [[nodiscard]] std::string describe(const Key& key) const {
+    return fmt::format("state {}{}{}", quote(key[0]), action_ ? ", action " + quote(key[1]) : "",
+                       next_ ? ", next " + quote(key[2]) : "");
+  }
 
-  bool by_action_;
-  bool by_next_;
+  std::optional<std::size_t> action_;  // These two are columns.
+  std::optional<std::size_t> next_;
   std::map<Key, Row> rows_;  // A key is empty where the table has no column.
   std::optional<Key> first_missing_;
 };

@@ -6,10 +6,8 @@
 #include <utility>
 
 #include <csv.h>
-#include <fmt/format.h>
 
 #include "exactmdp/support/detail/parallel.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 
@@ -152,9 +150,9 @@ std::optional<std::size_t> CsvTable::column(std::string_view role) const {
 std::size_t CsvTable::required_column(std::string_view role) const {
   if (const auto position = column(role)) return *position;
   const bool has_roles = !std::ranges::all_of(roles_, &std::string::empty);
-  refuse_line(header_line_, "{} column {}; the headings are {}: say which it is with {}",
-              has_roles ? "the header has no" : "there is no header with a", quote(role),
-              quote_all(header_), spelt_option("column", std::string(role) + "=HEADING"));
+  refuse_header("{} column {}; the headings are {}: say which it is with {}",
+                has_roles ? "the header has no" : "there is no header with a", quote(role),
+                quote_all(header_), spelt_option("column", std::string(role) + "=HEADING"));
 }
 
 void CsvTable::require_whole(const CsvRow& row) const {

@@ -14,6 +14,7 @@
 
 #include "exactmdp/formats/detail/headings.hpp"
 #include "formats/csv/cells.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 
@@ -46,6 +47,11 @@ class CsvTable {
   [[nodiscard]] std::optional<std::size_t> column(std::string_view role) const;
   /// Throws InputError, with the headings and how to choose among them, if there is no such column.
   [[nodiscard]] std::size_t required_column(std::string_view role) const;
+  /// refuse() at the header's line.
+  template <class... Args>
+  [[noreturn]] void refuse_header(fmt::format_string<Args...> cause, Args&&... args) const {
+    refuse_line(header_line_, cause, std::forward<Args>(args)...);
+  }
   /// Throws InputError if a row lacks a cell that has a role, or if its cells seem to have shifted.
   void require_whole(const CsvRow& row) const;
 

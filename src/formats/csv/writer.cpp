@@ -5,8 +5,6 @@
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
 #include "formats/losses.hpp"
@@ -92,14 +90,10 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
       }
     }
   }
-  std::vector<std::string> notes;
-  note_lost_question(file, "CSV", notes);
+  std::vector<std::string> notes = losses_in({.name = "CSV"}, file);
   note_terminal_states(model, notes);
-  note_lost_labels(file, "CSV", notes);
-  if (!file.model.starts().empty())
+  if (!model.starts().empty())
     notes.push_back("CSV cannot hold the starts: read it with " + spelt_option("start"));
-  note_lost_weights(model, "CSV", notes);
-  note_renamed_reward(file, "reward", notes);
   return notes;
 }
 

@@ -5,9 +5,7 @@
 
 #include <boost/algorithm/string/split.hpp>
 
-#include "exactmdp/formats/detail/drn.hpp"
-#include "exactmdp/formats/detail/model_source.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
+#include "formats/other_tools.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
@@ -44,11 +42,10 @@ void read_section_line(DrnHeader& header, std::string_view section, std::string_
     header.states = parse_count(text, "the number of states");
   } else if (section == "@nr_choices") {
     header.choices = parse_count(text, "the number of choices");
-  } else if (section == "@placeholders" && text.find(':') != std::string_view::npos) {
-    const std::size_t colon = text.find(':');
-    const std::string_view number = trimmed(text.substr(colon + 1));
-    parse_number(number);  // A fault is reported where it stands.
-    header.placeholders[std::string(trimmed(text.substr(0, colon)))] = number;
+  } else if (section == "@placeholders" && text.find(':') != text.npos) {
+    const std::string name(*take_until(text, ':'));
+    parse_number(text);  // A fault is reported where it stands.
+    header.placeholders[name] = text;
   } else {
     refuse("{} belongs to no section of a DRN header, such as @type or @nr_states", quote(text));
   }
@@ -110,10 +107,8 @@ std::string_view without_comment(std::string_view text) {
 
 class DrnReader {
  public:
-  DrnReader(std::istream& in, const ReadOptions& options)
-      : lines_(in, "//"), header_(read_drn_header(lines_)), rows_(source_.builder) {
+  DrnReader(std::istream& in, const ReadOptions& options) : lines_(in, "//"), rows_(options) {
     lines_.next();
-    source_.labels.emplace();
     source_.reward_names =
         name_rewards(header_.reward_line, count_rewards(without_comment(lines_.text())));
     if (!source_.reward_names.empty()) {
@@ -137,18 +132,17 @@ class DrnReader {
     end_state();
     require_claimed("@nr_states", *header_.states, rows_.state());
     require_claimed("@nr_choices", header_.choices.value_or(choices_), choices_);
-    return std::move(source_);
+    return rows_.finish();
   }
 
  private:
   void end_state() {
-    if (state_line_ != 0) rows_.end_state(state_line_);
+    if (state_line_ != 0) at_line(state_line_, [&] { rows_.end_state(state_line_); });
   }
 
   /// What a text such as `$0` stands for. A number stands for itself.
   [[nodiscard]] std::string_view resolved(std::string_view text) const {
-    if (text.starts_with('['))
-      refuse("this is an interval model; only models with numbers are read");
+    if (text.starts_with('[')) refuse(interval_advice);
     if (!text.starts_with('$')) return text;
     const auto place = header_.placeholders.find(text);
     if (place == header_.placeholders.end()) refuse("there is no placeholder {}", quote(text));
@@ -159,18 +153,17 @@ class DrnReader {
   /// As in Storm, those that a short list leaves out are 0.
   NumberId take_rewards(std::string_view& text) {
     if (!text.starts_with('[')) return no_reward;
-    const std::size_t close = text.find(']');
-    if (close == std::string_view::npos) refuse("the list of rewards has no ]");
-    std::string_view list = text.substr(1, close - 1);
-    text = trimmed(text.substr(close + 1));
-    if (trimmed(list).empty()) return no_reward;
+    const std::optional<std::string_view> opened = take_until(text, ']');
+    if (!opened) refuse("the list of rewards has no ]");
+    std::string_view list = opened->substr(1);
+    if (list.empty()) return no_reward;
     if (source_.reward_names.empty()) source_.reward_names.emplace_back();
     const std::size_t count = static_cast<std::size_t>(std::ranges::count(list, ',')) + 1;
     if (count > source_.reward_names.size())
       refuse("there are {} rewards, and @reward_models names {}", count,
              source_.reward_names.size());
     if (!chosen_reward_ || *chosen_reward_ >= count) return no_reward;
-    for (std::size_t i = 0; i < *chosen_reward_; ++i) list.remove_prefix(list.find(',') + 1);
+    for (std::size_t i = 0; i < *chosen_reward_; ++i) take_until(list, ',');
     return source_.builder.add_number(resolved(trimmed(list.substr(0, list.find(',')))));
   }
 
@@ -212,21 +205,20 @@ class DrnReader {
   }
 
   void read_successor(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    if (colon == std::string_view::npos)
-      refuse("{}", quote(text) + R"( is neither a state, an action nor "successor : probability")");
+    const std::optional<std::string_view> next = take_until(text, ':');
+    if (!next)
+      refuse(R"({} is neither a state, an action nor "successor : probability")", quote(text));
     if (rows_.choices() == 0 && header_.type == "DTMC") read_action("");
     if (rows_.choices() == 0) refuse("a successor comes before any action");
-    const NumberId probability =
-        source_.builder.add_number(resolved(trimmed(text.substr(colon + 1))));
-    rows_.add(parse_index(trimmed(text.substr(0, colon)), "the successor", *header_.states),
-              probability, lines_.number());
+    const NumberId probability = source_.builder.add_number(resolved(text));
+    rows_.add({parse_index(*next, "the successor", *header_.states), probability, no_reward,
+               lines_.number()});
   }
 
   TextLines lines_;
-  DrnHeader header_;
-  ModelSource source_;
+  DrnHeader header_ = read_drn_header(lines_);
   PositionalRows rows_;
+  ModelSource& source_ = rows_.source;
   std::optional<std::size_t> chosen_reward_;
   Place state_line_ = 0;
   std::uint64_t choices_ = 0;

@@ -1,13 +1,10 @@
 #include <algorithm>
 #include <ostream>
 
-#include <fmt/format.h>
-
-#include "exactmdp/errors.hpp"
-#include "exactmdp/formats/detail/drn.hpp"
 #include "exactmdp/number/print.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/losses.hpp"
+#include "formats/other_tools.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -22,9 +19,9 @@ bool is_drn_word(std::string_view name) {
 }
 
 /// Each state's labels as they are written, each after a space.
-std::vector<std::string> drn_labels(const ModelFile& file, std::vector<std::string>& notes) {
-  std::vector<std::string> written(file.model.state_count());
-  for (const auto& [label, states] : labels_with_start_and_ends(file)) {
+std::vector<std::string> drn_labels(const Model& model, std::vector<std::string>& notes) {
+  std::vector<std::string> written(model.state_count());
+  for (const auto& [label, states] : labels_with_start_and_ends(model)) {
     const bool quotable = label.find_first_of("\"\r\n") == std::string::npos;
     if (states.empty() || !quotable) {
       notes.push_back(fmt::format("DRN cannot hold the label {}{}", quote(label),
@@ -42,13 +39,10 @@ std::vector<std::string> drn_labels(const ModelFile& file, std::vector<std::stri
 std::vector<std::string> write_drn_model(std::ostream& out, const ModelFile& file) {
   const DefaultFloatEnvironment environment;
   const Model& model = file.model;
-  std::vector<std::string> notes;
-  note_lost_question(file, "DRN", notes);
-  note_lost_names(model, "DRN", is_drn_word, notes);
-  note_unweighted_starts(file.model, "DRN", notes);
-  const std::vector<std::string> labels = drn_labels(file, notes);
   const std::string reward_name = is_drn_word(file.reward_name) ? file.reward_name : "reward";
-  note_renamed_reward(file, reward_name, notes);
+  std::vector<std::string> notes = losses_in(
+      {.name = "DRN", .holds_action_name = is_drn_word, .reward_name = reward_name}, file);
+  const std::vector<std::string> labels = drn_labels(model, notes);
   std::vector<std::string> numbers;
   for (const Rational& number : model.exact_rows().numbers) numbers.push_back(to_fraction(number));
 

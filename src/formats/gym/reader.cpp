@@ -2,13 +2,10 @@
 #include <unordered_set>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "exactmdp/formats/detail/gym.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/json/tree.hpp"
+#include "formats/other_tools.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {

@@ -9,7 +9,6 @@
 #include "exactmdp/formats/detail/model_source.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/json/tree.hpp"
 #include "formats/reading.hpp"
 

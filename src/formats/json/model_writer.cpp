@@ -110,10 +110,7 @@ void write_json_model(std::ostream& out, const Model& model) {
 std::vector<std::string> write_json_model(std::ostream& out, const ModelFile& file) {
   write_stored_rows(out, file.model, file.has_discount ? as_safe_number(file.model.discount()) : "",
                     file.question);
-  std::vector<std::string> notes;
-  note_lost_labels(file, "JSON", notes);
-  note_renamed_reward(file, "reward", notes);
-  return notes;
+  return losses_in({.name = "JSON", .holds_question = true, .holds_start_weights = true}, file);
 }
 
 void write_json_model_line(JsonWriter& json, const Model& model,

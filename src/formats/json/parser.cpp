@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/format.h>
 #include <rapidjson/reader.h>
 
 #include "exactmdp/model/detail/normal_form.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exactmdp/formats/detail/remarks.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -40,6 +41,15 @@ void require_version_1(const JsonValue& root) {
       version->refuse("the version", "1, the only one that this release reads");
     }
   });
+}
+
+std::map<std::string, std::string> read_json_remarks(std::istream& in) {
+  const JsonDocument document(in, {.read_item = [](const JsonValue&, const JsonValue&) {}});
+  std::map<std::string, std::string> remarks;
+  for (const JsonValue& member : document.root().items) {
+    if (member.kind == JsonValue::Kind::string) remarks.emplace(member.key, member.text);
+  }
+  return remarks;
 }
 
 }  // namespace exactmdp

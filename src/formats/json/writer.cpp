@@ -42,24 +42,24 @@ void JsonWriter::value(std::string_view text) {
 }
 
 void JsonWriter::items(std::size_t count,
-                       const std::function<void(JsonWriter&, std::size_t)>& write) {
-  constexpr std::size_t batch = 1 << 16;
-  constexpr std::size_t share = 1 << 12;
+                       const std::function<void(JsonWriter&, std::size_t)>& write,
+                       std::size_t weight) {
+  const std::size_t share = 1 + 4096 / std::max<std::size_t>(weight, 1);
+  const std::size_t batch = 16 * share;
   // Only the very first item has no comma before it.
   std::size_t done = 0;
   while (done < count && (next_ != Next::later_item || count - done < share)) write(*this, done++);
   for (; done < count; done += batch) {
     const std::size_t end = std::min(count, done + batch);
     std::vector<std::string> texts((end - done + share - 1) / share);
+    *out_ << std::exchange(buffer_, {});
     in_parallel(texts.size(), [&](std::size_t index) {
       JsonWriter part = *this;
       part.out_ = nullptr;
-      part.buffer_.clear();
       const std::size_t first = done + index * share;
       for (std::size_t i = first; i < std::min(end, first + share); ++i) write(part, i);
       texts[index] = std::move(part.buffer_);
     });
-    *out_ << std::exchange(buffer_, {});
     for (const std::string& text : texts) *out_ << text;
   }
 }

@@ -4,43 +4,19 @@
 #include <map>
 #include <system_error>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <fmt/format.h>
-
 #include "exactmdp/formats/files.hpp"
-#include "exactmdp/support/detail/wording.hpp"
-#include "formats/positional_rows.hpp"
-#include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
 
-namespace exactmdp {
+namespace exactmdp::prism {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Reads `0="init" 1="deadlock"`, and gives the list of states for each number.
-std::map<std::uint64_t, std::vector<State>*> declare_labels(std::string_view text, Labels& labels) {
-  std::map<std::uint64_t, std::vector<State>*> by_number;
-  while (!text.empty()) {
-    const std::size_t open = text.find("=\"");
-    const std::size_t close = open == std::string_view::npos ? open : text.find('"', open + 2);
-    if (close == std::string_view::npos)
-      refuse(R"(the labels must be declared as PRISM does: 0="init" 1="deadlock" ...)");
-    const std::uint64_t number = parse_count(text.substr(0, open), "a label's number");
-    const std::string name(text.substr(open + 2, close - open - 2));
-    if (!by_number.emplace(number, &labels[name]).second)
-      refuse("label {} is declared twice", number);
-    text = trimmed(text.substr(close + 1));
-  }
-  return by_number;
-}
 
 /// The name in a leading `# Reward structure "name"`, or nothing.
 std::string stated_reward_name(const fs::path& path) {
   std::string name;
   read_file(path, [&](std::istream& in) {
-    for (TextLines lines(in, "#");
-         lines.next_any() && (lines.is_comment() || lines.text().empty());) {
+    for (TextLines lines(in, "#"); lines.next_any() && lines.is_blank_or_comment();) {
       const std::string_view text = lines.text();
       const std::size_t open = text.find('"');
       if (text.find("Reward structure") == std::string_view::npos || open >= text.rfind('"'))
@@ -87,7 +63,7 @@ std::optional<std::uint64_t> structure_number(const fs::path& name, const fs::pa
   return digits.empty() ? 0 : as_count(digits);
 }
 
-void add_reward_file(PrismRewardFiles& files, const fs::path& path) {
+void add_reward_file(RewardFiles& files, const fs::path& path) {
   (unpacked_name(path).extension() == ".srew" ? files.of_states : files.of_transitions) = path;
   const std::string stated = stated_reward_name(path);
   if (stated.empty()) return;
@@ -99,57 +75,13 @@ void add_reward_file(PrismRewardFiles& files, const fs::path& path) {
 
 }  // namespace
 
-PrismCounts parse_prism_counts(std::string_view text) {
-  std::vector<std::uint64_t> counts;
-  const std::string word = boost::to_lower_copy(std::string(text));
-  if (word == "mdp" || word == "dtmc" || word == "ctmc" || word == "ma")
-    refuse("this is Storm's dialect of .tra, which is not read: export DRN from Storm instead");
-  while (!text.empty() && counts.size() <= 4)
-    counts.push_back(parse_count(take_word(text), "a count"));
-  if (counts.size() == 2) return {.states = counts[0], .entries = counts[1]};
-  if (counts.size() == 3) return {.states = counts[0], .choices = counts[1], .entries = counts[2]};
-  throw InputError(counts.size() == 4 ? "four counts mean a POMDP; only MDP and DTMC are read"
-                                      : "the first line must hold two counts, or three for an MDP");
-}
-
-PrismMove take_prism_move(std::string_view& text, const PrismCounts& counts) {
-  const std::uint64_t state = parse_index(take_word(text), "the state", counts.states);
-  const std::uint64_t choice = counts.choices ? parse_count(take_word(text), "the choice") : 0;
-  return {state, choice, parse_index(take_word(text), "the successor", counts.states)};
-}
-
-Labels read_prism_labels(const fs::path& path, const PrismCounts& counts) {
-  Labels labels;
-  read_file(path, [&](std::istream& in) {
-    TextLines lines(in, "#");
-    if (!lines.next()) refuse("no labels are declared");
-    const auto by_number =
-        at_line(lines.number(), [&] { return declare_labels(lines.text(), labels); });
-    while (lines.next()) {
-      at_line(lines.number(), [&] {
-        const std::size_t colon = lines.text().find(':');
-        if (colon == std::string_view::npos) refuse(R"(a line must read "state: label ...")");
-        const auto state =
-            parse_index(trimmed(lines.text().substr(0, colon)), "the state", counts.states);
-        for (std::string_view rest = trimmed(lines.text().substr(colon + 1)); !rest.empty();) {
-          const std::uint64_t number = parse_count(take_word(rest), "a label's number");
-          if (!by_number.contains(number)) refuse("label {} is not declared", number);
-          by_number.at(number)->push_back(static_cast<State>(state));
-        }
-      });
-    }
-  });
-  for (auto& [name, states] : labels) sort_and_merge(states);
-  return labels;
-}
-
-PrismCompanions find_prism_companions(const fs::path& tra) {
+Companions find_companions(const fs::path& tra) {
   if (tra.empty()) return {};
   const fs::path model_name = unpacked_name(tra.filename());
   const std::string stem = model_name.stem().string();
   const Neighbours neighbours = neighbours_of(tra, stem);
-  PrismCompanions companions;
-  std::map<std::uint64_t, PrismRewardFiles> by_number;
+  Companions companions;
+  std::map<std::uint64_t, RewardFiles> by_number;
   for (const auto& [name, forms] : neighbours) {
     if (name == stem + ".lab") {
       companions.labels = forms[0];
@@ -170,4 +102,4 @@ PrismCompanions find_prism_companions(const fs::path& tra) {
   return companions;
 }
 
-}  // namespace exactmdp
+}  // namespace exactmdp::prism

@@ -1,11 +1,9 @@
-#include "formats/umb/index.hpp"
-
-#include <fmt/format.h>
 
 #include "formats/json/tree.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_lines.hpp"
+#include "formats/umb/contents.hpp"
 
 namespace exactmdp::umb {
 namespace {

@@ -29,8 +29,10 @@ class JsonWriter {
   JsonWriter& key(std::string_view name);
 
   /// Calls `write(json, i)` for each i below `count`, on all threads. Each call writes any number of
-  /// items or members to the writer that it is given, and they appear here in order.
-  void items(std::size_t count, const std::function<void(JsonWriter&, std::size_t)>& write);
+  /// items or members to the writer that it is given, and they appear here in order. A call is as much
+  /// work as writing `weight` short items.
+  void items(std::size_t count, const std::function<void(JsonWriter&, std::size_t)>& write,
+             std::size_t weight = 1);
 
   void value(std::string_view text);
   void value(std::unsigned_integral auto x) {
