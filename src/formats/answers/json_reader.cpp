@@ -29,59 +29,44 @@ std::vector<WeightedAction> actions_of_entry(const JsonValue& entry) {
   return actions;
 }
 
-/// An answer's members that are not null, with the part that each holds.
-class Members {
- public:
-  Members(const JsonValue& root, Criterion criterion) {
-    std::vector<std::string> keys;
-    for (const JsonValue& member : root.items) {
-      if (member.kind == JsonValue::Kind::null || member.key == "version") continue;
-      members_.push_back(&member);
-      keys.emplace_back(member.key);
-    }
-    Roles roles = answer_key_roles();
-    if (criterion == Criterion::average) {
-      std::ranges::find(roles, "values", &Role::name)->headings.emplace_back("gain");
-    }
-    for (const char* bound : {"error_bound", "policy_loss_bound"})
-      roles.push_back({bound, {folded(bound)}});
-    parts_ = assign_roles(roles, keys, "keys");
-  }
-
-  [[nodiscard]] const JsonValue* part(std::string_view name) const {
-    const auto place = std::ranges::find(parts_, name);
-    return place == parts_.end() ? nullptr : members_[place - parts_.begin()];
-  }
-
-  [[nodiscard]] std::vector<std::string> keys_besides(
-      const std::vector<const JsonValue*>& judged) const {
-    std::vector<std::string> keys;
-    for (const JsonValue* member : members_) {
-      if (std::ranges::count(judged, member) == 0) keys.emplace_back(member->key);
-    }
-    return keys;
-  }
-
-  /// Other keys may carry a solver's own remarks. But a table under one of them may be the missing
-  /// part misspelt, and an answer must not pass because half of it was skipped.
-  void refuse_misspelt_part() const {
-    for (const JsonValue* member : members_) {
-      const std::string_view key = member->key;
-      const bool known = role_headed(answer_key_roles(), key) != nullptr ||
-                         member == part("values") || key == "greedy_actions" || key == "bias" ||
-                         key == "certificate";
-      if (known || !(member->is_container() || is_table_as_text(*member))) continue;
-      refuse_line(
-          member->line,
-          R"(unknown key {}; an answer has "values", "policy" or both, and may have "q_values")",
-          quote(key));
-    }
-  }
-
- private:
-  std::vector<const JsonValue*> members_;
-  std::vector<std::string> parts_;
+/// A member that is not null, with the name of the part that it holds.
+struct AnswerMember {
+  const JsonValue* value;
+  std::string part;
+  bool is_judged = false;
 };
+
+std::vector<AnswerMember> members_of(const JsonValue& root, Criterion criterion) {
+  Roles roles = answer_key_roles();
+  if (criterion == Criterion::average)
+    std::ranges::find(roles, "values", &Role::name)->headings.emplace_back("gain");
+  for (const char* bound : {"error_bound", "policy_loss_bound"})
+    roles.push_back({bound, {folded(bound)}});
+  std::vector<AnswerMember> members;
+  std::vector<std::string> keys;
+  for (const JsonValue& member : root.items) {
+    if (member.kind == JsonValue::Kind::null || member.key == "version") continue;
+    members.push_back({&member});
+    keys.emplace_back(member.key);
+  }
+  for (std::size_t i = 0; const std::string& part : assign_roles(roles, keys, "keys"))
+    members[i++].part = part;
+  return members;
+}
+
+/// Other keys may carry a solver's own remarks. But a table under one of them may be the missing
+/// part misspelt, and an answer must not pass because half of it was skipped.
+void refuse_misspelt_part(const AnswerMember& member) {
+  const JsonValue& value = *member.value;
+  const bool known = role_headed(answer_key_roles(), value.key) != nullptr ||
+                     member.part == "values" || value.key == "greedy_actions" ||
+                     value.key == "bias" || value.key == "certificate";
+  if (known || !(value.is_container() || is_table_as_text(value))) return;
+  refuse_line(
+      value.line,
+      R"(unknown key {}; an answer has "values", "policy" or both, and may have "q_values")",
+      quote(value.key));
+}
 
 AnswerNumber value_of_entry(const JsonValue& entry) {
   return parse_answer_number(text_or_nan(entry, "a value"));
@@ -147,34 +132,37 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   if (root.kind != JsonValue::Kind::object)
     root.refuse("an answer", R"(an object such as {"values": [...], "policy": [...]})");
   require_version_1(root);
-  const Members members(root, options.question.criterion);
-  const auto part = [&](AnswerParts id, std::string_view key) {
-    return options.parts == AnswerParts::given || options.parts == id ? members.part(key) : nullptr;
+  std::vector<AnswerMember> members = members_of(root, options.question.criterion);
+  const bool reads_all = options.parts == AnswerParts::given;
+  const auto part = [&](AnswerParts id, std::string_view name) -> const JsonValue* {
+    const auto member = std::ranges::find(members, name, &AnswerMember::part);
+    if (member == members.end() || !(reads_all || options.parts == id)) return nullptr;
+    member->is_judged = true;
+    return member->value;
   };
   const JsonValue* values = part(AnswerParts::values, "values");
   const JsonValue* policy = part(AnswerParts::policy, "policy");
   const JsonValue* policies = part(AnswerParts::policy, "policies");
   const JsonValue* q_values = part(AnswerParts::q_values, "q_values");
-  std::vector<const JsonValue*> judged{values, policy, policies, q_values};
-  const bool is_empty = std::ranges::count(judged, nullptr) == std::ssize(judged);
-  const bool lacks_a_part = values == nullptr || (policy == nullptr && policies == nullptr);
-  if (is_empty || (options.parts == AnswerParts::given && lacks_a_part))
-    members.refuse_misspelt_part();
-  if (is_empty && options.parts == AnswerParts::given)
-    refuse(R"(there are neither "values" nor a "policy" nor "q_values")");
-
-  // A bound is a claim about a part, and is judged only with that part.
   const bool has_policy = policy != nullptr || policies != nullptr;
+  const bool is_empty = std::ranges::none_of(members, &AnswerMember::is_judged);
+  if (is_empty || (reads_all && (values == nullptr || !has_policy)))
+    std::ranges::for_each(members, refuse_misspelt_part);
+  if (is_empty && reads_all) refuse(R"(there are neither "values" nor a "policy" nor "q_values")");
+  // A bound is a claim about a part, and is judged only with that part.
   const JsonValue* error_bound = values ? part(AnswerParts::bounds, "error_bound") : nullptr;
   const JsonValue* loss_bound =
       has_policy ? part(AnswerParts::bounds, "policy_loss_bound") : nullptr;
-  judged.insert(judged.end(), {error_bound, loss_bound});
+  std::vector<std::string> unjudged;
+  for (const AnswerMember& member : members) {
+    if (!member.is_judged) unjudged.emplace_back(member.value->key);
+  }
 
   AnswerBuilder answer(model, options);
   for (const JsonValue* table : {values, policy, q_values}) {
     if (table != nullptr && table->kind == JsonValue::Kind::array) answer.note_state_order();
   }
-  answer.note_unjudged("keys", members.keys_besides(judged));
+  answer.note_unjudged("keys", unjudged);
   if (values != nullptr) read_values(*values, answer);
   if (policy != nullptr) {
     answer.expect_policy();

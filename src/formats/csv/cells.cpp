@@ -1,6 +1,7 @@
 #include "formats/csv/cells.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -20,117 +21,121 @@ Place count_line_ends(std::string_view text) {
   return count;
 }
 
-/// Fills a block from libcsv's parser.
-class CellSplitter {
+/// Fills blocks from libcsv's parser.
+class BlockFiller {
  public:
-  CellSplitter(std::string_view lines, char delimiter)
-      : lines_(lines), delimiter_(delimiter), has_quotes_(lines.find('"') != std::string::npos) {
+  BlockFiller(char delimiter, Place first_line) : line_(first_line) {
     csv_init(&parser_, strict);
     csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
     csv_set_blk_size(&parser_, 1 << 16);  // It grows a cell's buffer in steps of this size.
-    block_.text.reserve(lines.size());
   }
-  ~CellSplitter() { csv_free(&parser_); }
-  CellSplitter(const CellSplitter&) = delete;
-  CellSplitter& operator=(const CellSplitter&) = delete;
+  ~BlockFiller() { csv_free(&parser_); }
+  BlockFiller(const BlockFiller&) = delete;
+  BlockFiller& operator=(const BlockFiller&) = delete;
 
-  CsvBlock split() && {
-    std::string_view rest = lines_;
-    feed(rest, rest.size());
-    // TSV is often written with no quoting, so there a quote inside an unquoted cell is text.
-    while (delimiter_ == '\t' && rest.starts_with('"') && parser_.quoted == 0) {
-      csv_set_opts(&parser_, strict & ~CSV_STRICT);
-      feed(rest, 1);
-      csv_set_opts(&parser_, strict);
-      feed(rest, rest.size());
-    }
-    if (!rest.empty()) {
-      fail(count_line_ends(lines_.substr(0, lines_.size() - rest.size())),
-           "a quote is out of place; inside a quoted cell, write it twice");
-    } else if (csv_fini(&parser_, on_cell, on_row, this) != 0) {
-      block_.unfinished = lines_;
-      for (Place line = 0; line < block_.line_count; ++line) take_csv_line(block_.unfinished);
-    }
-    if (out_of_memory_ || csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
-    if (too_wide_at_) {
-      fail(*too_wide_at_, fmt::format("the row has more cells than the limit of {}", max_columns));
-    }
-    return std::move(block_);
+  CsvBlock split(std::string_view piece, bool is_last) {
+    block_.text.reserve(block_.text.size() + piece.size());
+    guard([&] { parse(piece, is_last); });
+    // The cells of the open row start the next block.
+    const std::uint32_t start = block_.bounds[row_start_];
+    CsvBlock next{.text = block_.text.substr(start)};
+    for (const std::uint32_t bound : std::span(block_.bounds).subspan(row_start_ + 1))
+      next.bounds.push_back(bound - start);
+    row_start_ = 0;
+    block_.is_last = is_last || block_.fault;
+    return std::exchange(block_, std::move(next));
   }
 
  private:
   // With the last option, every line end outside quotes ends a row, and so can be counted.
   static constexpr unsigned char strict = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
 
+  void parse(std::string_view piece, bool is_last) {
+    has_quotes_ = has_quotes_ || piece.find('"') != piece.npos;
+    may_be_unreadable_ = may_be_unreadable_ || !is_utf8(piece);
+    open_bytes_ += piece.size();
+    feed(piece, piece.size());
+    // TSV is often written with no quoting, so there a quote inside an unquoted cell is text.
+    while (csv_get_delim(&parser_) == '\t' && piece.starts_with('"') && parser_.quoted == 0) {
+      csv_set_opts(&parser_, strict & ~CSV_STRICT);
+      feed(piece, 1);
+      csv_set_opts(&parser_, strict);
+      feed(piece, piece.size());
+    }
+    if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
+    if (!piece.empty()) {
+      const std::string_view cell(reinterpret_cast<char*>(parser_.entry_buf), parser_.entry_pos);
+      refuse_line(line_ + lines_in_cells_ + count_line_ends(cell),
+                  "a quote is out of place; inside a quoted cell, write it twice");
+    }
+    if (is_last && csv_fini(&parser_, on_cell, on_row, this) != 0)
+      refuse_line(line_, "a quote is never closed");
+    if (open_bytes_ > max_line_length)
+      refuse_line(line_, "the row is longer than the limit of {} bytes, or a quote is never closed",
+                  max_line_length);
+  }
+
   /// Takes so many bytes off the text, or those before the first quote that is out of place.
   void feed(std::string_view& text, std::size_t count) {
     text.remove_prefix(csv_parse(&parser_, text.data(), count, on_cell, on_row, this));
   }
 
-  void fail(Place line, std::string cause) { block_.fault = {line, std::move(cause)}; }
-
   [[nodiscard]] std::size_t open_cells() const { return block_.bounds.size() - 1 - row_start_; }
 
   void add_cell(std::string_view cell) {
-    if (open_cells() == max_columns && !too_wide_at_) too_wide_at_ = block_.line_count;
-    if (too_wide_at_) return;
+    if (open_cells() == max_columns)
+      refuse_line(line_, "the row has more cells than the limit of {}", max_columns);
+    if (may_be_unreadable_ && !is_utf8(cell)) refuse_line(line_ + lines_in_cells_, not_utf8_advice);
     block_.text += cell;
     block_.bounds.push_back(static_cast<std::uint32_t>(block_.text.size()));
     if (has_quotes_) lines_in_cells_ += count_line_ends(cell);
   }
 
   void end_row(int terminator) {
-    if (too_wide_at_) return;
     const bool ends_crlf = std::exchange(terminator_, terminator) == '\r' && terminator == '\n';
     if (ends_crlf && open_cells() == 0) return;
     if (block_.bounds.back() == block_.bounds[row_start_]) {
       block_.bounds.resize(row_start_ + 1);
     } else {
       row_start_ = static_cast<std::uint32_t>(block_.bounds.size() - 1);
-      block_.row_ends.push_back({row_start_, static_cast<std::uint32_t>(block_.line_count)});
+      block_.row_ends.push_back({row_start_, line_});
     }
-    block_.line_count += 1 + std::exchange(lines_in_cells_, 0);
+    line_ += 1 + std::exchange(lines_in_cells_, 0);
+    open_bytes_ = 0;
   }
 
-  /// No exception may pass through the C library.
-  static void guard(void* self, const auto& body) {
-    CellSplitter& splitter = *static_cast<CellSplitter*>(self);
+  /// No exception may pass through the C library, so the first is kept, and ends the splitting.
+  void guard(const auto& body) {
     try {
-      body(splitter);
-    } catch (const std::bad_alloc&) {
-      splitter.out_of_memory_ = true;
+      if (!block_.fault) body();
+    } catch (...) {
+      if (!block_.fault) block_.fault = std::current_exception();
     }
   }
-  static void on_cell(void* text, std::size_t size, void* self) {
-    guard(self, [&](CellSplitter& it) { it.add_cell({static_cast<const char*>(text), size}); });
+  static void on_cell(void* text, std::size_t size, void* filler) {
+    BlockFiller& self = *static_cast<BlockFiller*>(filler);
+    self.guard([&] { self.add_cell({static_cast<const char*>(text), size}); });
   }
-  static void on_row(int terminator, void* self) {
-    guard(self, [&](CellSplitter& it) { it.end_row(terminator); });
+  static void on_row(int terminator, void* filler) {
+    BlockFiller& self = *static_cast<BlockFiller*>(filler);
+    self.guard([&] { self.end_row(terminator); });
   }
 
-  std::string_view lines_;
-  char delimiter_;
-  bool has_quotes_;
   csv_parser parser_{};
   CsvBlock block_;
-  std::uint32_t row_start_ = 0;  // Of the open row, in the block's bounds.
-  Place lines_in_cells_ = 0;     // Of the open row.
+  bool has_quotes_ = false;  // These two spare most files a look at each cell.
+  bool may_be_unreadable_ = false;
+  Place line_;  // These four are of the open row.
+  Place lines_in_cells_ = 0;
+  std::uint32_t row_start_ = 0;  // In the block's bounds.
+  std::size_t open_bytes_ = 0;   // Of the pieces after the one in which it starts.
   int terminator_ = 0;           // Of the latest row.
-  std::optional<Place> too_wide_at_;
-  bool out_of_memory_ = false;
 };
 
 }  // namespace
 
-CsvBlock split_cells(std::string_view lines, char delimiter) {
-  if (is_utf8(lines)) return CellSplitter(lines, delimiter).split();
-  std::size_t sound = 0;
-  for (std::string_view rest = lines; is_utf8(take_csv_line(rest));)
-    sound = lines.size() - rest.size();
-  CsvBlock block = CellSplitter(lines.substr(0, sound), delimiter).split();
-  if (!block.fault)
-    block.fault = {count_line_ends(lines.substr(0, sound)), std::string(not_utf8_advice)};
-  return block;
+CellSplitter cell_splitter(char delimiter, Place first_line) {
+  return std::bind_front(&BlockFiller::split, std::make_shared<BlockFiller>(delimiter, first_line));
 }
 
 std::string_view take_csv_line(std::string_view& text) {

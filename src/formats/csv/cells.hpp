@@ -4,7 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <exception>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,25 +36,18 @@ class CsvRow {
   std::span<const std::uint32_t> bounds_;
 };
 
-/// The rows of some whole lines of a table, except those whose cells are all empty.
-/// Lines count from 0.
+/// Some rows of a table, except those whose cells are all empty.
 struct CsvBlock {
   struct RowEnd {
     std::uint32_t bound;  ///< The position in `bounds` of the end of its last cell.
-    std::uint32_t line;   ///< The one on which the row starts.
-  };
-  struct Stoppage {
-    Place line;
-    std::string cause;
+    Place line;           ///< The one on which the row starts.
   };
 
   std::string text;  ///< The cells, one after the other.
   std::vector<std::uint32_t> bounds{0};
   std::vector<RowEnd> row_ends;
-  Place line_count = 0;  ///< Of the rows that have ended.
-  /// The lines of a last row whose quote is still open, as a view of what was split.
-  std::string_view unfinished;
-  std::optional<Stoppage> fault;  ///< What stopped the splitting after these rows.
+  bool is_last = false;
+  std::exception_ptr fault;  ///< What stopped the splitting after these rows.
 
   [[nodiscard]] CsvRow row(std::size_t index) const {
     const std::uint32_t first = index == 0 ? 0 : row_ends[index - 1].bound;
@@ -61,8 +55,9 @@ struct CsvBlock {
   }
 };
 
-/// Splits lines of less than 4 GiB in all.
-CsvBlock split_cells(std::string_view lines, char delimiter);
+/// Takes a file's next piece, which may end anywhere, and gives the rows that end in it.
+using CellSplitter = std::function<CsvBlock(std::string_view piece, bool is_last)>;
+CellSplitter cell_splitter(char delimiter, Place first_line);
 
 /// Takes a line off a text, with its LF, CRLF or CR.
 std::string_view take_csv_line(std::string_view& text);

@@ -1,7 +1,7 @@
 #include "formats/csv/table.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <istream>
 #include <numeric>
 #include <utility>
 
@@ -16,39 +16,11 @@ namespace {
 
 /// The cells of a line on its own, or none if it is not well formed.
 std::vector<std::string> cells_of_line(std::string_view line, char delimiter) {
-  const CsvBlock block = split_cells(line, delimiter);
+  const CsvBlock block = cell_splitter(delimiter, 1)(line, true);
   std::vector<std::string> cells;
   for (std::size_t i = 0; !block.row_ends.empty() && i < block.row(0).size(); ++i)
     cells.emplace_back(block.row(0)[i]);
   return cells;
-}
-
-/// The length of a text up to the end of the line in which a position lies.
-std::size_t through_line_at(std::string_view text, std::size_t position) {
-  std::string_view rest = text.substr(std::min(position, text.size()));
-  take_csv_line(rest);
-  return text.size() - rest.size();
-}
-
-/// Splits whole lines on all threads, of which one first calls `meanwhile`.
-std::vector<CsvBlock> split_in_parallel(std::string_view lines, char delimiter,
-                                        const std::function<void()>& meanwhile) {
-  constexpr std::size_t share = 1 << 18;
-  std::vector<std::string_view> parts;
-  for (std::string_view rest = lines; !rest.empty(); rest.remove_prefix(parts.back().size()))
-    parts.push_back(rest.substr(0, through_line_at(rest, share)));
-  std::vector<CsvBlock> blocks(parts.size());
-  in_parallel(parts.size() + 1, [&](std::size_t task) {
-    if (task == 0) return meanwhile();
-    blocks[task - 1] = split_cells(parts[task - 1], delimiter);
-  });
-  // If a part ends within a quoted cell, the later ones were split wrongly.
-  for (std::size_t i = 0; i + 1 < blocks.size(); ++i) {
-    if (blocks[i].unfinished.empty()) continue;
-    blocks.resize(i + 2);
-    blocks.back() = split_cells({blocks[i].unfinished.begin(), lines.end()}, delimiter);
-  }
-  return blocks;
 }
 
 /// How much a line looks like a header. A single letter counts half, since it is often a name.
@@ -79,9 +51,11 @@ bool is_guarded_float(std::string_view text) {
 
 CsvTable::CsvTable(std::istream& in, const Roles& roles, std::span<const std::string> ignored)
     : in_(in) {
-  read_text();
-  if (text_.find('\0') != std::string::npos) refuse(not_utf8_advice);
+  rest_ = read_some(in_, {text_.get(), text_size});
+  if (rest_.find('\0') != rest_.npos) refuse(not_utf8_advice);
   find_header(roles);
+  split_ = cell_splitter(delimiter_, header_line_);
+  blocks_.push_back(split_next_piece());
   std::vector<std::string> heeded = header_;
   for (std::size_t i = 0; i < header_.size(); ++i) {
     if (!header_[i].empty()) width_ = i + 1;
@@ -94,28 +68,15 @@ CsvTable::CsvTable(std::istream& in, const Roles& roles, std::span<const std::st
   }
 }
 
-/// Reads at least as much as is left over, so that a long row is split only a few times.
-void CsvTable::read_text() {
-  const std::size_t left = text_.size();
-  constexpr std::size_t step = 1 << 16;
-  const std::size_t wanted = left + std::max<std::size_t>(left, 4 << 20);
-  for (std::size_t size = left; !at_end_ && size < wanted; size = text_.size()) {
-    text_.resize(size + step);
-    text_.resize(size + read_some(in_, std::span(text_).subspan(size)).size());
-    at_end_ = text_.size() < size + step;
-  }
-}
-
 /// Also drops the text above the header.
 void CsvTable::find_header(const Roles& roles) {
-  std::string_view rest = text_;
+  std::string_view rest = rest_;
   if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
-  std::size_t header_start = 0;
   std::optional<Place> unreadable;
   std::size_t best = 0;
   for (Place number = 1; !rest.empty() && number <= max_title_lines + 1 && best < 2 * roles.size();
        ++number) {
-    const std::size_t start = text_.size() - rest.size();
+    const std::string_view from_here = rest;
     const std::string_view line = take_csv_line(rest);
     for (const char delimiter : {',', ';', '\t', '|'}) {
       std::vector<std::string> cells = cells_of_line(line, delimiter);
@@ -123,7 +84,7 @@ void CsvTable::find_header(const Roles& roles) {
       const bool is_better = score > best || (best == 0 && cells.size() > header_.size());
       if (!is_better) continue;
       best = score;
-      header_start = start;
+      rest_ = from_here;
       header_line_ = number;
       delimiter_ = delimiter;
       header_ = std::move(cells);
@@ -132,7 +93,6 @@ void CsvTable::find_header(const Roles& roles) {
   }
   if (best == 0 && unreadable) refuse_line(*unreadable, not_utf8_advice);
   if (header_.empty()) refuse("there is no header");
-  text_.erase(0, header_start);
 }
 
 bool CsvTable::is_unheaded(std::size_t column) const {
@@ -167,27 +127,10 @@ void CsvTable::require_whole(const CsvRow& row) const {
          header_.size(), quote(std::string(1, delimiter_)));
 }
 
-/// Adds the blocks of some more of the file.
-void CsvTable::read_blocks(const std::function<void()>& meanwhile) {
-  if (!blocks_.empty()) read_text();
-  const std::string_view text = text_;
-  // The last byte may be half of a CRLF.
-  const std::size_t last = at_end_ ? text.size() : text.find_last_of("\r\n", text.size() - 2);
-  std::size_t done = last == std::string::npos ? 0 : through_line_at(text, last);
-  std::vector<CsvBlock> blocks = split_in_parallel(text.substr(0, done), delimiter_, meanwhile);
-  if (blocks.empty()) blocks.emplace_back();
-  CsvBlock& latest = blocks.back();
-  done -= latest.unfinished.size();
-  if (!latest.fault && at_end_ && done < text.size())
-    latest.fault = {latest.line_count, "a quote is never closed"};
-  if (!latest.fault && text.size() - done > max_line_length) {
-    latest.fault = {latest.line_count,
-                    fmt::format("the row is longer than the limit of {} bytes, or a quote is "
-                                "never closed",
-                                max_line_length)};
-  }
-  std::ranges::move(blocks, std::back_inserter(blocks_));
-  text_.erase(0, done);
+CsvBlock CsvTable::split_next_piece() {
+  const std::string_view piece = rest_.substr(0, text_size / 8);
+  rest_.remove_prefix(piece.size());
+  return split_(piece, rest_.empty() && !in_);
 }
 
 bool CsvTable::is_header(const CsvRow& row) const {
@@ -198,10 +141,10 @@ bool CsvTable::is_header(const CsvRow& row) const {
   return true;
 }
 
-void CsvTable::read_rows(const CsvBlock& block, Place first_line, const RowReader& read) const {
+void CsvTable::read_rows(const CsvBlock& block, const RowReader& read) const {
   for (std::size_t index = 0; index < block.row_ends.size(); ++index) {
     const CsvRow row = block.row(index);
-    const Place line = first_line + block.row_ends[index].line;
+    const Place line = block.row_ends[index].line;
     if (is_header(row)) continue;
     for (std::size_t i = width_; i < row.size(); ++i) {
       if (row[i].empty()) continue;
@@ -210,25 +153,21 @@ void CsvTable::read_rows(const CsvBlock& block, Place first_line, const RowReade
     }
     at_line(line, [&] { read(row, line); });
   }
-  if (block.fault) refuse_line(first_line + block.fault->line, "{}", block.fault->cause);
+  if (block.fault) std::rethrow_exception(block.fault);
 }
 
 void CsvTable::for_each_row(const RowReader& read) {
-  Place line = header_line_;
-  std::size_t position = 0;
-  const auto catch_up = [&] {
-    for (; position < blocks_.size(); ++position) {
-      CsvBlock& block = blocks_[position];
-      read_rows(block, line, read);
-      const bool is_needed =
-          !block.row_ends.empty() && line + block.row_ends.back().line > forgotten_;
-      if (!is_needed) std::exchange(block, {.line_count = block.line_count});
-      line += block.line_count;
-    }
-  };
-  while (!(at_end_ && text_.empty()) && (blocks_.empty() || !blocks_.back().fault))
-    read_blocks(catch_up);
-  catch_up();
+  for (std::size_t index = 0; index < blocks_.size(); ++index) {
+    CsvBlock& block = blocks_[index];
+    // On the first pass, another thread splits the next block meanwhile.
+    const bool splits = index + 1 == blocks_.size() && !block.is_last;
+    if (splits && rest_.empty()) rest_ = read_some(in_, {text_.get(), text_size});
+    in_parallel(splits ? 2 : 1, [&](std::size_t task) {
+      task == 0 ? read_rows(block, read) : blocks_.push_back(split_next_piece());
+    });
+    if (block.row_ends.empty() || block.row_ends.back().line <= forgotten_)
+      std::exchange(block, {.is_last = block.is_last});
+  }
 }
 
 std::string csv_cell_of_name(const std::string& name, bool looks_like_integer) {

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <iosfwd>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -63,15 +64,16 @@ class CsvTable {
   void forget_through(Place line) { forgotten_ = line; }
 
  private:
-  void read_text();
   void find_header(const Roles& roles);
-  void read_blocks(const std::function<void()>& meanwhile);
-  void read_rows(const CsvBlock& block, Place first_line, const RowReader& read) const;
+  CsvBlock split_next_piece();
+  void read_rows(const CsvBlock& block, const RowReader& read) const;
   [[nodiscard]] bool is_header(const CsvRow& row) const;
 
   std::istream& in_;
-  std::string text_;  // What has been read and is in no block yet.
-  bool at_end_ = false;
+  static constexpr std::size_t text_size = 4 << 20;
+  std::unique_ptr<char[]> text_ = std::make_unique_for_overwrite<char[]>(text_size);
+  std::string_view rest_;  // What has been read and is in no block yet.
+  CellSplitter split_;
   std::deque<CsvBlock> blocks_;  // From the header on.
   Place forgotten_ = 0;
   Place header_line_ = 0;
