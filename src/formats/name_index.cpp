@@ -37,9 +37,8 @@ std::optional<State> NameIndex::find_state(std::string_view name) const {
     const auto place = states_.find(name);
     return place == states_.end() ? std::nullopt : std::optional(place->second);
   }
-  const auto position = as_count(name);
-  if (!position || *position >= model_.visible_state_count() || (name[0] == '0' && name.size() > 1))
-    return std::nullopt;
+  const auto position = as_numeral(name);
+  if (!position || *position >= model_.visible_state_count()) return std::nullopt;
   return static_cast<State>(*position);
 }
 

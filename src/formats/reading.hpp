@@ -81,6 +81,11 @@ inline std::optional<std::uint64_t> as_count(std::string_view text) {
   return status == std::errc{} && end == text.end() ? std::optional(count) : std::nullopt;
 }
 
+/// The same if the text has no leading zero, and so is the name of a numbered state.
+inline std::optional<std::uint64_t> as_numeral(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' ? std::nullopt : as_count(text);
+}
+
 /// Remembers the builder's numbers for the names or the bytes that a file repeats.
 class TextCache {
  public:

@@ -53,5 +53,19 @@ TEST(Blocks, ACsvRowMayLieAcrossTwo) {
   }
 }
 
+TEST(Blocks, AFaultInALaterOneNamesItsLine) {
+  std::string text = "state,note\n";
+  for (int row = 0; row < 300'000; ++row) text += "\u20ac\u20ac\u20ac,\"a\nb\"\n";
+  for (const auto& [last_row, message] :
+       {std::pair("x,\xff\n", "line 600002: the file is not UTF-8"),
+        std::pair("x,\"a\nb\"c\n", "line 600003: a quote is out of place"),
+        std::pair("x,\"a\nb\n", "line 600002: a quote is never closed")}) {
+    std::istringstream in(text + last_row);
+    CsvTable table(in, transition_roles());
+    EXPECT_THAT(refusal([&] { table.for_each_row([](const CsvRow&, Place) {}); }),
+                ::testing::StartsWith(message));
+  }
+}
+
 }  // namespace
 }  // namespace exactmdp::test

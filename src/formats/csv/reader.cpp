@@ -122,7 +122,7 @@ class CsvModelReader {
 
   NameId intern_state(std::string_view cell, Place line) {
     // Digits mean themselves.
-    if (const auto number = as_count(cell); number && (cell.size() == 1 || cell[0] != '0'))
+    if (const auto number = as_numeral(cell))
       return source_.builder.intern_numbered_state(*number, line);
     return state_ids_.look_up(cell,
                               [&] { return source_.builder.intern_state(state_in(cell), line); });

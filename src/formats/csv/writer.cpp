@@ -13,15 +13,9 @@
 namespace exactmdp {
 namespace {
 
-/// The options that make the terminal states terminal again.
-void note_terminal_states(const Model& model, std::vector<std::string>& notes) {
-  std::vector<bool> mentioned(model.state_count());
-  for (const State state : model.visible_states()) {
-    if (model.is_terminal(state)) continue;
-    for (const Choice choice : model.choices(state)) {
-      for (const Entry& entry : model.exact_rows().row(choice)) mentioned[entry.next] = true;
-    }
-  }
+/// The options that make the terminal states terminal again, if they are mentioned as successors.
+void note_terminal_states(const Model& model, const std::vector<bool>& mentioned,
+                          std::vector<std::string>& notes) {
   std::vector<std::string> kept;
   std::vector<std::string> lost;
   for (const State state : model.visible_states()) {
@@ -77,6 +71,7 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
   for (const Rational& number : model.exact_rows().numbers)
     numbers.push_back(to_plain_text(number));
 
+  std::vector<bool> mentioned(model.state_count());
   for (const Role& role : transition_roles())
     out << role.name << (&role == &transition_roles().back() ? '\n' : delimiter);
   for (const State state : model.visible_states()) {
@@ -84,6 +79,7 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
     for (const Choice choice : model.choices(state)) {
       const std::string action = nonempty_name_cell(model.action_name(choice), action_names);
       for (const auto [next, probability] : model.exact_rows().row(choice)) {
+        mentioned[next] = true;
         out << states[state] << delimiter << action << delimiter << states[next] << delimiter
             << numbers[probability] << delimiter << numbers[model.exact_rows().rewards[choice]]
             << '\n';
@@ -91,7 +87,7 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
     }
   }
   std::vector<std::string> notes = losses_in({.name = "CSV"}, file);
-  note_terminal_states(model, notes);
+  note_terminal_states(model, mentioned, notes);
   if (!model.starts().empty())
     notes.push_back("CSV cannot hold the starts: read it with " + spelt_option("start"));
   return notes;

@@ -1,12 +1,11 @@
-#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/number/print.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/losses.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -14,9 +13,7 @@ namespace {
 /// A state's or an action's name: a JSON integer if it is a small one, otherwise a string.
 std::string json_name(std::string_view name) {
   constexpr std::size_t most_digits = 15;  // Programs that hold numbers as doubles keep so many.
-  const bool is_integer = !name.empty() && name.size() <= most_digits &&
-                          (name == "0" || name.front() != '0') &&
-                          std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; });
+  const bool is_integer = name.size() <= most_digits && as_numeral(name);
   return is_integer ? std::string(name) : json_string(name);
 }
 
