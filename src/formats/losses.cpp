@@ -7,6 +7,27 @@
 #include "formats/reading.hpp"
 
 namespace exactmdp {
+namespace {
+
+/// Calls `lose` on each thing that a format with numbered states and no terminal ones cannot hold.
+void lose_names(const FormatAbilities& format, const Model& model, const auto& lose) {
+  const ModelShape& shape = model.shape();
+  if (!shape.state_names.empty())
+    lose("the states' names: they are numbered from 0 in their order");
+  if (std::ranges::count(shape.terminal, true) > 0) {
+    const std::string end =
+        fmt::format(", and ended episodes go to a new one, {}", model.visible_state_count());
+    lose("terminal states: they become absorbing states that pay 0" +
+         (shape.has_end_state ? end : ""));
+  }
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    const std::string& name = model.action_name(choice);
+    if (!format.holds_action_name(name) && !model.is_terminal(model.state_of(choice)))
+      return lose(fmt::format("an action name such as {}: its index stands for it", quote(name)));
+  }
+}
+
+}  // namespace
 
 std::vector<std::string> losses_in(const FormatAbilities& format, const ModelFile& file) {
   const Model& model = file.model;
@@ -23,23 +44,10 @@ std::vector<std::string> losses_in(const FormatAbilities& format, const ModelFil
   if (file.question.horizon) lose_option("horizon", std::to_string(*file.question.horizon));
   if (file.question.criterion == Criterion::average) lose_option("criterion", "average");
 
+  const std::vector<Successor>& starts = model.starts();
   if (format.holds_action_name != nullptr) {
-    const ModelShape& shape = model.shape();
-    if (!shape.state_names.empty())
-      lose("the states' names: they are numbered from 0 in their order");
-    if (std::ranges::count(shape.terminal, true) > 0) {
-      const std::string end =
-          fmt::format(", and ended episodes go to a new one, {}", model.visible_state_count());
-      lose("terminal states: they become absorbing states that pay 0" +
-           (shape.has_end_state ? end : ""));
-    }
-    for (Choice choice = 0; choice < model.choice_count(); ++choice) {
-      const std::string& name = model.action_name(choice);
-      if (format.holds_action_name(name) || model.is_terminal(model.state_of(choice))) continue;
-      lose(fmt::format("an action name such as {}: its index stands for it", quote(name)));
-      break;
-    }
-    if (model.starts().empty())
+    lose_names(format, model, lose);
+    if (starts.empty())
       notes.push_back(
           fmt::format("{} needs a start, so the first state is marked as one", format.name));
   } else {
@@ -49,8 +57,6 @@ std::vector<std::string> losses_in(const FormatAbilities& format, const ModelFil
     }
     if (!labels.empty()) lose("the labels " + quote_all(labels));
   }
-
-  const std::vector<Successor>& starts = model.starts();
   const auto uneven =
       std::ranges::adjacent_find(starts, std::not_equal_to(), &Successor::probability);
   if (!format.holds_start_weights && uneven != starts.end())

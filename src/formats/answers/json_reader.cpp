@@ -136,7 +136,7 @@ Answer read_json_answer(std::istream& in, const Model& model, const AnswerOption
   const bool reads_all = options.parts == AnswerParts::given;
   const auto part = [&](AnswerParts id, std::string_view name) -> const JsonValue* {
     const auto member = std::ranges::find(members, name, &AnswerMember::part);
-    if (member == members.end() || !(reads_all || options.parts == id)) return nullptr;
+    if (member == members.end() || (!reads_all && options.parts != id)) return nullptr;
     member->is_judged = true;
     return member->value;
   };
