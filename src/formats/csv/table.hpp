@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <iosfwd>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@
 
 #include "exactmdp/formats/detail/headings.hpp"
 #include "formats/csv/cells.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 
@@ -46,6 +48,11 @@ class CsvTable {
   [[nodiscard]] std::optional<std::size_t> column(std::string_view role) const;
   /// Throws InputError, with the headings and how to choose among them, if there is no such column.
   [[nodiscard]] std::size_t required_column(std::string_view role) const;
+  /// refuse() at the header's line.
+  template <class... Args>
+  [[noreturn]] void refuse_header(fmt::format_string<Args...> cause, Args&&... args) const {
+    refuse_line(header_line_, cause, std::forward<Args>(args)...);
+  }
   /// Throws InputError if a row lacks a cell that has a role, or if its cells seem to have shifted.
   void require_whole(const CsvRow& row) const;
 
@@ -57,15 +64,16 @@ class CsvTable {
   void forget_through(Place line) { forgotten_ = line; }
 
  private:
-  void read_text();
   void find_header(const Roles& roles);
-  void read_blocks(const std::function<void()>& meanwhile);
-  void read_rows(const CsvBlock& block, Place first_line, const RowReader& read) const;
+  CsvBlock split_next_piece();
+  void read_rows(const CsvBlock& block, const RowReader& read) const;
   [[nodiscard]] bool is_header(const CsvRow& row) const;
 
   std::istream& in_;
-  std::string text_;  // What has been read and is in no block yet.
-  bool at_end_ = false;
+  static constexpr std::size_t text_size = 4 << 20;
+  std::unique_ptr<char[]> text_ = std::make_unique_for_overwrite<char[]>(text_size);
+  std::string_view rest_;  // What has been read and is in no block yet.
+  CellSplitter split_;
   std::deque<CsvBlock> blocks_;  // From the header on.
   Place forgotten_ = 0;
   Place header_line_ = 0;

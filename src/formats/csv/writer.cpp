@@ -5,8 +5,6 @@
 #include "exactmdp/formats/csv.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/float_names.hpp"
 #include "formats/losses.hpp"
@@ -15,15 +13,9 @@
 namespace exactmdp {
 namespace {
 
-/// The options that make the terminal states terminal again.
-void note_terminal_states(const Model& model, std::vector<std::string>& notes) {
-  std::vector<bool> mentioned(model.state_count());
-  for (const State state : model.visible_states()) {
-    if (model.is_terminal(state)) continue;
-    for (const Choice choice : model.choices(state)) {
-      for (const Entry& entry : model.exact_rows().row(choice)) mentioned[entry.next] = true;
-    }
-  }
+/// The options that make the terminal states terminal again, if they are mentioned as successors.
+void note_terminal_states(const Model& model, const std::vector<bool>& mentioned,
+                          std::vector<std::string>& notes) {
   std::vector<std::string> kept;
   std::vector<std::string> lost;
   for (const State state : model.visible_states()) {
@@ -61,7 +53,7 @@ std::pair<ColumnNames, ColumnNames> names_as_read(const Model& model) {
 }
 
 std::string nonempty_name_cell(const std::string& name, const ColumnNames& column) {
-  if (name.empty()) throw InputError("CSV cannot hold an empty name");
+  if (name.empty()) refuse("CSV cannot hold an empty name");
   return csv_cell_of_name(name, column.meant(name) != normal_form(name));
 }
 
@@ -79,6 +71,7 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
   for (const Rational& number : model.exact_rows().numbers)
     numbers.push_back(to_plain_text(number));
 
+  std::vector<bool> mentioned(model.state_count());
   for (const Role& role : transition_roles())
     out << role.name << (&role == &transition_roles().back() ? '\n' : delimiter);
   for (const State state : model.visible_states()) {
@@ -86,20 +79,17 @@ std::vector<std::string> write_csv_model(std::ostream& out, const ModelFile& fil
     for (const Choice choice : model.choices(state)) {
       const std::string action = nonempty_name_cell(model.action_name(choice), action_names);
       for (const auto [next, probability] : model.exact_rows().row(choice)) {
+        mentioned[next] = true;
         out << states[state] << delimiter << action << delimiter << states[next] << delimiter
             << numbers[probability] << delimiter << numbers[model.exact_rows().rewards[choice]]
             << '\n';
       }
     }
   }
-  std::vector<std::string> notes;
-  note_lost_question(file, "CSV", notes);
-  note_terminal_states(model, notes);
-  note_lost_labels(file, "CSV", notes);
-  if (!file.model.starts().empty())
+  std::vector<std::string> notes = losses_in({.name = "CSV"}, file);
+  note_terminal_states(model, mentioned, notes);
+  if (!model.starts().empty())
     notes.push_back("CSV cannot hold the starts: read it with " + spelt_option("start"));
-  note_lost_weights(model, "CSV", notes);
-  note_renamed_reward(file, "reward", notes);
   return notes;
 }
 

@@ -1,12 +1,11 @@
-#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "exactmdp/formats/detail/json_writer.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/number/print.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/losses.hpp"
+#include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
@@ -14,9 +13,7 @@ namespace {
 /// A state's or an action's name: a JSON integer if it is a small one, otherwise a string.
 std::string json_name(std::string_view name) {
   constexpr std::size_t most_digits = 15;  // Programs that hold numbers as doubles keep so many.
-  const bool is_integer = !name.empty() && name.size() <= most_digits &&
-                          (name == "0" || name.front() != '0') &&
-                          std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; });
+  const bool is_integer = name.size() <= most_digits && as_numeral(name);
   return is_integer ? std::string(name) : json_string(name);
 }
 
@@ -110,10 +107,7 @@ void write_json_model(std::ostream& out, const Model& model) {
 std::vector<std::string> write_json_model(std::ostream& out, const ModelFile& file) {
   write_stored_rows(out, file.model, file.has_discount ? as_safe_number(file.model.discount()) : "",
                     file.question);
-  std::vector<std::string> notes;
-  note_lost_labels(file, "JSON", notes);
-  note_renamed_reward(file, "reward", notes);
-  return notes;
+  return losses_in({.name = "JSON", .holds_question = true, .holds_start_weights = true}, file);
 }
 
 void write_json_model_line(JsonWriter& json, const Model& model,

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
+#include "exactmdp/formats/detail/remarks.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -31,7 +30,7 @@ std::string JsonValue::name(std::string_view role) const {
 void JsonValue::refuse(std::string_view role, std::string_view wanted) const {
   std::string found = kind == Kind::string ? quote(text) : std::string(text);
   if (is_container()) found = kind == Kind::array ? "an array" : "an object";
-  throw InputError(fmt::format("{} must be {}, not {}", role, wanted, found));
+  exactmdp::refuse("{} must be {}, not {}", role, wanted, found);
 }
 
 void require_version_1(const JsonValue& root) {
@@ -42,6 +41,15 @@ void require_version_1(const JsonValue& root) {
       version->refuse("the version", "1, the only one that this release reads");
     }
   });
+}
+
+std::map<std::string, std::string> read_json_remarks(std::istream& in) {
+  const JsonDocument document(in, {.read_item = [](const JsonValue&, const JsonValue&) {}});
+  std::map<std::string, std::string> remarks;
+  for (const JsonValue& member : document.root().items) {
+    if (member.kind == JsonValue::Kind::string) remarks.emplace(member.key, member.text);
+  }
+  return remarks;
 }
 
 }  // namespace exactmdp
