@@ -25,10 +25,6 @@ Integer integer_from_python(const py::object& x) {
   return result;
 }
 
-bool is_numpy(py::handle given, const char* type) {
-  return py::isinstance(given, py::module_::import("numpy").attr(type));
-}
-
 bool is_exact_number(py::handle number) {
   return py::hasattr(number, "denominator");
 }
@@ -54,18 +50,16 @@ py::object scalar_of(py::handle given) {
   if (!py::hasattr(given, "__array__") ||
       !py::getattr(given, "ndim", py::none()).equal(py::int_(0)))
     return scalar;
-  scalar = py::module_::import("numpy").attr("asanyarray")(given)[py::tuple()];
-  return is_numpy(scalar, "bool_") ? scalar.attr("item")() : scalar;
+  scalar = numpy("asanyarray")(given)[py::tuple()];
+  return py::isinstance(scalar, numpy("bool_")) ? scalar.attr("item")() : scalar;
 }
 
 std::string number_text(py::handle number) {
-  using namespace py::literals;
   const py::object scalar = scalar_of(number);
   if (py::isinstance<py::float_>(scalar)) return text_of(py::float_(scalar.cast<double>()));
   if (py::isinstance<py::bool_>(scalar)) return scalar.cast<bool>() ? "1" : "0";
-  if (!is_numpy(scalar, "floating")) return text_of(scalar);
-  const py::object format = py::module_::import("numpy").attr("format_float_positional");
-  return text_of(format(scalar, "trim"_a = "0"));
+  if (!py::isinstance(scalar, numpy("floating"))) return text_of(scalar);
+  return text_of(numpy("format_float_positional")(scalar, py::arg("trim") = "0"));
 }
 
 WrittenNumber written_number(py::handle number) {
@@ -76,7 +70,7 @@ WrittenNumber written_number(py::handle number) {
     return {.value = fraction(integer_from_python(scalar.attr("numerator")), bottom),
             .is_fraction = bottom != 1};
   }
-  if (is_numpy(scalar, "float32")) return shortest_decimal(scalar.cast<float>());
+  if (py::isinstance(scalar, numpy("float32"))) return shortest_decimal(scalar.cast<float>());
   return parse_written_number(number_text(scalar));
 }
 
@@ -86,27 +80,17 @@ GivenValue claimed_value(py::handle number) {
   return parse_given_value(number_text(number));
 }
 
-std::optional<std::int64_t> whole_number(py::handle given) {
-  const py::object scalar = scalar_of(given);
-  if (!py::isinstance(scalar, py::module_::import("numbers").attr("Real"))) return std::nullopt;
-  const GivenValue value = claimed_value(scalar);
-  if (!value || !value->is_finite() || denominator(value->finite()) != 1) return std::nullopt;
-  const Integer whole = numerator(value->finite());
-  if (mpz_fits_slong_p(raw(whole)) == 0) return std::nullopt;
-  return mpz_get_si(raw(whole));
-}
-
 Objective objective_named(const std::string& name) {
   if (name != "max" && name != "min") throw InputError(R"(the objective must be "max" or "min")");
   return name == "max" ? Objective::max : Objective::min;
 }
 
-WrittenNumber discount_from_python(py::handle discount) {
-  return with_context([] { return "the discount"; }, [&] { return written_number(discount); });
+WrittenNumber number_called(const std::string& name, py::handle number) {
+  return with_context([&] { return name; }, [&] { return written_number(number); });
 }
 
 Model at_discount(const Model& model, py::handle discount) {
-  const WrittenNumber written = discount_from_python(discount);
+  const WrittenNumber written = number_called("the discount", discount);
   return model.with_discount(written.value, written.binary);
 }
 

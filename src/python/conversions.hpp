@@ -23,50 +23,35 @@ namespace exactmdp::python {
 /// A `Fraction`, or a `float` for an infinity.
 py::object to_python(const Extended& x);
 
-/// The visible states' values as a list of to_python().
-py::list to_python_list(const Model& model, const auto& values) {
-  py::list list;
-  for (const State state : model.visible_states()) list.append(to_python(values[state]));
-  return list;
+/// A function or a type of NumPy.
+inline py::object numpy(const char* name) {
+  return py::module_::import("numpy").attr(name);
 }
-
-/// NumPy's name for a type of entry.
-template <class Number>
-inline constexpr const char* dtype_name = nullptr;
-template <>
-inline constexpr const char* dtype_name<bool> = "bool";
-template <>
-inline constexpr const char* dtype_name<std::int64_t> = "int64";
-template <>
-inline constexpr const char* dtype_name<float> = "float32";
-template <>
-inline constexpr const char* dtype_name<double> = "float64";
 
 /// A new NumPy array of one dimension, whose entries `fill(span)` sets without the GIL.
 template <class Number>
 py::object filled_array(std::size_t size, const auto& fill) {
-  py::object array = py::module_::import("numpy").attr("empty")(size, dtype_name<Number>);
+  // To NumPy, Python's bool, int and float stand for bool, std::int64_t and double.
+  py::object array = numpy("empty")(size, py::type::of(py::cast(Number())));
   const py::buffer_info request = py::buffer(array).request(true);
   without_gil([&](const auto&) { fill(std::span(static_cast<Number*>(request.ptr), size)); });
   return array;
 }
 
-/// The array of `number_of(item)`.
-template <class Number, class Projection = std::identity>
-py::object to_array(const auto& items, const Projection& number_of = {}) {
-  return filled_array<Number>(items.size(), [&](std::span<Number> entries) {
-    std::ranges::transform(items, entries.begin(), number_of);
-  });
+template <class Number>
+py::object to_array(const auto& items) {
+  return filled_array<Number>(
+      items.size(), [&](std::span<Number> entries) { std::ranges::copy(items, entries.begin()); });
 }
 
-/// The entries of a contiguous array. They last as long as the request.
+/// The entries of an array as this type, which last as long as the result. NumPy copies if it must.
+inline py::buffer_info contiguous(py::handle array, const char* dtype) {
+  return py::buffer(numpy("require")(array, dtype, "CA")).request();
+}
+
 template <class Number>
-std::span<const Number> entries_of(const py::buffer_info& request) {
-  if (request.ndim != 1 || request.itemsize != sizeof(Number) ||
-      (request.size > 1 && request.strides[0] != request.itemsize)) {
-    throw py::type_error("an array is not contiguous, or is of the wrong type");
-  }
-  return {static_cast<const Number*>(request.ptr), static_cast<std::size_t>(request.size)};
+std::span<const Number> entries_of(const py::buffer_info& array) {
+  return {static_cast<const Number*>(array.ptr), static_cast<std::size_t>(array.size)};
 }
 
 /// `str(object)`, even if it holds what UTF-8 cannot.
@@ -84,14 +69,11 @@ WrittenNumber written_number(py::handle number);
 /// The same for a claim, which may be an infinity or NaN.
 GivenValue claimed_value(py::handle number);
 
-/// The integer that a number such as 1 or 1.0 is. Nothing for any other number or object.
-std::optional<std::int64_t> whole_number(py::handle given);
-
 /// The objective `max` or `min`. Throws InputError on any other name.
 Objective objective_named(const std::string& name);
 
-/// written_number(), whose errors then name the discount.
-WrittenNumber discount_from_python(py::handle discount);
+/// written_number(), whose errors begin with this name.
+WrittenNumber number_called(const std::string& name, py::handle number);
 
 /// The model at this discount, which keeps the kind of float that it was.
 Model at_discount(const Model& model, py::handle discount);

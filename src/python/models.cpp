@@ -2,12 +2,10 @@
 #include <tuple>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "python/bindings.hpp"
 #include "python/numbering.hpp"
-#include "python/writing.hpp"
 
 namespace exactmdp::python {
 namespace {
@@ -20,16 +18,14 @@ const Model& made_exact(const PosedModel& posed) {
   return posed.model;
 }
 
-/// The doubles nearest to a small model's exact numbers, so that thirds that were repaired come out
-/// as thirds. Those of a large one may be a few roundings further off.
-DoubleRows doubles_to_show(const Model& model) {
-  return model.has_few_transitions() ? doubles_of(model.exact_rows()) : model.doubles();
-}
-
-/// Each choice's row and its reward. A row may repeat a successor.
+/// Each choice's row and its reward. A row may repeat a successor. A small model gives the doubles
+/// nearest to its exact numbers, so that thirds that were repaired come out as thirds. Those of a
+/// large one may be a few roundings further off.
 py::tuple rows_in_floats(const PosedModel& posed) {
   const Model& model = posed.model;
-  const DoubleRows rows = without_gil([&](const auto&) { return doubles_to_show(model); });
+  const DoubleRows rows = without_gil([&](const auto&) {
+    return model.has_few_transitions() ? doubles_of(model.exact_rows()) : model.doubles();
+  });
   const auto choices = std::views::iota(Choice{0}, model.choice_count());
   std::vector<std::size_t> starts{0};
   for (const Choice choice : choices)
@@ -46,9 +42,10 @@ py::tuple rows_in_floats(const PosedModel& posed) {
                         to_array<std::int64_t>(starts), to_array<double>(rows.rewards));
 }
 
-const RowAdjustments& adjustments_of(const PosedModel& posed) {
-  return *in_background(
-      [model = posed.model](const OracleOptions&) { return &model.adjustments(); });
+py::tuple adjustments_of(const PosedModel& posed) {
+  const auto [rows, largest_change] =
+      in_background([model = posed.model](const OracleOptions&) { return model.adjustments(); });
+  return py::make_tuple(rows, to_python(largest_change));
 }
 
 /// The state and the action number of each choice. That of a terminal state has the action 0.
@@ -68,24 +65,19 @@ py::tuple choices_of(const PosedModel& posed) {
                         }));
 }
 
-py::list listed_outcomes(const PosedModel& posed) {
+/// The outcomes as they were listed. Without such a list, each exact one pays the expected reward,
+/// and those in floats are left to rows_in_floats().
+py::list outcomes_of(const PosedModel& posed, bool exact) {
   py::list outcomes;
-  for (const auto& [choice, next, probability, reward] : posed.outcomes) {
-    outcomes.append(
-        py::make_tuple(choice, next, nearest<double>(probability), nearest<double>(reward)));
-  }
-  return outcomes;
-}
-
-/// The same in fractions, for any model. An outcome that was not listed pays the expected reward.
-py::list exact_outcomes(const PosedModel& posed) {
-  py::list outcomes;
+  const auto number = [&](const Rational& x) {
+    return exact ? to_python(x) : py::cast(nearest<double>(x));
+  };
   const auto add = [&](Choice choice, State next, const Rational& chance, const Rational& reward) {
-    outcomes.append(py::make_tuple(choice, next, to_python(chance), to_python(reward)));
+    outcomes.append(py::make_tuple(choice, next, number(chance), number(reward)));
   };
   for (const auto& [choice, next, chance, reward] : posed.outcomes)
     add(choice, next, chance, reward);
-  if (!posed.outcomes.empty()) return outcomes;
+  if (!posed.outcomes.empty() || !exact) return outcomes;
   const Model& model = made_exact(posed);
   for (const State state : model.states()) {
     if (model.is_terminal(state)) continue;
@@ -99,32 +91,32 @@ py::list exact_outcomes(const PosedModel& posed) {
 
 py::dict starts_of(const PosedModel& posed) {
   py::dict starts;
-  for (const auto& [state, probability] : posed.model.starts()) {
-    starts[py::int_(state)] = to_python(probability);
-  }
+  for (const auto& [state, chance] : posed.model.starts())
+    starts[py::int_(state)] = to_python(chance);
   return starts;
 }
 
 /// Takes probabilities by state, and repairs their rounding.
 PosedModel with_starts(const PosedModel& posed, const py::dict& probabilities) {
-  return with_context([] { return std::string("the start"); },
-                      [&] {
-                        std::vector<Successor> starts;
-                        std::vector<WrittenNumber> written;
-                        for (const auto [state, probability] : probabilities) {
-                          starts.push_back({.next = state.cast<State>()});
-                          written.push_back(written_number(probability));
-                        }
-                        const std::vector<Rational> meant = repair_row(written, RowRepair::float32);
-                        for (std::size_t i = 0; i < starts.size(); ++i)
-                          starts[i].probability = meant[i];
-                        return PosedModel{posed.model.with_starts(starts)};
-                      });
+  const auto repaired = [&] {
+    std::vector<Successor> starts;
+    std::vector<WrittenNumber> written;
+    for (const auto [state, probability] : probabilities) {
+      starts.push_back({.next = state.cast<State>()});
+      written.push_back(written_number(probability));
+    }
+    const std::vector<Rational> meant = repair_row(written, RowRepair::float32);
+    for (std::size_t i = 0; i < starts.size(); ++i) starts[i].probability = meant[i];
+    return posed.model.with_starts(starts);
+  };
+  return {with_context([] { return "the start"; }, repaired)};
 }
 
-void write_model(std::ostream& out, const PosedModel& posed) {
-  if (posed.outcomes.empty()) return write_json_model(out, posed.model);
-  out << to_json_line(posed);
+std::string write_model(const PosedModel& posed, const std::optional<std::string>& path) {
+  return write_to(path, [posed](std::ostream& out) {
+    if (posed.outcomes.empty()) return write_json_model(out, posed.model);
+    out << to_json_line(posed);
+  });
 }
 
 }  // namespace
@@ -140,40 +132,21 @@ void bind_models(py::module_& module) {
       .def("state_names", [](Posed self) { return self.model.shape().state_names; })
       .def("action_names", [](Posed self) { return ActionNumbers(self.model).names(); })
       .def("terminal", [](Posed self) { return to_array<bool>(self.model.shape().terminal); })
-      .def("adjusted_rows", [](Posed self) { return adjustments_of(self).rows; })
-      .def("largest_adjustment",
-           [](Posed self) { return to_python(adjustments_of(self).largest_change); })
-      .def("equals", [](Posed self, Posed other) { return made_exact(self) == made_exact(other); })
+      .def("final_states",
+           [](Posed self) { return to_array<bool>(final_states(self.model, self.question)); })
+      .def("stored_transitions", [](Posed self) { return self.model.stored_transitions(); })
       .def("labels", [](Posed self) { return self.model.labels(); })
+      .def(
+          "__eq__", [](Posed a, Posed b) { return made_exact(a) == made_exact(b); },
+          py::is_operator())
+      .def("adjustments", adjustments_of)
       .def("starts", starts_of)
       .def("with_starts", with_starts)
-      .def("with_discount",
-           [](Posed self, py::handle discount) {
-             return PosedModel{at_discount(self.model, discount)};
-           })
-      .def("with_objective",
-           [](Posed self, const std::string& name) {
-             return PosedModel{self.model.with_objective(objective_named(name))};
-           })
       .def("choices", choices_of)
       .def("rows_in_floats", rows_in_floats)
-      .def("listed_outcomes", listed_outcomes)
-      .def("exact_outcomes", exact_outcomes)
-      .def("stored_transitions", [](Posed self) { return self.model.stored_transitions(); })
-      .def("save",
-           [](Posed self, const std::string& path) {
-             save_file(path, [self](std::ostream& out) { write_model(out, self); });
-           })
-      .def("json", [](Posed self) {
-        return written_text([self](std::ostream& out) { write_model(out, self); });
-      });
+      .def("outcomes", outcomes_of)
+      .def("write_json", write_model);
   module.def("exact_conversions", exact_conversions);
-  using Names = const std::vector<std::string>&;
-  module.def("key_roles",
-             [](Names keys) { return assign_roles(answer_key_roles(), keys, "keys"); });
-  module.def("column_roles", [](Names headings) {
-    return assign_roles(answer_column_roles(), headings, "columns");
-  });
 }
 
 }  // namespace exactmdp::python

@@ -9,8 +9,19 @@
 namespace exactmdp::python {
 namespace {
 
-/// Python holds an answer as it is, and work in the background shares it.
-using SharedAnswer = std::shared_ptr<Answer>;
+/// Work in the background shares it, so that it is not copied.
+std::shared_ptr<const Answer> answer_in(const PosedModel& posed, const py::kwargs& parts,
+                                        JudgedStates states) {
+  const auto part = [&](const char* key) { return parts.attr("get")(key); };
+  const GivenAnswer given{part("values"),
+                          part("policy"),
+                          part("policies"),
+                          part("q_values"),
+                          part("error_bound"),
+                          part("policy_loss_bound"),
+                          /*takes_policies_whole=*/true};
+  return std::make_shared<const Answer>(to_answer(posed, given, states));
+}
 
 /// In MiB, as on the command line. Without one, the library's default holds.
 using MemoryLimit = std::optional<std::uint64_t>;
@@ -26,7 +37,8 @@ Solved solve_for_python(const PosedModel& posed, MemoryLimit limit) {
           })};
 }
 
-Solved evaluate_for_python(const PosedModel& posed, const SharedAnswer& answer, MemoryLimit limit) {
+Solved evaluate_for_python(const PosedModel& posed, MemoryLimit limit, const py::kwargs& parts) {
+  const auto answer = answer_in(posed, parts, JudgedStates::all);
   if (answer->policy_undefined_at) throw InputError("a probability of the policy is not finite");
   return {posed.model, in_background([=](const OracleOptions& options) {
             return evaluate(posed.model, posed.question, answer->played(), within(limit, options));
@@ -69,10 +81,10 @@ py::object finding_to_python(const std::optional<Finding>& finding) {
                   "errors"_a = to_array<double>(finding->errors));
 }
 
-py::tuple judge_for_python(const PosedModel& posed, const SharedAnswer& answer,
-                           const py::object& tolerance, bool relative, const std::string& states,
-                           MemoryLimit limit) {
+py::tuple judge_for_python(const PosedModel& posed, const py::object& tolerance, bool relative,
+                           const std::string& states, MemoryLimit limit, const py::kwargs& parts) {
   JudgeOptions options{.relative = relative, .states = parse_judged_states(states)};
+  const auto answer = answer_in(posed, parts, options.states);
   if (!tolerance.is_none()) options.tolerance = written_number(tolerance).value;
   const auto [verdict, description] = in_background([=](const OracleOptions& oracle) mutable {
     options.oracle = within(limit, oracle);
@@ -88,9 +100,8 @@ py::tuple judge_for_python(const PosedModel& posed, const SharedAnswer& answer,
 py::tuple verdict_to_python(const Verdict& verdict, const std::string& description) {
   using namespace py::literals;
   py::dict findings;
-  for (const AnswerPart& part : answer_parts()) {
-    findings[py::str(std::string(part.key))] = finding_to_python(verdict.*part.finding);
-  }
+  for (const AnswerPart& part : answer_parts())
+    findings[py::cast(part.key)] = finding_to_python(verdict.*part.finding);
   findings["greedy_policy"] = finding_to_python(verdict.greedy_policy);
   return py::make_tuple(
       findings,

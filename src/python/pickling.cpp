@@ -9,7 +9,6 @@
 #include "exactmdp/model/detail/rows.hpp"
 #include "exactmdp/number/print.hpp"
 #include "python/bindings.hpp"
-#include "python/writing.hpp"
 
 // A structured binding must name every member, so a struct that gains one stops compiling here.
 #define EXACTMDP_MEMBERS(Struct, ...)                     \
@@ -173,7 +172,7 @@ PosedModel unpickled_model(const py::tuple& state) {
 }
 
 py::tuple pickled_solution(const Solved& solved) {
-  const std::string text = written_text([solved](std::ostream& out) {
+  const std::string text = write_to(std::nullopt, [solved](std::ostream& out) {
     const Model idle = idle_model(solved.model.shape());
     const Solution& solution = solved.solution;
     write_json_solution(out, idle,

@@ -1,27 +1,47 @@
-#include "exactmdp/errors.hpp"
+#include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
+#include "exactmdp/formats/detail/name_index.hpp"
+#include "exactmdp/model/detail/normal_form.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 #include "python/bindings.hpp"
-#include "python/numbering.hpp"
 
 namespace exactmdp::python {
 namespace {
 
+std::optional<State> find_state(const NameIndex& names, const py::str& name) {
+  try {
+    return names.state(text_of(name));
+  } catch (const MisfitError&) {
+    return std::nullopt;
+  }
+}
+
+/// The states that bear a label, or else the one of that name.
+std::vector<State> bearers_of(const NameIndex& names, const py::str& name) {
+  const Labels& labels = names.model().labels();
+  if (const auto label = labels.find(normal_form(text_of(name))); label != labels.end())
+    return label->second;
+  if (const std::optional<State> state = find_state(names, name)) return {*state};
+  std::vector<std::string> known;
+  for (const auto& label : labels) known.push_back(label.first);
+  throw InputError("there is no label or state " + quote(text_of(name)) +
+                   (known.empty() ? "" : "; the labels are " + quote_all(known)));
+}
+
 /// Takes a mask of the visible states.
-std::vector<bool> set_of_states(const Model& model, const py::buffer& mask) {
-  const py::buffer_info request = mask.request();
-  const std::span<const std::uint8_t> entries = entries_of<std::uint8_t>(request);
-  std::vector<bool> set(entries.begin(), entries.end());
-  set.resize(model.state_count());
+std::vector<bool> set_of_states(const Model& model, py::handle mask) {
+  const py::buffer_info array = contiguous(mask, "bool");
+  std::vector<bool> set(model.state_count());
+  std::copy_n(entries_of<bool>(array).begin(), array.size, set.begin());
   return set;
 }
 
 /// Takes one for each state, perhaps with the hidden end's.
-std::vector<Rational> final_values_of(const Model& model, const py::iterable& entries) {
+std::vector<Rational> final_values_of(const Model& model, py::handle entries) {
   std::vector<Rational> values;
   for (const py::handle entry : entries) {
     if (entry.is_none()) throw InputError("final_values= must have one number for each state");
-    values.push_back(with_context([] { return "the final values"; },
-                                  [&] { return written_number(entry).value; }));
+    values.push_back(number_called("the final values", entry).value);
   }
   if (values.size() <= model.visible_state_count()) return values;
   if (values.back() != 0)
@@ -30,36 +50,44 @@ std::vector<Rational> final_values_of(const Model& model, const py::iterable& en
   return values;
 }
 
-/// The model with the question that the keywords state. `_core.pyi` lists them.
-PosedModel pose_for_python(const PosedModel& posed, const py::kwargs& given) {
-  Question question{.criterion = parse_criterion(given["criterion"].cast<std::string>()),
-                    .horizon = given["horizon"].cast<std::optional<std::uint64_t>>(),
-                    .final_values = final_values_of(posed.model, given["final_values"]),
-                    .q_values = given["q_values"].cast<bool>()};
-  QuestionOptions asked{.target = !given["target"].is_none(),
-                        .avoid = !given["avoid"].is_none(),
-                        .average = question.criterion == Criterion::average,
-                        .horizon = question.horizon.has_value()};
-  if (given["sets_discount"].cast<bool>()) asked.discount = posed.model.discount();
-  require_whole_question(asked, given["has_discount"].cast<bool>(), !posed.model.labels().empty());
-  if (!given["tolerance"].is_none()) question.tolerance = written_number(given["tolerance"]).value;
-  if (asked.target) {
-    question.target = {set_of_states(posed.model, given["target"]),
-                       given["adds_rewards"].cast<bool>() ? Measure::reward : Measure::probability};
-    if (asked.avoid) question.target->avoid = set_of_states(posed.model, given["avoid"]);
+/// The model with the question that the keywords state. `pose` of _question.py has prepared them.
+PosedModel pose_for_python(const PosedModel& posed, bool has_discount, const py::kwargs& given) {
+  Model model = posed.model;
+  const auto has = [&](const char* keyword) { return given.contains(keyword); };
+  if (has("objective")) model = model.with_objective(objective_named(text_of(given["objective"])));
+  if (has("discount")) model = at_discount(model, given["discount"]);
+  Question question{.q_values = given["q_values"].cast<bool>()};
+  if (has("criterion")) question.criterion = parse_criterion(text_of(given["criterion"]));
+  if (has("horizon")) question.horizon = given["horizon"].cast<std::uint64_t>();
+  if (has("final_values")) question.final_values = final_values_of(model, given["final_values"]);
+  require_whole_question(
+      {.target = has("target"),
+       .avoid = has("avoid"),
+       .average = question.criterion == Criterion::average,
+       .horizon = has("horizon"),
+       .discount = has("discount") ? std::optional(model.discount()) : std::nullopt},
+      has_discount, !model.labels().empty());
+  if (has("tolerance")) question.tolerance = written_number(given["tolerance"]).value;
+  if (has("target")) {
+    question.target = {set_of_states(model, given["target"]),
+                       has("reward") ? Measure::reward : Measure::probability};
+    if (has("avoid")) question.target->avoid = set_of_states(model, given["avoid"]);
+    // Only a question about a target may need the exact numbers, which can take long.
+    in_background([=](const OracleOptions&) { require_fits(model, question); });
+  } else {
+    require_fits(model, question);
   }
-  // Only a question about a target may need the exact numbers, which can take long.
-  if (question.target)
-    in_background(
-        [model = posed.model, question](const OracleOptions&) { require_fits(model, question); });
-  else
-    require_fits(posed.model, question);
-  return {.model = posed.model, .question = std::move(question)};
+  return {.model = model, .question = std::move(question)};
 }
 
 }  // namespace
 
 void bind_questions(py::module_& module) {
+  py::class_<NameIndex>(module, "NameIndex")
+      .def(py::init([](const PosedModel& posed) { return NameIndex(posed.model); }),
+           py::keep_alive<1, 2>())
+      .def("state", find_state)
+      .def("bearers", bearers_of);
   module.def("pose", pose_for_python);
   module.def("require_discount", [](const PosedModel& posed, bool has_discount) {
     require_whole_question({}, has_discount, !posed.model.labels().empty());
@@ -67,14 +95,6 @@ void bind_questions(py::module_& module) {
   module.def("choose_reward", [](const std::vector<std::string>& names,
                                  const std::optional<py::str>& name) {
     return choose_reward(names, {.reward = name ? std::optional(text_of(*name)) : std::nullopt});
-  });
-  module.def("final_states", [](const PosedModel& posed) {
-    return to_array<bool>(final_states(posed.model, posed.question));
-  });
-  module.def("states_named", [](const PosedModel& posed, const py::iterable& items,
-                                const std::string& keyword) {
-    return to_array<bool>(with_context([&] { return keyword + "="; },
-                                       [&] { return states_named(posed.model, items); }));
   });
 }
 

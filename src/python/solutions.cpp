@@ -7,10 +7,15 @@
 #include "exactmdp/formats/verdict.hpp"
 #include "python/bindings.hpp"
 #include "python/numbering.hpp"
-#include "python/writing.hpp"
 
 namespace exactmdp::python {
 namespace {
+
+py::list to_python_list(const auto& numbers, std::size_t count) {
+  py::list list;
+  for (std::size_t i = 0; i < count; ++i) list.append(to_python(numbers[i]));
+  return list;
+}
 
 py::object float_values(const Solved& solved) {
   return filled_array<double>(solved.model.visible_state_count(), [&](std::span<double> entries) {
@@ -30,66 +35,41 @@ py::object chosen_actions(const Model& model, std::span<const Policy> policies) 
   });
 }
 
-/// The same for the greedy sets.
-std::optional<std::vector<std::vector<std::int64_t>>> greedy_actions(const Solved& solved) {
-  if (solved.solution.accuracy != Accuracy::exact) return std::nullopt;
-  const ActionNumbers numbers(solved.model);
-  std::vector<std::vector<std::int64_t>> actions(solved.model.visible_state_count());
-  for (std::size_t state = 0; state < std::min(actions.size(), solved.solution.greedy.size());
-       ++state) {
-    for (const Choice choice : solved.solution.greedy[state])
-      actions[state].push_back(numbers.of(choice));
-  }
-  return actions;
-}
-
+/// Nothing else here looks at a solution's proof.
 py::object bias_of(const Solved& solved) {
   const Solution& solution = solved.solution;
   if (solution.criterion != Criterion::average || !solution.certificate) return py::none();
-  return to_python_list(solved.model, solution.certificate->bias);
+  return to_python_list(solution.certificate->bias, solved.model.visible_state_count());
 }
 
-/// For each visible state a dict by action number, which is empty at the final states.
-py::object q_values_by_action(const Solved& solved, const std::vector<bool>& is_final) {
-  if (!solved.solution.q_values) return py::none();
-  const ActionNumbers numbers(solved.model);
-  py::list table;
-  for (const State state : solved.model.visible_states()) {
-    const py::dict row;
-    table.append(row);
-    if (is_final.at(state)) continue;
-    for (const Choice choice : solved.model.choices(state))
-      row[py::int_(numbers.of(choice))] = to_python(solved.solution.q_values->at(choice));
-  }
-  return table;
+py::object q_values_by_choice(const Solved& solved) {
+  const std::optional<PackedValues>& q_values = solved.solution.q_values;
+  return q_values ? py::object(to_python_list(*q_values, q_values->size())) : py::none();
 }
 
-/// The same as rows of floats, one after another, with NaN where there is no Q-value.
-py::object float_q_values(const Solved& solved, const py::buffer& final_mask) {
+/// A row of floats by action number for each visible state, with NaN where there is no Q-value.
+py::object float_q_values(const Solved& solved) {
   if (!solved.solution.q_values) return py::none();
   const Model& model = solved.model;
-  const py::buffer_info request = final_mask.request();
-  const std::span<const bool> is_final = entries_of<bool>(request);
   const ActionNumbers numbers(model);
   const std::size_t width = numbers.count();
-  if (width > SIZE_MAX / is_final.size()) throw std::bad_alloc();
-  return filled_array<double>(is_final.size() * width, [&](std::span<double> table) {
+  if (width > SIZE_MAX / model.state_count()) throw std::bad_alloc();
+  return filled_array<double>(model.visible_state_count() * width, [&](std::span<double> table) {
     const std::vector<double> by_choice = solved.solution.q_values->nearest_doubles();
     std::ranges::fill(table, NAN);
-    for (State state = 0; state < is_final.size(); ++state) {
-      if (is_final[state]) continue;
-      for (const Choice choice : model.choices(state)) {
+    for (const State state : model.visible_states()) {
+      for (const Choice choice : model.choices(state))
         table[(state * width) + numbers.of(choice)] = by_choice[choice];
-      }
     }
   });
 }
 
 /// The file states how many of the model's rows were repaired.
-auto writer_of(const Solved& solved, const PosedModel& posed) {
-  return [solution = solved.solution, model = posed.model](std::ostream& out) {
+std::string write_solution(const Solved& solved, const PosedModel& posed,
+                           const std::optional<std::string>& path) {
+  return write_to(path, [solution = solved.solution, model = posed.model](std::ostream& out) {
     write_json_solution(out, model, solution);
-  };
+  });
 }
 
 /// The solution that `read(stream)` finds in a file, or why it does not fit the model.
@@ -117,20 +97,20 @@ void bind_solutions(py::module_& module) {
       .def("is_average", [](Self self) { return self.solution.criterion == Criterion::average; })
       .def("claim", [](Self self) { return describe_accepted(self.solution); })
       .def("steps", [](Self self) { return self.solution.policies.size(); })
-      .def("json",
-           [](Self self, const PosedModel& posed) { return written_text(writer_of(self, posed)); })
-      .def("save", [](Self self, const PosedModel& posed,
-                      const std::string& path) { save_file(path, writer_of(self, posed)); })
+      .def("write_json", write_solution)
       .def("value",
            [](Self self, State state) { return to_python(self.solution.values.at(state)); })
-      .def("values", [](Self self) { return to_python_list(self.model, self.solution.values); })
+      .def("values",
+           [](Self self) {
+             return to_python_list(self.solution.values, self.model.visible_state_count());
+           })
       .def("float_values", float_values)
       .def("policy",
            [](Self self) { return chosen_actions(self.model, {&self.solution.policy, 1}); })
       .def("policies", [](Self self) { return chosen_actions(self.model, self.solution.policies); })
-      .def("greedy_actions", greedy_actions)
+      .def("greedy_choices", [](Self self) { return self.solution.greedy; })
       .def("bias", bias_of)
-      .def("q_values", q_values_by_action)
+      .def("q_values", q_values_by_choice)
       .def("float_q_values", float_q_values)
       .def("error_bound", [](Self self) { return to_python(self.solution.error_bound); })
       .def("q_error_bound", [](Self self) { return to_python(self.solution.q_error_bound); })

@@ -1,5 +1,5 @@
 #include <array>
-#include <tuple>
+#include <variant>
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
@@ -10,102 +10,109 @@
 namespace exactmdp::python {
 namespace {
 
-bool is_single_precision(const py::object& numbers) {
-  return py::isinstance<py::buffer>(numbers) && py::buffer(numbers).request().format == "f";
+bool has_type(py::handle array, const char* dtype) {
+  return py::getattr(array, "dtype").equal(py::str(dtype));
 }
 
-template <class Float>
-NumberColumn column_of_floats(const py::buffer& array) {
-  const py::buffer_info request = array.request();
-  const std::span<const Float> entries = entries_of<Float>(request);
-  return without_gil([&](const OracleOptions& options) { return column_of(entries, options); });
-}
-
-/// Takes an array of float64 or float32, or a list of any numbers.
-NumberColumn column_from_python(const py::object& numbers, const char* name) {
-  return with_context([&] { return std::string(name); },
-                      [&] {
-                        if (is_single_precision(numbers)) return column_of_floats<float>(numbers);
-                        if (py::isinstance<py::buffer>(numbers))
-                          return column_of_floats<double>(numbers);
-                        NumberColumn column;
-                        for (const py::handle number : numbers) {
-                          if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-                          column.positions.push_back(column.numbers.size());
-                          column.numbers.push_back(written_number(number));
-                        }
-                        return column;
-                      });
+/// Floats in their own precision.
+py::buffer_info floats_in(py::handle array) {
+  return contiguous(array, has_type(array, "float32") ? "float32" : "float64");
 }
 
 template <class Array, class Narrow, class Wide>
-Array narrow_or_wide(const py::buffer_info& request) {
-  if (request.itemsize == sizeof(Narrow)) return entries_of<Narrow>(request);
-  return entries_of<Wide>(request);
+Array narrow_or_wide(const py::buffer_info& array) {
+  if (array.itemsize == sizeof(Narrow)) return entries_of<Narrow>(array);
+  return entries_of<Wide>(array);
 }
 
-/// `strict`, `normalize` and `drop_zero_rows`.
-using RowOptions = std::tuple<bool, bool, bool>;
+/// Takes an array of floats, or of objects that are any numbers.
+NumberColumn column_from_python(py::handle numbers, const std::string& name) {
+  if (!has_type(numbers, "object")) {
+    const py::buffer_info array = floats_in(numbers);
+    const auto pooled = [&](const OracleOptions& options) {
+      return std::visit([&](auto entries) { return column_of(entries, options); },
+                        narrow_or_wide<FloatArray, float, double>(array));
+    };
+    return with_context([&] { return name; }, [&] { return without_gil(pooled); });
+  }
+  NumberColumn column;
+  for (const py::handle number : numbers) {
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    column.positions.push_back(column.numbers.size());
+    column.numbers.push_back(number_called(name, number));
+  }
+  return column;
+}
 
-PosedModel from_rows(std::int64_t state_count, const py::buffer& states, const py::buffer& actions,
-                     const py::buffer& row_starts, const py::buffer& successors,
-                     const py::object& probabilities, const py::object& rewards,
-                     bool rewards_by_entry, const py::object& discount,
-                     const std::string& objective, const RowOptions& rows) {
-  const std::array indices{states.request(), actions.request(), row_starts.request(),
-                           successors.request()};
+/// Takes the `PairRows` of _readers.py.
+PosedModel from_rows(py::handle pairs, py::handle discount, const std::string& objective,
+                     bool strict, bool normalize, bool drop_zero_rows) {
+  const py::object rows = pairs.attr("transitions");
+  const py::object probabilities = rows.attr("entries");
+  const py::object rewards = pairs.attr("rewards");
+  const bool are_floats = !has_type(probabilities, "object") && !has_type(rewards, "object");
+  const bool is_narrow = are_floats && has_type(rows.attr("columns"), "int32");
+  const py::buffer_info successors =
+      contiguous(rows.attr("columns"), is_narrow ? "int32" : "int64");
+  const std::array indices{contiguous(pairs.attr("states"), "int64"),
+                           contiguous(pairs.attr("actions"), "int64"),
+                           contiguous(rows.attr("starts"), "int64")};
   const RowRepair usual =
-      is_single_precision(probabilities) ? RowRepair::float32 : RowRepair::decimal;
+      has_type(probabilities, "float32") ? RowRepair::float32 : RowRepair::decimal;
   const auto arrays_with = [&]<class Numbers>(auto next, Numbers chances, Numbers pay) {
     return RowArrays<decltype(next), Numbers>{
-        .state_count = state_count,
+        .state_count = rows.attr("width").cast<std::int64_t>(),
         .states = entries_of<std::int64_t>(indices[0]),
         .actions = entries_of<std::int64_t>(indices[1]),
         .row_starts = entries_of<std::int64_t>(indices[2]),
         .successors = next,
         .probabilities = std::move(chances),
         .rewards = std::move(pay),
-        .rewards_by_entry = rewards_by_entry,
-        .discount = discount_from_python(discount).value,
+        .rewards_by_entry = pairs.attr("rewards_by_entry").cast<bool>(),
+        .discount = number_called("the discount", discount).value,
         .objective = objective_named(objective),
-        .repair = chosen_repair(usual, std::get<0>(rows), std::get<1>(rows)),
-        .drop_zero_rows = std::get<2>(rows),
+        .repair = chosen_repair(usual, strict, normalize),
+        .drop_zero_rows = drop_zero_rows,
         .discount_binary = written_number(discount).binary};
   };
-  if (py::isinstance<py::buffer>(probabilities) && py::isinstance<py::buffer>(rewards)) {
-    const std::array floats{py::buffer(probabilities).request(), py::buffer(rewards).request()};
+  if (are_floats) {
+    const std::array floats{floats_in(probabilities), floats_in(rewards)};
     const FloatArrays arrays =
-        arrays_with(narrow_or_wide<IndexArray, std::int32_t, std::int64_t>(indices[3]),
+        arrays_with(narrow_or_wide<IndexArray, std::int32_t, std::int64_t>(successors),
                     narrow_or_wide<FloatArray, float, double>(floats[0]),
                     narrow_or_wide<FloatArray, float, double>(floats[1]));
     return {without_gil([&](const auto& options) { return model_from_floats(arrays, options); })};
   }
   NumberColumn chances = column_from_python(probabilities, "the probabilities");
-  const ModelArrays arrays = arrays_with(entries_of<std::int64_t>(indices[3]), std::move(chances),
+  const ModelArrays arrays = arrays_with(entries_of<std::int64_t>(successors), std::move(chances),
                                          column_from_python(rewards, "the rewards"));
   return {without_gil([&](const auto& options) { return model_from_arrays(arrays, options); })};
 }
 
-ModelFile from_file(const std::string& path, const std::optional<std::string>& format_name,
-                    const py::object& discount, const std::optional<std::string>& objective,
-                    const std::vector<std::string>& terminal,
-                    const std::optional<std::string>& reward,
-                    const std::map<std::string, std::string>& columns,
-                    const std::vector<std::string>& ignored_columns,
-                    const std::optional<std::string>& reward_file, const RowOptions& rows) {
+using Name = std::optional<std::string>;
+using Names = std::vector<std::string>;
+
+/// Takes the keywords of `Model.load` in their order, but for the reward, which comes last.
+ModelFile from_file(const std::string& path, const Name& format, py::handle discount,
+                    const Name& objective, const Names& terminal,
+                    const std::map<std::string, std::string>& columns, const Names& ignored_columns,
+                    const Name& reward_file, bool strict, bool normalize, bool drop_zero_rows,
+                    const Name& reward) {
   ReadOptions options{.terminal = terminal,
                       .reward = reward,
+                      .strict = strict,
                       .needs_discount = false,
+                      .normalize = normalize,
+                      .drop_zero_rows = drop_zero_rows,
                       .columns = columns,
+                      .reward_file = reward_file,
                       .needs_reward = false,
                       .keep_outcomes = true,
                       .ignored_columns = ignored_columns};
-  std::tie(options.strict, options.normalize, options.drop_zero_rows) = rows;
-  if (reward_file) options.reward_file = *reward_file;
-  if (!discount.is_none()) options.discount = discount_from_python(discount).value;
+  if (!discount.is_none()) options.discount = number_called("the discount", discount).value;
   if (objective) options.objective = objective_named(*objective);
-  ModelFile file = in_background(
-      [=](const OracleOptions&) { return read_model_file(path, options, format_name); });
+  ModelFile file =
+      in_background([=](const OracleOptions&) { return read_model_file(path, options, format); });
   if (options.discount) file.model = at_discount(file.model, discount);
   return file;
 }

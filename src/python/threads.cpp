@@ -1,13 +1,14 @@
 #include "python/threads.hpp"
 
 #include <algorithm>
-#include <memory>
+#include <atomic>
 #include <mutex>
+#include <sstream>
 #include <stdexcept>
-#include <string>
-#include <string_view>
 #include <vector>
 
+#include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/replace_file.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 
 namespace exactmdp::python {
@@ -17,29 +18,20 @@ namespace {
 constexpr std::chrono::milliseconds signal_interval{100};
 
 /// What a task in the background and the thread that waits for it tell each other.
-class Line {
- public:
-  void add_note(std::string_view note) {
-    const std::lock_guard lock(mutex_);
-    notes_.emplace_back(note);
-  }
+struct Line {
+  std::atomic<bool> is_abandoned = false;
+  std::mutex mutex;  // For the notes.
+  std::vector<std::string> notes;
 
   /// Needs the GIL. Returns false if a warning was raised as an error.
   bool warn_of_notes() {
-    std::unique_lock lock(mutex_);
-    const std::vector<std::string> notes = std::exchange(notes_, {});
+    std::unique_lock lock(mutex);
+    const std::vector<std::string> taken = std::exchange(notes, {});
     lock.unlock();
-    return std::ranges::all_of(notes, [](const std::string& note) {
-      return unless_exiting([&] { return PyErr_WarnEx(PyExc_RuntimeWarning, note.c_str(), 1); }) ==
-             0;
+    return std::ranges::none_of(taken, [](const std::string& note) {
+      return unless_exiting([&] { return PyErr_WarnEx(PyExc_RuntimeWarning, note.c_str(), 1); });
     });
   }
-
-  std::atomic<bool> is_abandoned = false;
-
- private:
-  std::mutex mutex_;
-  std::vector<std::string> notes_;
 };
 
 }  // namespace
@@ -67,11 +59,14 @@ void run_in_background(std::function<void(const OracleOptions&)> task) {
   const auto line = std::make_shared<Line>();
   std::packaged_task<void()> job([task = std::move(task), line] {
     const DefaultFloatEnvironment environment;
-    task({.on_progress =
-              [&](const OracleProgress&) {
-                if (line->is_abandoned) throw std::runtime_error("nobody waits for this work");
-              },
-          .on_note = [&](std::string_view note) { line->add_note(note); }});
+    const auto stop_if_abandoned = [&](const OracleProgress&) {
+      if (line->is_abandoned) throw std::runtime_error("nobody waits for this work");
+    };
+    const auto add_note = [&](std::string_view note) {
+      const std::lock_guard lock(line->mutex);
+      line->notes.emplace_back(note);
+    };
+    task({.on_progress = stop_if_abandoned, .on_note = add_note});
   });
   const std::future<void> finished = job.get_future();
   std::thread worker(std::move(job));
@@ -86,6 +81,21 @@ void run_in_background(std::function<void(const OracleOptions&)> task) {
     if (line->warn_of_notes() && (is_done || PyErr_CheckSignals() == 0)) continue;
     line->is_abandoned = true;
     if (!is_done) worker.detach();
+    throw py::error_already_set();
+  }
+}
+
+std::string write_to(const std::optional<std::string>& path,
+                     std::function<void(std::ostream&)> write) {
+  try {
+    return in_background([path, write = std::move(write)](const OracleOptions&) {
+      std::ostringstream out;
+      path ? replace_file(*path, write) : write(out);
+      return std::move(out).str();
+    });
+  } catch (const InputError& error) {
+    if (!path) throw;
+    PyErr_SetString(PyExc_OSError, error.what());
     throw py::error_already_set();
   }
 }

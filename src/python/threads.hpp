@@ -2,12 +2,14 @@
 /// Long work that lets other Python threads run, answers Ctrl-C, and does no harm at exit.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <exception>
 #include <functional>
 #include <future>
+#include <iosfwd>
 #include <memory>
+#include <optional>
+#include <string>
 #include <thread>
 #include <utility>
 
@@ -70,5 +72,10 @@ auto in_background(auto work) {
   run_in_background([task](const OracleOptions& options) { (*task)(options); });
   return task->get_future().get();
 }
+
+/// Calls `write` in the background. What it writes goes to the file, or without one is returned.
+/// A failure to save raises `OSError`, and leaves an existing file as it was.
+std::string write_to(const std::optional<std::string>& path,
+                     std::function<void(std::ostream&)> write);
 
 }  // namespace exactmdp::python

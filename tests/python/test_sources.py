@@ -88,6 +88,12 @@ def test_messages_name_the_keywords_that_mend_a_row():
     assert solve(Model.from_mdptoolbox(*arrays, drop_zero_rows=True)).values == [2]
 
 
+@pytest.mark.parametrize("keyword", ["normalise", "target"])
+def test_a_constructor_refuses_a_keyword_that_it_lacks(keyword):
+    with pytest.raises(TypeError, match=keyword):
+        Model.from_gymnasium(TABLE, 0.5, **{keyword: True})
+
+
 def test_load_takes_the_options_of_a_table(tmp_path):
     path, rewards = tmp_path / "m.csv", tmp_path / "r.csv"
     path.write_text("use --strict,a,to,p\n0,x,0,0.9\n0,y,0,0\n")

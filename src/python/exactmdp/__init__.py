@@ -5,13 +5,12 @@ from ._audit import audit
 from ._audit_answers import Unsupported
 from ._audit_report import AuditReport, Counterexample
 from ._core import InputError, LimitError
-from ._evaluation import Evaluation
 from ._judge import Finding, Verdict, judge
 from ._model import Model
 from ._plot_errors import plot_errors
 from ._plot_graph import plot_graph
 from ._plot_grid import plot_grid
-from ._solution import Solution
+from ._solution import Evaluation, Solution
 from ._solve import Verification, evaluate, solve, verify
 
 __version__ = _core.version

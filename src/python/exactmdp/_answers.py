@@ -6,18 +6,57 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from . import _core
-from ._arrays import Array, Number, as_numpy, refuse_masked
+from ._arrays import Array, Number, as_numpy, refuse_masked, whole_number
 from ._core import InputError
 from ._labels import as_mapping, by_label, columns_of, is_pandas
 from ._model import Model
 
 
 class Part(NamedTuple):
-    """A part of an answer. The core matches it to the states. An entry that is left out is None."""
+    """A part of an answer, with an entry for each state and perhaps one for the hidden end."""
 
-    entries: list[Any] | Array
-    labels: list[Any] | None = None  # The state of each entry, unless they are in state order.
+    entries: list[Any] | Array  # One that was left out is None.
+    by_position: bool = True  # Whether any was matched to its state without the state's name.
     unjudged: Sequence[str] = ()  # The headings of the columns that came with it.
+
+
+def state_named(model: Model, number: int) -> int | None:
+    """The state whose name is this number."""
+    if isinstance(model._state_labels, range):
+        return number if number in model._state_labels else None
+    return model._name_index.state(str(number))
+
+
+def are_names(model: Model, numbers: set[int], part: str) -> bool:
+    """Whether integer labels name the states, as in a file with states 1 to n, or count them."""
+    if any(state_named(model, number) is None for number in numbers):
+        return False
+    may_count = 0 in numbers and min(numbers) == 0 and max(numbers) < model.state_count
+    if may_count and any(state_named(model, number) != number for number in numbers):
+        raise InputError(
+            f"the labels of the {part} may be the states' names or their positions, which "
+            "differ: give the names as strings, or give a list"
+        )
+    return True
+
+
+def in_state_order(model: Model, labels: list[Any], entries: Any, part: str) -> Part:
+    """A string is a state's name. Integers are names if all of them are, and else positions."""
+    numbers = [whole_number(label) for label in labels]
+    by_name = are_names(model, {number for number in numbers if number is not None}, part)
+    positions, placed = range(len(model._terminal)), {}
+    for label, number, entry in zip(labels, numbers, plain_entries(entries), strict=True):
+        if number is None:
+            state = model._name_index.state(label) if isinstance(label, str) else None
+        else:
+            state = state_named(model, number) if by_name else number
+        if state is None or state not in positions:
+            raise InputError(f"the model has no state {label!r}")
+        if state in placed:
+            raise InputError(f"state {label!r} is in the {part} twice")
+        placed[state] = entry
+    count = model.state_count + (model.state_count in placed)
+    return Part([placed.get(state) for state in range(count)], by_position=not by_name)
 
 
 class FrameColumns(NamedTuple):
@@ -41,7 +80,7 @@ def frame_columns(frame: Any, actions: set[str]) -> FrameColumns:
     return FrameColumns(states, labels, columns, roles)
 
 
-def part_of_frame(model: Model, frame: Any, part: str) -> Part:
+def part_of_frame(model: Model, frame: Any, part: str, name: str) -> Part:
     """A DataFrame has the columns of an answer's table, or one column, or one for each action."""
     # A label that names an action heads that action's probabilities.
     actions = set(model.action_names.values()) if part == "policy" else set()
@@ -50,12 +89,14 @@ def part_of_frame(model: Model, frame: Any, part: str) -> Part:
         if "probability" in roles and part == "policy":
             raise InputError("a DataFrame of probabilities needs one column for each action")
         unjudged = [str(label) for label, role in zip(labels, roles, strict=True) if role != part]
-        return Part(plain_entries(columns[roles.index(part)]), states, unjudged)
+        found = in_state_order(model, states, columns[roles.index(part)], name)
+        return found._replace(unjudged=unjudged)
     if len(columns) == 1 and not roles[0] and labels[0] not in actions:
-        return Part(plain_entries(columns[0]), states)
+        return in_state_order(model, states, columns[0], name)
     if part != "policy":
         raise InputError(f"none of the columns {labels} is called value: give the one to judge")
-    return Part([by_label(labels, row, "the policy") for row in zip(*columns, strict=True)], states)
+    rows = [by_label(labels, row, "the policy") for row in zip(*columns, strict=True)]
+    return in_state_order(model, states, rows, name)
 
 
 def plain_entry(entry: Any) -> Any:
@@ -68,40 +109,36 @@ def plain_entry(entry: Any) -> Any:
 
 def plain_entries(entries: Sequence[Any] | Array) -> list[Any] | Array:
     """The core takes an array of floats or of integers whole, and anything else entry by entry."""
-    if not isinstance(entries, np.ndarray):
-        kinds = set(map(type, entries))
-        if kinds != {float} and kinds != {int}:
-            return [plain_entry(entry) for entry in entries]
-        entries = np.array(entries, float if kinds == {float} else exact_type(entries))
-    if entries.dtype == object:
+    kinds = set() if isinstance(entries, np.ndarray) else set(map(type, entries))
+    if kinds == {float} or (kinds == {int} and -(2**63) <= min(entries) <= max(entries) < 2**63):
+        entries = np.array(entries, kinds.pop())
+    if not isinstance(entries, np.ndarray) or entries.dtype == object:
         return [plain_entry(entry) for entry in entries]
-    is_integer = entries.dtype.kind in "iu" and np.can_cast(entries.dtype, np.int64)
-    return np.require(entries, np.int64 if is_integer else None, ["C", "A", "E"])
+    if entries.dtype.kind in "iu" and np.can_cast(entries.dtype, np.int64):
+        return np.require(entries, np.int64, ["C", "A", "E"])
+    is_float = entries.dtype in (np.float32, np.float64)
+    return np.require(entries, None, ["C", "A", "E"]) if is_float else list(entries)
 
 
-def exact_type(integers: Sequence[int]) -> type:
-    return np.int64 if -(2**63) <= min(integers) <= max(integers) < 2**63 else object
-
-
-def part_of(model: Model, given: Any, part: str) -> Part:
+def part_of(model: Model, given: Any, part: str, step: int | None = None) -> Part:
     """Anything with labels goes by them, and anything else is in state order."""
-    refuse_masked(given, f"the {part}")
+    name = part if step is None else f"{part} of step {step}"
+    refuse_masked(given, f"the {name}")
     if is_pandas(given, 2):
-        return part_of_frame(model, given, part)
+        return part_of_frame(model, given, part, name)
     if is_pandas(given, 1):
-        return Part(plain_entries(as_numpy(given)), list(given.index))
+        return in_state_order(model, list(given.index), as_numpy(given), name)
     if isinstance(given, Mapping):
-        return Part(plain_entries(list(given.values())), list(given))
+        return in_state_order(model, list(given), list(given.values()), name)
     if hasattr(given, "__array__") and (array := as_numpy(given)).ndim > 0:
-        return Part(plain_entries(array))
-    if isinstance(given, Sequence) and not isinstance(given, str | bytes):
-        return Part(plain_entries(given))
-    raise InputError(f"the {part} must be an array, a list or a dict, not {type(given).__name__}")
-
-
-def by_state(model: Model, given: Any, part: str) -> list[Any]:
-    """An entry for each state, and perhaps one for the hidden end."""
-    return _core.by_state(model._core, part_of(model, given, part), part)
+        given = array
+    elif not isinstance(given, Sequence) or isinstance(given, str | bytes):
+        kind = type(given).__name__
+        raise InputError(f"the {name} must be an array, a list or a dict, not {kind}")
+    length, count = len(given), model.state_count
+    if length != count and length != len(model._terminal):
+        raise InputError(f"the model has {count} states, and the length of the {name} is {length}")
+    return Part(plain_entries(given))
 
 
 def core_values_or_gain(model: Model, values: Any) -> Part | Number:
@@ -131,7 +168,7 @@ def core_policies(
         raise InputError("policies= must be a list or an array with a policy for each step")
     if is_pandas(policies, 2):
         raise InputError("policies= cannot be a DataFrame: give a list with a Series for each step")
-    return None, [core_policy(model, step) for step in policies]
+    return None, [part_of(model, each, "policy", step) for step, each in enumerate(policies)]
 
 
 def is_table(entry: Any) -> bool:

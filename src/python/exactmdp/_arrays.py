@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral
-from typing import Any, TypeAlias
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, issparse
 
 from ._core import InputError
 
@@ -21,14 +20,17 @@ Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class SparseRows:
+class SparseRows(NamedTuple):
     """A matrix in compressed sparse rows. Unlike SciPy's, it can hold fractions."""
 
-    shape: tuple[int, ...]
+    width: int
     starts: Indices
     columns: Indices
     entries: Array
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.starts) - 1, self.width
 
     def row_of_each_entry(self) -> Indices:
         return np.repeat(np.arange(self.shape[0]), np.diff(self.starts))
@@ -58,6 +60,13 @@ def as_count(keyword: str, given: object, bits: int = 32) -> int:
     raise InputError(f"{keyword}= must be a whole number below 2**{bits}, not {given!r}")
 
 
+def whole_number(given: Any) -> int | None:
+    """The integer that a number such as 1 or 1.0 is. None for any other number or object."""
+    number: Any = given[()] if isinstance(given, np.ndarray) else given
+    is_whole = isinstance(number, int | Real) and abs(number) != math.inf and number % 1 == 0
+    return int(number) if is_whole else None
+
+
 def is_missing(entry: object) -> bool:
     """Whether it is NaN or pandas' NA."""
     return type(entry).__name__ == "NAType" or (isinstance(entry, float) and math.isnan(entry))
@@ -74,10 +83,6 @@ def as_numpy(given: Any) -> Array:
     if array.dtype == object and any(missing := [is_missing(entry) for entry in array.flat]):
         return np.where(np.reshape(missing, array.shape), math.nan, array)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
-
-
-def is_sparse(matrix: object) -> bool:
-    return bool(scipy.sparse.issparse(matrix))
 
 
 def leaves(given: Any) -> Iterable[Any]:
@@ -108,7 +113,7 @@ def narrow_as_scalars(given: Any) -> Any:
 
 def as_array(given: Any, name: str) -> Array:
     """An array of float64, of float32, or of objects that keep their exact value."""
-    if is_sparse(given):
+    if issparse(given):
         raise InputError(f"{name} cannot be sparse in this layout")
     try:
         array = as_numpy(given)
@@ -144,37 +149,32 @@ def as_csr(matrix: Any) -> Any:
         order = np.argsort(matrix.row, kind="stable")
         starts = np.searchsorted(matrix.row[order], np.arange(matrix.shape[0] + 1))
         arrays = as_numpy(matrix.data)[order], matrix.col[order], starts
-        return scipy.sparse.csr_matrix(arrays, matrix.shape)
+        return csr_matrix(arrays, matrix.shape)
     return matrix.tocsr()
 
 
 def as_sparse_rows(matrix: Any, name: str) -> SparseRows:
     """The entries of a dense or sparse matrix. A sparse one is never made dense."""
-    if not is_sparse(matrix):
+    if not issparse(matrix):
         matrix = as_array(matrix, name)
     if matrix.ndim != 2:
         raise InputError(f"{name} must form a matrix, and have the shape {matrix.shape}")
-    if is_sparse(matrix):
+    if issparse(matrix):
         rows = as_csr(matrix)
         count = rows.indptr[-1]
         columns = rows.indices[:count]  # They keep their width, since a copy takes long.
         if columns.min(initial=0) < 0:
             raise InputError(f"{name} have a negative column index")
-        return SparseRows(
-            rows.shape,
-            as_indices(rows.indptr, name),
-            columns,
-            as_array(rows.data[:count], name),
-        )
+        return SparseRows(rows.shape[1], rows.indptr, columns, as_array(rows.data[:count], name))
     row_of, columns = np.nonzero(matrix != 0)
     starts = np.searchsorted(row_of, np.arange(matrix.shape[0] + 1))
-    return SparseRows(matrix.shape, starts, columns, matrix[row_of, columns])
+    return SparseRows(matrix.shape[1], starts, columns, matrix[row_of, columns])
 
 
 def entries_at(matrix: Any, rows: Indices, columns: Indices, name: str) -> Array:
     """The entries at these places of a dense or sparse matrix."""
-    chosen = (as_csr(matrix) if is_sparse(matrix) else matrix)[rows, columns]
-    return as_array(chosen.toarray() if is_sparse(chosen) else chosen, name).ravel()
+    chosen = (as_csr(matrix) if issparse(matrix) else matrix)[rows, columns]
+    return as_array(chosen.toarray() if issparse(chosen) else chosen, name).ravel()
 
 
 def joined(parts: Sequence[Array]) -> Array:
@@ -190,16 +190,6 @@ def joined(parts: Sequence[Array]) -> Array:
             for part in parts
         ]
     return np.concatenate(parts)
-
-
-def core_indices(array: Array) -> Indices:
-    return np.require(array, np.int64, ["C", "A"])
-
-
-def core_numbers(array: Array) -> Iterable[object]:
-    if array.dtype == object:
-        return list(array)
-    return np.require(array, None, ["C", "A"])
 
 
 def require_shape(name: str, shape: tuple[int, ...], wanted: tuple[int, ...], meaning: str) -> None:

@@ -1,10 +1,11 @@
-"""Numbers, names and tables for people, in a terminal or in a notebook."""
+"""Numbers, names and tables for people, in a terminal, in a notebook or in a DataFrame."""
 
 import decimal
 import html
+import importlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 DIGITS = 6
 ITEMS_IN_A_LINE = 6
@@ -47,9 +48,11 @@ def upper_bound(x: Fraction) -> str:
     return decimal_text(rounded(x, 3, decimal.ROUND_CEILING))
 
 
-def printable(name: str) -> str:
+def printable(label: str | int | None) -> str:
     """A user's name, whose line breaks and escape codes must not act on the output."""
-    return name if name and name.isprintable() else repr(name)
+    if isinstance(label, str):
+        return label if label and label.isprintable() else repr(label)
+    return "" if label is None else str(label)
 
 
 def shown_positions(count: int, most: int) -> list[int | None]:
@@ -64,15 +67,11 @@ def listing(count: int, item: Callable[[int], str]) -> str:
     return ", ".join("..." if place is None else item(place) for place in positions)
 
 
-def only_spell_numbers(names: Mapping[int, str]) -> bool:
-    """Whether the names say no more than the numbers that they go with."""
-    return all(name == str(number) for number, name in names.items())
-
-
-def in_brackets(names: Mapping[int, str]) -> str:
-    listed = list(names.values())
-    text = listing(len(listed), lambda place: repr(listed[place]))
-    return "" if only_spell_numbers(names) else f" ({text})"
+def counted(count: int, labels: Sequence[str | int]) -> str:
+    """The count, and the labels unless they are mere numbers."""
+    if not labels or isinstance(labels[0], int):
+        return str(count)
+    return f"{count} ({listing(len(labels), lambda place: repr(labels[place]))})"
 
 
 def without_formulas(markup: str) -> str:
@@ -80,25 +79,21 @@ def without_formulas(markup: str) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
-@dataclass(frozen=True)
-class Table:
-    """Cells of plain text."""
+class Table(NamedTuple):
+    """It asks only for the cells that it shows, so a large model is as quick as a small one."""
 
     caption: str
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    length: int
+    cells: Mapping[str, Callable[[int], str]]  # By heading: the plain text in a row.
 
-    @classmethod
-    def abridged(
-        cls, caption: str, headings: Sequence[str], count: int, row: Callable[[int], list[str]]
-    ) -> "Table":
-        """Asks only for the rows that it shows, so a large model is as quick as a small one."""
-        gap = ["..."] * len(headings)
-        positions = shown_positions(count, ROWS_IN_A_TABLE)
-        return cls(caption, headings, [gap if place is None else row(place) for place in positions])
+    def rows(self) -> list[list[str]]:
+        return [
+            ["..." if row is None else cell(row) for cell in self.cells.values()]
+            for row in shown_positions(self.length, ROWS_IN_A_TABLE)
+        ]
 
     def text(self) -> str:
-        lines = [self.headings, *self.rows]
+        lines = [list(self.cells), *self.rows()]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         padded = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
         return "\n".join([self.caption, *padded])
@@ -110,10 +105,31 @@ class Table:
             inside = "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells)
             return f"<tr>{inside}</tr>"
 
-        caption = html.escape(self.caption)
         after = f"<pre>{html.escape(report)}</pre>" if report else ""
-        body = "".join(line("td", row) for row in self.rows)
-        return without_formulas(
-            f"<p>{caption}</p><table>"
-            f"<thead>{line('th', self.headings)}</thead><tbody>{body}</tbody></table>{after}"
-        )
+        head, body = line("th", list(self.cells)), "".join(line("td", row) for row in self.rows())
+        table = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+        return without_formulas(f"<p>{html.escape(self.caption)}</p>{table}{after}")
+
+
+def optional_module(name: str, purpose: str) -> Any:
+    """pandas and Matplotlib are imported only when they are needed."""
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        package = name.partition(".")[0]
+        if (error.name or "").partition(".")[0] != package:
+            raise
+        message = f"{purpose} needs {package}: pip install {package}"
+        raise ModuleNotFoundError(message, name=package) from None
+
+
+def frame_of(columns: Mapping[Any, Any], states: Sequence[str | int] | None = None) -> Any:
+    """A list with None in it keeps its objects, where pandas would make its integers floats."""
+    pandas = optional_module("pandas", "to_frame")
+    index = None if states is None else pandas.Index(states, name="state")
+
+    def series(column: Any) -> Any:
+        has_gaps = isinstance(column, list) and any(entry is None for entry in column)
+        return pandas.Series(column, index, dtype=object if has_gaps else None, copy=True)
+
+    return pandas.DataFrame({heading: series(column) for heading, column in columns.items()}, index)

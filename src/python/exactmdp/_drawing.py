@@ -1,20 +1,17 @@
 """What the pictures share: their axes, their text, and the answer that they show."""
 
-from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from . import _core
-from ._answers import by_state, core_policy
+from ._answers import core_policy, part_of
 from ._arrays import Floats, as_float
 from ._core import InputError
-from ._display import printable
-from ._evaluation import Evaluation
+from ._display import optional_module, printable
 from ._model import Model
-from ._optional import optional_module
-from ._solution import Solution
+from ._solution import Evaluation, Solution
 
 LONGEST_NAME = 24
 # A `$` in a name starts no formula, and TeX never sees a name, whatever the user's settings say.
@@ -32,8 +29,8 @@ def axes_for(given: Any, width: float, height: float) -> Any:
     return matplotlib("pyplot").subplots(figsize=(width, height), layout="compressed")[1]
 
 
-def shortened(name: str) -> str:
-    text = printable(name)
+def shortened(label: str | int) -> str:
+    text = printable(label)
     return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 3]}..."
 
 
@@ -60,46 +57,36 @@ class HasSolution(Protocol):
 Source: TypeAlias = Model | Evaluation | HasSolution
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(NamedTuple):
     """A model with the values and the policy to draw: the user's, or else the solution's."""
 
     model: Model
     solution: Evaluation | None
-    given_values: Any
-    given_policy: Any
+    values: Floats | None  # NaN stands for one that was left out.
+    policy: list[dict[int, float]] | None  # By state, the probability of each action that it plays.
+    title: str  # Says whose answer it is, so that nobody takes a given one for the optimum.
 
-    @classmethod
-    def of(cls, source: Source, values: Any, policy: Any) -> "Shown":
-        if isinstance(solution := getattr(source, "solution", source), Evaluation):
-            return cls(solution.model, solution, values, policy)
-        if isinstance(source, Model):
-            return cls(source, None, values, policy)
+
+def shown_of(source: Source, values: Any, policy: Any) -> Shown:
+    found = getattr(source, "solution", source)
+    solution = found if isinstance(found, Evaluation) else None
+    model = source if solution is None else solution.model
+    if not isinstance(model, Model):
         raise TypeError(f"a picture needs a Model or a Solution, not {type(source).__name__}")
+    given = [part for part, each in (("values", values), ("policy", policy)) if each is not None]
+    lines = [] if solution is None or len(given) == 2 else [solution._title()]
+    lines += [f"{' and '.join(given)} as given"] if given else []
 
-    def values(self) -> Floats | None:
-        """NaN stands for a value that was left out."""
-        if self.given_values is None:
-            return None if self.solution is None else self.solution.values_array
-        entries = by_state(self.model, self.given_values, "values")[: self.model.state_count]
-        return np.array([as_float(entry) for entry in entries])
-
-    def policy(self) -> list[dict[int, float]] | None:
-        """For each state, the probability of each action that is played there."""
-        if self.given_policy is None:
-            if not isinstance(self.solution, Solution):
-                return None
-            return [{} if action is None else {action: 1} for action in self.solution.policy]
-        ends = self.model._terminal if self.solution is None else self.solution._ends
-        given = core_policy(self.model, self.given_policy)
-        return [
-            {action: as_float(share) for action, share in shares.items()}
-            for shares in _core.shares_of(self.model._core, given, ends.tolist())
-        ]
-
-    def title(self) -> str:
-        """Says whose answer it is, so that nobody takes a given one for the optimum."""
-        given = {"values": self.given_values, "policy": self.given_policy}
-        parts = [part for part, answer in given.items() if answer is not None]
-        lines = [] if self.solution is None or len(parts) == 2 else [self.solution._title()]
-        return "\n".join([*lines, f"{' and '.join(parts)} as given"] if parts else lines)
+    if values is not None:
+        entries = part_of(model, values, "values").entries[: model.state_count]
+        values = np.array([as_float(entry) for entry in entries])
+    elif solution is not None:
+        values = solution.values_array
+    if policy is not None:
+        part, ends = core_policy(model, policy), solution._ends if solution else model._terminal
+        played = [None if end else entry for end, entry in zip(ends, part.entries, strict=False)]
+        shares = _core.shares_in(model._core, part._replace(entries=played))
+        policy = [{action: as_float(row[action]) for action in row} for row in shares]
+    elif isinstance(solution, Solution):
+        policy = [{} if action is None else {action: 1} for action in solution.policy]
+    return Shown(model, solution, values, policy, "\n".join(lines))

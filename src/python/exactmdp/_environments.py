@@ -1,6 +1,6 @@
 """Whether a Gymnasium environment does what its table `P` says, and what else it states."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ._core import InputError
@@ -23,8 +23,11 @@ _HARMLESS_WRAPPERS = frozenset(
 )
 
 
-def is_from_gymnasium(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] in ("gymnasium", "gym")
+def wrappers_of(source: Any) -> Iterator[Any]:
+    environment = getattr(source, "unwrapped", source)
+    while source is not environment:
+        yield source
+        source = getattr(source, "env", environment)
 
 
 def definers(environment: Any, method: str) -> list[type]:
@@ -35,7 +38,8 @@ def definers(environment: Any, method: str) -> list[type]:
 def require_harmless(wrapper: Any) -> None:
     for method in "step", "reset":
         for kind in definers(wrapper, method)[:1]:
-            if not (is_from_gymnasium(kind) and kind.__name__ in _HARMLESS_WRAPPERS):
+            is_theirs = kind.__module__.partition(".")[0] in ("gymnasium", "gym")
+            if not (is_theirs and kind.__name__ in _HARMLESS_WRAPPERS):
                 raise InputError(
                     f"the wrapper {type(wrapper).__name__} may change rewards, actions or "
                     "observations, and the table `P` does not describe it: "
@@ -62,10 +66,8 @@ def table_of(source: Any) -> Any:
     environment = getattr(source, "unwrapped", source)
     if not hasattr(environment, "P"):
         return source
-    layer = source
-    while layer is not environment:
-        require_harmless(layer)
-        layer = getattr(layer, "env", environment)
+    for wrapper in wrappers_of(source):
+        require_harmless(wrapper)
     require_plain_steps(environment)
     return environment.P
 
@@ -84,11 +86,7 @@ def start_probabilities(source: Any) -> dict[int, Any]:
 
 def time_limit_of(source: Any) -> int | None:
     """The least limit of its `TimeLimit` wrappers, or else that of its spec."""
-    limits = []
-    layer, environment = source, getattr(source, "unwrapped", source)
-    while layer is not environment:
-        limits.append(vars(layer).get("_max_episode_steps"))
-        layer = getattr(layer, "env", environment)
+    limits = [vars(wrapper).get("_max_episode_steps") for wrapper in wrappers_of(source)]
     if not any(limits):
         limits = [getattr(getattr(source, "spec", None), "max_episode_steps", None)]
     return min((int(limit) for limit in limits if limit), default=None)

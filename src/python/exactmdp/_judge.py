@@ -1,5 +1,6 @@
 """The verdict on another solver's values, policy or Q-values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias, Unpack
@@ -8,8 +9,7 @@ from . import _core
 from ._answers import core_policies, core_values_or_gain
 from ._arrays import Floats, Number, read_only
 from ._core import InputError
-from ._display import Table, printable, short_number, upper_bound
-from ._frames import frame_of
+from ._display import Table, frame_of, printable, short_number, upper_bound
 from ._model import Model
 from ._public import public, public_members
 from ._q_values import core_q_values
@@ -85,7 +85,7 @@ class Verdict:
     reading: Literal["exact", "repaired", "as-held"]  # What rounded rows were taken to be.
     notes: list[str]  # What was assumed or passed over in reading the answer.
     description: str
-    _state_names: list[str] = field(default_factory=list)  # Empty if they are the positions.
+    _state_labels: Sequence[str | int]
 
     def __bool__(self) -> bool:
         return self.passed
@@ -96,47 +96,35 @@ class Verdict:
     def to_frame(self) -> Any:
         """A pandas DataFrame of each state's errors, with NaN where it was not judged."""
         columns = {ERRORS_OF_PART[part]: found.errors for part, found in self._findings().items()}
-        return frame_of(columns, self._names())
+        return frame_of(columns, self._state_labels)
 
     def _repr_html_(self) -> str:
-        headings = "part", "result", "worst state", "error", "tolerance"
-        rows = [
-            [
-                part,
-                "pass" if found.passed else "fail",
-                printable(found.worst_state_name),
-                found._error_text(),
-                short_number(found.tolerance),
-            ]
-            for part, found in {**self._findings(), "bounds": self.bounds}.items()
-            if found is not None
-        ]
-        return Table(f"Verdict: {'pass' if self else 'fail'}", headings, rows).html(repr(self))
+        parts = [*self._findings(), *([] if self.bounds is None else ["bounds"])]
+        findings = [getattr(self, part) for part in parts]
+        cells = {
+            "part": lambda row: parts[row],
+            "result": lambda row: "pass" if findings[row] else "fail",
+            "worst state": lambda row: printable(findings[row].worst_state_name),
+            "error": lambda row: findings[row]._error_text(),
+            "tolerance": lambda row: short_number(findings[row].tolerance),
+        }
+        return Table(f"Verdict: {'pass' if self else 'fail'}", len(parts), cells).html(repr(self))
 
     def _findings(self) -> dict[str, Finding]:
         found = {part: getattr(self, part) for part in ERRORS_OF_PART}
         return {part: finding for part, finding in found.items() if finding is not None}
 
-    def _names(self) -> list[str]:
-        count = max(len(found.errors) for found in self._findings().values())
-        return self._state_names or [str(state) for state in range(count)]
-
 
 def finding_of(model: Model, found: dict[str, Any]) -> Finding:
     if (choice := found["worst_action"]) is not None:
-        found["worst_action"] = int(model._choices.actions[choice])
+        found["worst_action"] = int(model._choices[1][choice])
     found["errors"] = read_only(found["errors"])
-    return Finding(**found, worst_state_name=model._state_name(found["worst_state"]))
+    return Finding(**found, worst_state_name=str(model._state_labels[found["worst_state"]]))
 
 
-def verdict_of(
-    model: Model, findings: dict[str, dict[str, Any] | None], rest: dict[str, Any]
-) -> Verdict:
-    parts: dict[str, Any] = {
-        part: None if found is None else finding_of(model, found)
-        for part, found in findings.items()
-    }
-    return Verdict(**parts, **rest, _state_names=model._given_names)
+def verdict_of(model: Model, findings: dict[str, Any], rest: dict[str, Any]) -> Verdict:
+    parts: Any = {part: found and finding_of(model, found) for part, found in findings.items()}
+    return Verdict(**parts, **rest, _state_labels=model._state_labels)
 
 
 @public
@@ -173,9 +161,12 @@ def judge(
         policy = solution.policy if policies is None else None
         error_bound, policy_loss_bound = solution.error_bound, solution.policy_loss_bound
     policy, policies = core_policies(model, policy, policies)
-    answer = _core.answer(
+    findings, rest = _core.judge(
         posed,
+        tolerance,
+        relative,
         str(states),
+        core_memory_limit(memory_limit),
         values=None if values is None else core_values_or_gain(model, values),
         policy=policy,
         policies=policies,
@@ -183,5 +174,4 @@ def judge(
         error_bound=error_bound,
         policy_loss_bound=policy_loss_bound,
     )
-    limit = core_memory_limit(memory_limit)
-    return verdict_of(model, *_core.judge(posed, answer, tolerance, relative, str(states), limit))
+    return verdict_of(model, findings, rest)

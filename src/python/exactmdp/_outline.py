@@ -1,6 +1,6 @@
-"""What a model says of itself: its sizes, its names and its settings."""
+"""What a model says of itself: its sizes, its names, its settings and its rows."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -9,43 +9,25 @@ import numpy as np
 import scipy.sparse
 
 from . import _core
-from ._arrays import Floats, Indices, Mask
-from ._display import in_brackets, model_number
-from ._files import Rewards
-from ._immutable import Immutable
-from ._public import public_members
-from ._rows import Recipe
+from ._arrays import Array, Floats, Indices, Mask
+from ._display import counted, model_number
+from ._files import Origin
+from ._public import Immutable, public_members
 
 Objective: TypeAlias = Literal["max", "min"]
 
 
-@dataclass(frozen=True)
-class Origin:
-    """What a file or an environment says, or leaves open, beside the core's model."""
+class Outcomes(NamedTuple):
+    """The columns of a model's CSV file, in which a terminal state has no row."""
 
-    notes: tuple[str, ...] = ()
-    has_discount: bool = True  # If not, the core's is 1.
-    rewards: Rewards = field(default_factory=Rewards)
-    time_limit: int | None = None
-    recipe: Recipe | None = None  # Kept if outcomes that end the episode enter states.
-    is_gym_file: bool = False
+    state: Array
+    action: Array
+    next: Array  # The number of states stands for the end of the episode.
+    probability: Array
+    reward: Array  # The action's expected reward, unless an audit posed one for each outcome.
 
-
-class Choices(NamedTuple):
-    """The state and the action of each of the core's choices."""
-
-    states: Indices
-    actions: Indices
-
-
-class FloatRows(NamedTuple):
-    """A sparse row and a reward for each of the core's choices. Successors rise within a row."""
-
-    transitions: Any
-    rewards: Floats
-
-    def choice_of_each_entry(self) -> Indices:
-        return np.repeat(np.arange(len(self.rewards)), np.diff(self.transitions.indptr))
+    def rows(self) -> Iterator[Any]:
+        return zip(*(column.tolist() for column in self), strict=True)
 
 
 @public_members
@@ -65,11 +47,11 @@ class Outline(Immutable):
     @property
     def action_count(self) -> int:
         """One more than the largest action."""
-        return max(self._action_names, default=0) + 1
+        return max(self._action_labels, default=0) + 1
 
     @property
     def discount(self) -> Fraction:
-        self._require_discount()
+        _core.require_discount(self._core, self._origin.has_discount)
         return self._core.discount()
 
     @property
@@ -89,12 +71,12 @@ class Outline(Immutable):
     @property
     def state_names(self) -> list[str]:
         """What a file calls each state."""
-        return self._core.state_names() or [str(state) for state in range(self.state_count)]
+        return [str(label) for label in self._state_labels]
 
     @property
     def action_names(self) -> dict[int, str]:
         """What a file calls each action."""
-        return dict(self._action_names)
+        return {action: str(label) for action, label in self._action_labels.items()}
 
     @property
     def terminal_states(self) -> list[int]:
@@ -123,53 +105,83 @@ class Outline(Immutable):
     @property
     def adjusted_rows(self) -> int:
         """How many rows of rounded probabilities were repaired."""
-        return self._core.adjusted_rows()
+        return self._core.adjustments()[0]
 
     @property
     def largest_adjustment(self) -> Fraction:
         """The largest change that the repairs made to a probability."""
-        return self._core.largest_adjustment()
+        return self._core.adjustments()[1]
+
+    def __repr__(self) -> str:
+        return f"<Model: {self._summary()}>"
 
     def _summary(self) -> str:
         parts = [
-            f"states={self.state_count}{in_brackets(dict(enumerate(self._given_names)))}",
-            f"actions={self.action_count}{in_brackets(self.action_names)}",
+            f"states={counted(self.state_count, self._state_labels)}",
+            f"actions={counted(self.action_count, list(self._action_labels.values()))}",
             f"discount={model_number(self.discount) if self._origin.has_discount else None}",
             f"objective={self.objective}",
         ]
-        if labels := self.labels:
-            parts.append(f"labels={len(labels)}{in_brackets(dict(enumerate(labels)))}")
-        if rewards := self._origin.rewards.others:
-            parts.append(f"rewards={len(rewards)}{in_brackets(dict(enumerate(rewards)))}")
+        for word, names in ("labels", self.labels), ("rewards", self._origin.by_reward):
+            if names:
+                parts.append(f"{word}={counted(len(names), list(names))}")
         if self.time_limit is not None:
             parts.append(f"time_limit={self.time_limit}")
         return ", ".join(parts)
 
-    def _state_name(self, state: int) -> str:
-        return self._given_names[state] if self._given_names else str(state)
-
-    def _require_discount(self) -> None:
-        _core.require_discount(self._core, self._origin.has_discount)
+    @cached_property
+    def _state_labels(self) -> Sequence[str | int]:
+        """The names or, where they say no more than the states' numbers, the range of those."""
+        names = self._core.state_names()
+        if all(name == str(state) for state, name in enumerate(names)):
+            return range(self.state_count)
+        return names
 
     @cached_property
-    def _given_names(self) -> list[str]:
-        """Empty if the states are named by their positions."""
-        return self._core.state_names()
+    def _action_labels(self) -> dict[int, str | int]:
+        """The same for the actions."""
+        names = self._core.action_names()
+        are_numbers = all(name == str(action) for action, name in names.items())
+        return {action: action if are_numbers else name for action, name in names.items()}
+
+    @cached_property
+    def _name_index(self) -> _core.NameIndex:
+        return _core.NameIndex(self._core)
 
     @cached_property
     def _terminal(self) -> Mask:
+        """By state, the hidden end included."""
         return self._core.terminal()
 
     @cached_property
-    def _action_names(self) -> dict[int, str]:
-        return self._core.action_names()
+    def _choices(self) -> tuple[Indices, Indices]:
+        """The state and the action of each of the core's choices."""
+        return self._core.choices()
 
-    @cached_property
-    def _choices(self) -> Choices:
-        return Choices(*self._core.choices())
+    def _has_at_most(self, choices: int, transitions: int) -> bool:
+        """Whether the model is so small, without working out its exact numbers."""
+        return (
+            self.state_count <= choices
+            and self._core.stored_transitions() <= transitions
+            and len(self._choices[0]) <= choices
+        )
 
-    def _float_rows(self) -> FloatRows:
+    def _float_rows(self) -> tuple[Any, Floats]:
+        """A sparse row and a reward for each choice. A terminal state's stays there and pays 0."""
         *arrays, rewards = self._core.rows_in_floats()
         transitions = scipy.sparse.csr_matrix(tuple(arrays), (len(rewards), len(self._terminal)))
         transitions.sum_duplicates()
-        return FloatRows(transitions, rewards)
+        return transitions, rewards
+
+    def _outcomes(self, exact: bool) -> Outcomes:
+        states, actions = self._choices
+        columns: list[Any]
+        if rows := self._core.outcomes(exact):
+            choices, *columns = map(np.array, zip(*rows, strict=True))
+        else:
+            transitions, rewards = self._float_rows()
+            entries = transitions.tocoo()
+            acts = ~self._terminal[states[entries.row]]
+            choices = entries.row[acts]
+            columns = [entries.col[acts], entries.data[acts], rewards[choices]]
+        return Outcomes(states[choices], actions[choices], *columns)

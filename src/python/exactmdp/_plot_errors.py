@@ -1,5 +1,6 @@
 """A verdict's errors, state by state."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from ._arrays import as_float
 from ._core import InputError
 from ._drawing import PLAIN, axes_for, grid_shape, matplotlib, shortened
 from ._judge import ERRORS_OF_PART, Finding, Verdict
-from ._plot_grid import LONGEST_SIDE_WITH_NUMBERS, draw_cells, grid_axes, write_values
+from ._plot_grid import Grid
 from ._public import public
 
 MOST_NAMED_STATES = 40
@@ -28,21 +29,18 @@ def plot_errors(
     """
     if not isinstance(verdict, Verdict):
         raise TypeError(f"plot_errors needs the Verdict of `judge`, not {type(verdict).__name__}")
-    findings, names = verdict._findings(), verdict._names()
+    findings, names = verdict._findings(), verdict._state_labels
     if part is not None:
         if part not in findings:
             raise InputError(f"the verdict has no part {part!r}; it has {list(findings)}")
         findings = {part: findings[part]}
     if shape is None:
         return plot_by_state(findings, names, ax)
-    rows, columns = grid_shape(shape, len(names))
     chosen = min(findings, key=lambda each: findings[each].passed)
-    errors, ax = findings[chosen].errors, grid_axes(ax, rows, columns)
-    inks = draw_cells(ax, errors, columns, heading_of(chosen))
-    if max(rows, columns) <= LONGEST_SIDE_WITH_NUMBERS:
-        write_values(ax, errors, columns, inks, 0)
-    ax.set_title(legend_of(chosen, findings[chosen]), fontsize="medium", **PLAIN)
-    return ax
+    grid = Grid(ax, grid_shape(shape, len(names)), findings[chosen].errors, heading_of(chosen))
+    grid.write_numbers(drop=0)
+    grid.ax.set_title(legend_of(chosen, findings[chosen]), fontsize="medium", **PLAIN)
+    return grid.ax
 
 
 def heading_of(part: str) -> str:
@@ -54,7 +52,7 @@ def legend_of(part: str, finding: Finding) -> str:
     return f"{heading_of(part)}: {'passes' if finding else 'fails'}, {worst}"
 
 
-def plot_by_state(findings: dict[str, Finding], names: list[str], given_axes: Any) -> Any:
+def plot_by_state(findings: dict[str, Finding], names: Sequence[str | int], given_axes: Any) -> Any:
     ax = axes_for(given_axes, 8, 4.5)
     states = np.arange(len(names))
     style = {"linestyle": "none", "markersize": 6 if len(names) <= 200 else 2, "clip_on": False}

@@ -1,18 +1,17 @@
 """A small model as a graph of its states and actions."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, TypeAlias
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ._arrays import Floats
 from ._core import InputError, LimitError
-from ._display import model_number, only_spell_numbers, short_number
-from ._drawing import PLAIN, Shown, Source, axes_for, matplotlib, shortened
+from ._display import model_number, short_number
+from ._drawing import PLAIN, Shown, Source, axes_for, matplotlib, shortened, shown_of
 from ._layout import node_positions
-from ._outcomes import Outcome, has_at_most, outcomes_of
 from ._public import public
 
 MOST_CHOICES = 80
@@ -20,26 +19,18 @@ MOST_TRANSITIONS = 300
 INCHES_PER_UNIT = 1.3
 
 Style: TypeAlias = dict[str, Any]
+Node: TypeAlias = tuple[str, Style]  # Its text, and the style of its box.
 STATE: Style = {"boxstyle": "round,pad=0.6,rounding_size=1.1", "facecolor": "#dbe9f6"}
 TERMINAL = {**STATE, "facecolor": "0.88", "linewidth": 2.5}
 ACTION: Style = {"boxstyle": "square,pad=0.35", "facecolor": "white", "edgecolor": "0.5"}
 PLAYED = {**ACTION, "facecolor": "#fde0b2", "edgecolor": "#b35806", "linewidth": 2}
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     tail: int
     head: int
     text: str
     is_played: bool
-
-
-@dataclass
-class Graph:
-    """The states come first among the nodes. Each node has its text and the style of its box."""
-
-    nodes: list[tuple[str, Style]] = field(default_factory=list)
-    edges: list[Edge] = field(default_factory=list)
 
 
 @public
@@ -57,27 +48,28 @@ def plot_graph(
     are read as `judge` reads them, and take the place of a solution's own. `only_policy` leaves
     out the other actions.
     """
-    shown = Shown.of(source, values, policy)
-    if not has_at_most(shown.model, MOST_CHOICES, MOST_TRANSITIONS):
+    shown = shown_of(source, values, policy)
+    if not shown.model._has_at_most(MOST_CHOICES, MOST_TRANSITIONS):
         raise LimitError(
             f"a graph shows at most {MOST_CHOICES} pairs of a state and an action, "
             f"and {MOST_TRANSITIONS} transitions"
         )
-    graph = graph_of(shown, only_policy)
+    if only_policy and shown.policy is None:
+        raise InputError("only_policy=True needs a solution or a policy")
+    nodes = state_nodes(shown, are_given=values is not None)
+    edges = add_actions(nodes, shown, only_policy)
     # An action stays near its state, and outcomes get the more room the more there are.
-    reach = max(1, len(graph.edges) / len(graph.nodes))
-    states = shown.model.state_count
-    lengths = [(edge.tail, edge.head, 1 if edge.tail < states else reach) for edge in graph.edges]
-    points = node_positions(len(graph.nodes), lengths) * np.sqrt(reach)
+    reach, states = max(1, len(edges) / len(nodes)), shown.model.state_count
+    lengths = [(edge.tail, edge.head, 1 if edge.tail < states else reach) for edge in edges]
+    points = node_positions(len(nodes), lengths) * np.sqrt(reach)
     low, high = points.min(axis=0) - 0.5, points.max(axis=0) + 0.5
     width, height = (high - low) * INCHES_PER_UNIT
     ax = axes_for(ax, max(width, 5.5), height + 0.8)
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     ax.set_axis_off()
-    draw_graph(ax, graph, points)
-    ax.set_title(
-        "\n".join(filter(None, [settings_of(shown), shown.title()])), fontsize="medium", **PLAIN
-    )
+    draw_graph(ax, nodes, edges, points)
+    title = "\n".join(filter(None, [settings_of(shown), shown.title]))
+    ax.set_title(title, fontsize="medium", **PLAIN)
     return ax
 
 
@@ -90,74 +82,59 @@ def settings_of(shown: Shown) -> str:
         parts.append(f"discount={model_number(model.discount)}")
     if "objective" not in asked:
         parts.append(f"objective={model.objective}")
-    if model._origin.rewards.own is None:
+    if model._origin.by_reward:
         parts.append("no reward is shown, since none was loaded")
     return f"Model: {', '.join(parts)}" if parts else ""
 
 
-def value_texts(shown: Shown) -> list[str] | None:
-    if shown.solution is not None and shown.given_values is None:
-        return [short_number(value) for value in shown.solution.values]
-    values = shown.values()
-    return None if values is None else [f"{value:.6g}" for value in values]
-
-
-def name_texts(names: dict[int, str], kind: str) -> dict[int, str]:
+def name_text(label: str | int, kind: str) -> str:
     """A bare number gets a word that says what it counts."""
-    prefix = f"{kind} " if only_spell_numbers(names) else ""
-    return {number: prefix + shortened(name) for number, name in names.items()}
+    return f"{kind} {label}" if isinstance(label, int) else shortened(label)
 
 
-def state_nodes(shown: Shown) -> list[tuple[str, Style]]:
+def state_nodes(shown: Shown, are_given: bool) -> list[Node]:
     model, nodes = shown.model, []
-    values, marks = value_texts(shown), model.labels or {"start": [*model.starts]}
-    for state, name in name_texts(dict(enumerate(model.state_names)), "state").items():
-        lines = [name, *(f"[{shortened(mark)}]" for mark in marks if state in marks[mark])]
-        lines += [f"v = {values[state]}"] if values else []
+    marks = model.labels or {"start": [*model.starts]}
+    for state, label in enumerate(model._state_labels):
+        lines = [name_text(label, "state")]
+        lines += [f"[{shortened(mark)}]" for mark in marks if state in marks[mark]]
+        if are_given and shown.values is not None:
+            lines.append(f"v = {shown.values[state]:.6g}")
+        elif shown.solution is not None:
+            lines.append(f"v = {short_number(shown.solution.values[state])}")
         nodes.append(("\n".join(lines), TERMINAL if model._terminal[state] else STATE))
     return nodes
 
 
-def graph_of(shown: Shown, only_policy: bool) -> Graph:
-    model, policy = shown.model, shown.policy()
-    if only_policy and policy is None:
-        raise InputError("only_policy=True needs a solution or a policy")
-    graph, names = Graph(state_nodes(shown)), name_texts(model.action_names, "action")
-    for (state, action), row in groupby(sorted(outcomes_of(model), key=pair_of), pair_of):
-        share = policy[state].get(action, 0) if policy else 0
-        if share or not only_policy:
-            name = names[action] + (f" ({share:.0%})" if 0 < share < 1 else "")
-            add_action(graph, name, list(row), share > 0, model._origin.rewards.own is not None)
-    return graph
-
-
-def pair_of(outcome: Outcome) -> tuple[int, int]:
-    return outcome.state, outcome.action
-
-
-def add_action(graph: Graph, name: str, row: list[Outcome], is_played: bool, pays: bool) -> None:
+def add_actions(nodes: list[Node], shown: Shown, only_policy: bool) -> list[Edge]:
     """An end of the episode stands in the action's box, which spares the graph a crowded node."""
+    model, edges, pair_of = shown.model, [], itemgetter(0, 1)
+    outcomes = sorted(model._outcomes(exact=True).rows(), key=pair_of)
+    for (state, action), group in groupby(outcomes, pair_of):
+        share = shown.policy[state].get(action, 0) if shown.policy else 0
+        if only_policy and not share:
+            continue
+        name = name_text(model._action_labels[action], "action")
+        node, lines = len(nodes), [name + (f" ({share:.0%})" if 0 < share < 1 else "")]
+        _, _, successors, chances, rewards = zip(*group, strict=True)
+        pays = [[] if model._origin.by_reward else [f"r = {model_number(x)}"] for x in rewards]
+        pays_alike = len(set(rewards)) == 1
+        lines += pays[0] if pays_alike else []
+        edges.append(Edge(state, node, "", share > 0))
+        for successor, chance, pay in zip(successors, chances, pays, strict=True):
+            facts = ([] if chance == 1 else [model_number(chance)]) + ([] if pays_alike else pay)
+            if successor == model.state_count:
+                lines.append(f"ends: {', '.join(facts)}" if facts else "ends")
+            else:
+                edges.append(Edge(node, successor, "\n".join(facts), share > 0))
+        nodes.append(("\n".join(lines), PLAYED if share > 0 else ACTION))
+    return edges
 
-    def reward_of(outcome: Outcome) -> list[str]:
-        return [f"r = {model_number(outcome.reward)}"] if pays else []
 
-    pays_alike = len({outcome.reward for outcome in row}) == 1
-    node, lines = len(graph.nodes), [name, *(reward_of(row[0]) if pays_alike else [])]
-    graph.edges.append(Edge(row[0].state, node, "", is_played))
-    for outcome in row:
-        facts = [] if outcome.probability == 1 else [model_number(outcome.probability)]
-        facts += [] if pays_alike else reward_of(outcome)
-        if outcome.next is None:
-            lines.append(f"ends: {', '.join(facts)}" if facts else "ends")
-        else:
-            graph.edges.append(Edge(node, outcome.next, "\n".join(facts), is_played))
-    graph.nodes.append(("\n".join(lines), PLAYED if is_played else ACTION))
-
-
-def draw_graph(ax: Any, graph: Graph, points: Floats) -> None:
+def draw_graph(ax: Any, nodes: list[Node], edges: list[Edge], points: Floats) -> None:
     centred: Style = {"ha": "center", "va": "center", "color": "black", **PLAIN}
     boxes = []
-    for point, (text, style) in zip(points, graph.nodes, strict=True):
+    for point, (text, style) in zip(points, nodes, strict=True):
         # An arrow ends at a box, which learns its size as it is drawn. So a node is drawn both
         # before the arrows and over them.
         boxes.append(
@@ -166,9 +143,9 @@ def draw_graph(ax: Any, graph: Graph, points: Floats) -> None:
         ax.text(*point, text, bbox=style, size=9, zorder=3, **centred)
     taken = list(points)
     # Edges between the same two nodes fan out.
-    counts = Counter(frozenset((edge.tail, edge.head)) for edge in graph.edges)
+    counts = Counter(frozenset((edge.tail, edge.head)) for edge in edges)
     drawn: Counter[frozenset[int]] = Counter()
-    for edge in graph.edges:
+    for edge in edges:
         ends = frozenset((edge.tail, edge.head))
         bend = (drawn[ends] - (counts[ends] - 1) / 2) * min(0.6, 2.4 / counts[ends])
         bend = (bend if edge.tail < edge.head else -bend) if counts[ends] > 1 else 0.08

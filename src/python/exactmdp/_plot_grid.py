@@ -1,6 +1,5 @@
 """Values and a policy, where the states are the cells of a grid."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from ._arrays import Floats
 from ._core import InputError
-from ._drawing import PLAIN, Shown, Source, axes_for, grid_shape, matplotlib, shortened
+from ._drawing import PLAIN, Source, axes_for, grid_shape, matplotlib, shortened, shown_of
 from ._model import Model
+from ._outline import Outcomes
 from ._public import public
 from ._solution import Solution
 
@@ -40,99 +40,88 @@ def plot_grid(
     `arrows` gives each action's direction, such as "<v>^". Without it the transitions show the
     directions or, if they do not, the actions' names are written.
     """
-    shown = Shown.of(source, values, policy)
-    rows, columns = grid_shape(shape, shown.model.state_count)
-    numbers, played = shown.values(), shown.policy()
+    model, solution, numbers, played, title = shown_of(source, values, policy)
+    shape, remarks = grid_shape(shape, model.state_count), []
     if numbers is None and played is None:
         raise InputError("there is nothing to draw: give a solution, values or a policy")
-    side, remarks = max(rows, columns), []
-    if played is not None and side > LONGEST_SIDE_WITH_ACTIONS:
+    if played is not None and max(shape) > (most := LONGEST_SIDE_WITH_ACTIONS):
         if numbers is None:
-            raise InputError(
-                f"a policy is drawn on at most {LONGEST_SIDE_WITH_ACTIONS} cells a side"
-            )
+            raise InputError(f"a policy is drawn on at most {most} cells a side")
         played, remarks = None, ["the grid is too large to show the policy"]
-    directions = {}
+    directions = None if arrows is None or played is None else read_arrows(model, arrows)
+
+    grid = Grid(ax, shape, np.full(model.state_count, np.nan) if numbers is None else numbers)
+    has_numbers = numbers is not None and grid.write_numbers(drop=0 if played is None else -0.32)
     if played is not None:
-        model = shown.model
-        directions = usual_moves(model, columns) if arrows is None else read_arrows(model, arrows)
-
-    ax = grid_axes(ax, rows, columns)
-    inks = draw_cells(ax, np.full(rows * columns, np.nan) if numbers is None else numbers, columns)
-    has_numbers = numbers is not None and side <= LONGEST_SIDE_WITH_NUMBERS
-    if numbers is not None and has_numbers:
-        write_values(ax, numbers, columns, inks, 0 if played is None else -0.32)
-    if played is not None:
-        remarks = draw_policy(ax, shown, played, directions, columns, inks, 0.12 * has_numbers)
-    ax.set_title(shown.title(), fontsize="medium", **PLAIN)
-    ax.set_xlabel("\n".join(remarks), **PLAIN)
-    return ax
+        ties = policy is None and isinstance(solution, Solution) and solution.greedy_actions
+        remarks = draw_policy(grid, model, played, ties or [], directions, 0.12 * has_numbers)
+    grid.ax.set_title(title, fontsize="medium", **PLAIN)
+    grid.ax.set_xlabel("\n".join(remarks), **PLAIN)
+    return grid.ax
 
 
-def grid_axes(given: Any, rows: int, columns: int) -> Any:
-    cell = min(0.8, 9 / max(rows, columns))
-    return axes_for(given, max(cell * columns + 2, 6), max(cell * rows + 1.3, 2.5))
+class Grid:
+    """Cells that are coloured by their numbers. `drop` is how far below a centre something is."""
 
+    def __init__(self, ax: Any, shape: tuple[int, int], numbers: Floats, label: str = "value"):
+        self.shape, self.numbers = shape, numbers
+        cell, finite = min(0.8, 9 / max(shape)), np.isfinite(numbers)
+        self.ax = ax = axes_for(ax, max(cell * shape[1] + 2, 6), max(cell * shape[0] + 1.3, 2.5))
+        colours = matplotlib("pyplot").get_cmap("viridis").with_extremes(bad="0.92")
+        cells = np.where(finite, numbers, np.nan).reshape(shape)
+        image = ax.imshow(cells, cmap=colours, origin="upper", interpolation="nearest")
+        for axis in ax.xaxis, ax.yaxis:
+            axis.set_major_locator(matplotlib("ticker").MaxNLocator(integer=True, min_n_ticks=1))
+        ax.grid(False)
+        if infinite := [f"{x:+}" for x in np.unique(numbers[np.isinf(numbers)])]:
+            label += f" (grey: {' or '.join(infinite)})"
+        if finite.any():
+            ax.figure.colorbar(image, cax=ax.inset_axes([1.03, 0, 0.04, 1]), label=label)
+        is_dark = finite & (image.norm(np.where(finite, numbers, 0)).filled(1) < 0.6)
+        self.inks = np.where(is_dark, "white", "black")  # By cell, a colour that can be read on it.
 
-def draw_cells(ax: Any, numbers: Floats, columns: int, label: str = "value") -> list[str]:
-    """Colours the cells. Returns for each a colour that can be read on it."""
-    finite = np.isfinite(numbers)
-    colours = matplotlib("pyplot").get_cmap("viridis").with_extremes(bad="0.92")
-    image = ax.imshow(
-        np.where(finite, numbers, np.nan).reshape(-1, columns),
-        cmap=colours,
-        origin="upper",
-        interpolation="nearest",
-    )
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_locator(matplotlib("ticker").MaxNLocator(integer=True, min_n_ticks=1))
-    ax.grid(False)
-    if infinite := [f"{x:+}" for x in np.unique(numbers[np.isinf(numbers)])]:
-        label += f" (grey: {' or '.join(infinite)})"
-    if finite.any():
-        ax.figure.colorbar(image, cax=ax.inset_axes([1.03, 0, 0.04, 1]), label=label)
-    is_dark = finite & (image.norm(np.where(finite, numbers, 0)).filled(1) < 0.6)
-    return ["white" if dark else "black" for dark in is_dark.tolist()]
+    def centre(self, state: int, drop: float) -> Floats:
+        row, column = divmod(state, self.shape[1])
+        return np.array([column, row + drop])
 
+    def write(self, state: int, drop: float, text: str, **style: Any) -> None:
+        style |= {"color": self.inks[state], "fontsize": 8, "ha": "center", "va": "center"}
+        self.ax.text(*self.centre(state, drop), text, **style, **PLAIN)
 
-def write_values(ax: Any, numbers: Floats, columns: int, inks: list[str], lift: float) -> None:
-    for state, number in enumerate(numbers):
-        if not math.isnan(number):
-            row, column = divmod(state, columns)
-            write(ax, column, row + lift, f"{number:.3g}", inks[state])
-
-
-def write(ax: Any, x: float, y: float, text: str, ink: str, **style: Any) -> None:
-    ax.text(x, y, text, color=ink, fontsize=8, ha="center", va="center", **style, **PLAIN)
+    def write_numbers(self, drop: float) -> bool:
+        """Returns whether the cells had room for them."""
+        if max(self.shape) > LONGEST_SIDE_WITH_NUMBERS:
+            return False
+        for state in np.flatnonzero(~np.isnan(self.numbers)):
+            self.write(state, drop, f"{self.numbers[state]:.3g}")
+        return True
 
 
 def draw_policy(
-    ax: Any,
-    shown: Shown,
+    grid: Grid,
+    model: Model,
     played: list[dict[int, float]],
-    directions: dict[int, str],
-    columns: int,
-    inks: list[str],
+    ties: list[list[int]],
+    directions: dict[int, str] | None,
     drop: float,
 ) -> list[str]:
     """Returns the lines that explain the arrows."""
-    names = shown.model.action_names
-    ties: list[list[int]] = [[] for _ in played]
-    if shown.given_policy is None and isinstance(shown.solution, Solution):
-        ties = shown.solution.greedy_actions or ties
+    names, outcomes = model.action_names, model._outcomes(exact=False)
+    if directions is None:
+        directions = usual_moves(model, outcomes, grid.shape[1])
     has_ties, length = False, 0.42 - drop
-    for state in np.flatnonzero(~ends_at_once(shown.model)).tolist():
-        row, column = divmod(state, columns)
-        centre = np.array([column, row + drop])
-        if words := [shortened(names[each]) for each in played[state] if each not in directions]:
-            write(ax, column, row + drop, "\n".join(words), inks[state], weight="bold")
-        for action in directions.keys() & {*played[state], *ties[state]}:
-            is_tie = action not in played[state]
+    for state in states_that_decide(model, outcomes):
+        shares, centre = played[state], grid.centre(state, drop)
+        if words := [shortened(names[action]) for action in shares if action not in directions]:
+            grid.write(state, drop, "\n".join(words), weight="bold")
+        actions = {*shares, *(ties[state] if ties else ())}
+        for action in directions.keys() & actions:
+            is_tie = action not in shares
             has_ties |= is_tie
             step = np.flip(STEPS[directions[action]])
             step = step / np.linalg.norm(step) * length
-            tail = centre - step if len({*played[state], *ties[state]}) == 1 else centre
-            ax.arrow(
+            tail = centre - step if len(actions) == 1 else centre
+            grid.ax.arrow(
                 *tail,
                 *(centre + step - tail),
                 width=0.02 if is_tie else 0.05,
@@ -140,44 +129,37 @@ def draw_policy(
                 head_length=0.5 * length,
                 length_includes_head=True,
                 linewidth=0,
-                color=inks[state],
-                alpha=0.45 if is_tie else 0.25 + 0.75 * np.clip(played[state][action], 0, 1),
+                color=grid.inks[state],
+                alpha=0.45 if is_tie else 0.25 + 0.75 * np.clip(shares[action], 0, 1),
             )
     legend = "    ".join(f"{shortened(names[each])} {arrow}" for each, arrow in directions.items())
     return [legend, "faint arrows tie in the Bellman equation"] if has_ties else [legend]
 
 
-def ends_at_once(model: Model) -> Any:
-    """By state: whether every action ends the episode and pays the same, as in a lake's hole."""
-    (transitions, rewards), states = model._float_rows(), model._choices.states
-    first = np.searchsorted(states, states)
-    goes_on = transitions.indices[transitions.indptr[:-1]] < model.state_count
-    matters = np.bincount(states, goes_on | (rewards != rewards[first]))
-    return matters[: model.state_count] == 0
+def states_that_decide(model: Model, outcomes: Outcomes) -> Any:
+    """All but those in which every action ends the episode and pays the same, as a lake's holes."""
+    states, rewards = outcomes.state, outcomes.reward
+    pays_otherwise = rewards != rewards[np.searchsorted(states, states)]
+    return np.unique(states[(outcomes.next < model.state_count) | pays_otherwise])
 
 
-def usual_moves(model: Model, columns: int) -> dict[int, str]:
+def usual_moves(model: Model, outcomes: Outcomes, columns: int) -> dict[int, str]:
     """Each action's arrow, if the moves to neighbouring cells tell all the actions apart.
 
     A step counts with its mean chance over the cells from which any action takes it. So walls and
     holes do not matter, and a slip to the left cancels one to the right.
     """
-    rows, (states, actions) = model._float_rows(), model._choices
-    choices = rows.choice_of_each_entry()
-    starts, successors = states[choices], rows.transitions.indices
-    steps = np.subtract(np.divmod(successors, columns), np.divmod(starts, columns)).T
-    is_cell = successors < model.state_count
-    entries = {step: (steps == step).all(axis=1) & is_cell for step in STEPS.values()}
-    cells = {step: len(np.unique(starts[taken])) for step, taken in entries.items()}
+    steps = np.subtract(np.divmod(outcomes.next, columns), np.divmod(outcomes.state, columns)).T
+    is_cell = outcomes.next < model.state_count
+    takers = np.array([(steps == step).all(axis=1) & is_cell for step in STEPS.values()])
+    cells = np.array([len(np.unique(outcomes.state[taken])) for taken in takers])
     # A rare step, such as a fall from a cliff to the cell beside it, counts for little.
-    fewest = max(1, max(cells.values()) / 2)
+    cells = np.maximum(cells, max(1, cells.max() / 2))
     arrow_of: dict[Any, str] = {step: arrow for arrow, step in STEPS.items()}
     moves = {}
     for action in model.action_names:
-        chances = rows.transitions.data * (actions[choices] == action)
-        total = np.zeros(2)
-        for step, taken in entries.items():
-            total += np.multiply(step, chances[taken].sum() / max(cells[step], fewest))
+        chances = takers @ (outcomes.probability * (outcomes.action == action))
+        total = chances / cells @ list(STEPS.values())
         if (size := abs(total).max()) > 0.1:
             moves[action] = arrow_of[tuple(np.round(total / size))]
     # One action may stay where it is.

@@ -1,4 +1,4 @@
-"""What happens on entry to every public call."""
+"""What every public call and every public object shares."""
 
 from collections.abc import Callable
 from functools import cached_property, wraps
@@ -44,3 +44,15 @@ def public_members(kind: Class) -> Class:
         elif isinstance(member, FunctionType):
             setattr(kind, name, public(member))
     return kind
+
+
+class Immutable:
+    """The base of objects that never change, and work out some of their members only when asked."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy leaves out what can be worked out again."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }

@@ -1,24 +1,25 @@
-"""Each named layout, as rows of state-action pairs."""
+"""Each named layout, as rows of state-action pairs, and the model that those make."""
 
 import math
 import operator
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import issparse
 
+from . import _core
 from ._arrays import (
     Array,
     Indices,
     Mask,
+    Number,
     SparseRows,
     as_array,
     as_indices,
     as_sparse_rows,
     entries_at,
-    is_sparse,
     joined,
     require_shape,
 )
@@ -29,8 +30,7 @@ from ._labels import Axis, as_mapping, dimensions, in_order
 END_OF_EPISODE = -1
 
 
-@dataclass(frozen=True)
-class PairRows:
+class PairRows(NamedTuple):
     """A row of transitions for each state-action pair."""
 
     states: Indices
@@ -39,30 +39,41 @@ class PairRows:
     rewards: Array
     rewards_by_entry: bool = False
     # By the position of an entry that ends the episode: the state that it enters, where known.
-    last_states: Mapping[int, int] = field(default_factory=dict)
+    last_states: Mapping[int, int] = {}
+    may_forbid: bool = True  # Whether an infinitely bad reward forbids its action.
 
-    def reaching(self, target: Mask) -> "PairRows":
-        """An episode that ends in the target has reached it, and nothing after that counts."""
-        columns = self.transitions.columns.copy()
-        for entry, state in self.last_states.items():
+
+def build(
+    pairs: PairRows,
+    discount: Number,
+    target: Mask | None = None,
+    /,
+    objective: str = "max",
+    strict: bool = False,
+    normalize: bool = False,
+    drop_zero_rows: bool = False,
+) -> _core.Model:
+    """With a target, an episode that ends there has reached it, and nothing after that counts."""
+    if target is not None:
+        columns = pairs.transitions.columns.copy()
+        for entry, state in pairs.last_states.items():
             if state < len(target) and target[state]:
                 columns[entry] = state
-        return replace(self, transitions=replace(self.transitions, columns=columns))
+        pairs = pairs._replace(transitions=pairs.transitions._replace(columns=columns))
+    if pairs.may_forbid:
+        pairs = without_forbidden(pairs, objective)
+    return _core.model_from_rows(pairs, discount, objective, strict, normalize, drop_zero_rows)
 
 
 def read_pairs(rewards: Any, transitions: Any, states: Any, actions: Any) -> PairRows:
     pair = Axis("pairs", numbered=False)
     rewards, states, actions = (in_order(column, pair) for column in (rewards, states, actions))
     rows = as_sparse_rows(in_order(transitions, pair, Axis("states")), "the transitions")
-    pairs = PairRows(
-        as_indices(states, "the states"),
-        as_indices(actions, "the actions"),
-        rows,
-        as_array(rewards, "the rewards"),
-    )
-    for name in ("states", "actions", "rewards"):
-        require_shape(f"the {name}", getattr(pairs, name).shape, rows.shape[:1], "(pairs,)")
-    return pairs
+    states, actions = as_indices(states, "the states"), as_indices(actions, "the actions")
+    rewards = as_array(rewards, "the rewards")
+    for name, column in ("states", states), ("actions", actions), ("rewards", rewards):
+        require_shape(f"the {name}", column.shape, rows.shape[:1], "(pairs,)")
+    return PairRows(states, actions, rows, rewards)
 
 
 def without_forbidden(pairs: PairRows, objective: str) -> PairRows:
@@ -77,18 +88,11 @@ def without_forbidden(pairs: PairRows, objective: str) -> PairRows:
         allowed[rows.row_of_each_entry()[forbidden & (rows.entries != 0)]] = False
     lengths = np.diff(rows.starts)
     kept = np.repeat(allowed, lengths)
-    return PairRows(
-        pairs.states[allowed],
-        pairs.actions[allowed],
-        SparseRows(
-            (int(allowed.sum()), rows.shape[1]),
-            np.concatenate(([0], np.cumsum(lengths[allowed]))),
-            rows.columns[kept],
-            rows.entries[kept],
-        ),
-        pairs.rewards[kept if pairs.rewards_by_entry else allowed],
-        pairs.rewards_by_entry,
-    )
+    starts = np.concatenate(([0], np.cumsum(lengths[allowed])))
+    rows = SparseRows(rows.width, starts, rows.columns[kept], rows.entries[kept])
+    rewards = pairs.rewards[kept if pairs.rewards_by_entry else allowed]
+    states, actions = pairs.states[allowed], pairs.actions[allowed]
+    return PairRows(states, actions, rows, rewards, pairs.rewards_by_entry)
 
 
 def read_quantecon(rewards: Any, transitions: Any) -> PairRows:
@@ -104,17 +108,14 @@ def read_quantecon(rewards: Any, transitions: Any) -> PairRows:
 
 
 def holds_matrices(given: Any) -> bool:
-    """Whether this is a list, a tuple or an array of objects with an array for each action."""
-    is_list = isinstance(given, list | tuple) or (
-        isinstance(given, np.ndarray) and given.dtype == object and given.ndim == 1
-    )
-    return is_list and any(getattr(item, "ndim", 0) > 0 for item in given)
+    """Whether `in_order` gave a list with an array for each action."""
+    return isinstance(given, list) and any(getattr(item, "ndim", 0) > 0 for item in given)
 
 
 def matrix_for_each_action(given: Any, name: str) -> list[Any]:
     if holds_matrices(given):
-        return [item if is_sparse(item) else as_array(item, name) for item in given]
-    if is_sparse(given) or np.ndim(array := as_array(given, name)) != 3:
+        return [item if issparse(item) else as_array(item, name) for item in given]
+    if issparse(given) or np.ndim(array := as_array(given, name)) != 3:
         raise InputError(f"{name} must have the shape (A, S, S), or be a list of A matrices")
     return list(array)
 
@@ -131,22 +132,18 @@ def read_mdptoolbox(transitions: Any, rewards: Any) -> PairRows:
     size, width = blocks[0].shape[0], len(blocks)
     for block in blocks:
         require_shape("the transitions of an action", block.shape, (size, size), "(S, S)")
-    lengths = np.concatenate([[0], *(np.diff(block.starts) for block in blocks)])
-    rows = SparseRows(
-        (size * width, size),
-        np.cumsum(lengths),
-        np.concatenate([block.columns for block in blocks]),
-        joined([block.entries for block in blocks]),
-    )
+    starts = np.cumsum(np.concatenate([[0], *(np.diff(block.starts) for block in blocks)]))
+    columns = np.concatenate([block.columns for block in blocks])
+    rows = SparseRows(size, starts, columns, joined([block.entries for block in blocks]))
     actions, states = np.divmod(np.arange(size * width), size)
 
-    if not (holds_matrices(rewards) or is_sparse(rewards)):
+    if not (holds_matrices(rewards) or issparse(rewards)):
         rewards = as_array(rewards, "the rewards")
     if holds_matrices(rewards) or rewards.ndim == 3:
         return PairRows(states, actions, rows, rewards_of_entries(rewards, blocks), True)
     if rewards.ndim == 1:
         require_shape("the rewards", rewards.shape, (size,), "(S,)")
-        rewards = rewards.toarray() if is_sparse(rewards) else rewards
+        rewards = rewards.toarray() if issparse(rewards) else rewards
         return PairRows(states, actions, rows, as_array(rewards[states], "the rewards"))
     require_shape("the rewards", rewards.shape, (size, width), "(S, A)")
     return PairRows(states, actions, rows, entries_at(rewards, states, actions, "the rewards"))
@@ -227,17 +224,6 @@ def read_gymnasium(source: Any) -> PairRows:
             states.append(state)
             actions.append(action)
             starts.append(len(successors))
-    rows = SparseRows(
-        (len(states), len(table)),
-        as_indices(starts, "the rows"),
-        as_indices(successors, "the next states"),
-        as_objects(probabilities),
-    )
-    return PairRows(
-        as_indices(states, "the states"),
-        as_indices(actions, "the actions"),
-        rows,
-        as_objects(rewards),
-        rewards_by_entry=True,
-        last_states=last_states,
-    )
+    rows = SparseRows(len(table), np.array(starts), np.array(successors), as_objects(probabilities))
+    pairs = np.array(states), np.array(actions), rows, as_objects(rewards)
+    return PairRows(*pairs, rewards_by_entry=True, last_states=last_states, may_forbid=False)

@@ -1,21 +1,151 @@
-"""The oracle's optimal values and policy."""
+"""The oracle's values and policies."""
 
 import os
+import reprlib
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
+
+import numpy as np
 
 from . import _core
-from ._arrays import Indices, as_float, read_only
+from ._arrays import Floats, Indices, as_float, read_only
 from ._core import InputError
-from ._display import long_number, printable
-from ._evaluation import Evaluation, stated_question
+from ._display import (
+    Table,
+    frame_of,
+    listing,
+    long_number,
+    model_number,
+    printable,
+    short_number,
+    upper_bound,
+)
 from ._files import PathLike
-from ._frames import labels_of
 from ._model import Model
-from ._public import public_members
+from ._public import Immutable, public_members
 from ._question import Question, pose
+
+
+@public_members
+class Evaluation(Immutable):
+    """Values, and Q-values if they were asked for: exactly, or within their bounds."""
+
+    def __init__(
+        self,
+        model: Model,
+        core: _core.Solution,
+        posed: _core.Model | None = None,
+        question: Question | None = None,
+    ) -> None:
+        self.model = model
+        self._core = core
+        # By state: whether it needs no action, being terminal, in the target or to be avoided.
+        self._ends = (posed or model._core).final_states()[: model.state_count]
+        asked = {**stated_question(core), **(question or {})}
+        self._asked = {key: keyword_text(asked[key]) for key in asked if asked[key] is not None}
+
+    @property
+    def exact(self) -> bool:
+        return self._core.exact()
+
+    @cached_property
+    def values(self) -> list[Fraction | float]:
+        """A `Fraction` for each state. Only the infinities, at discount 1, are floats."""
+        return self._core.values()
+
+    @cached_property
+    def values_array(self) -> Floats:
+        """The floats nearest to `values`, read-only."""
+        return read_only(self._core.float_values())
+
+    @cached_property
+    def q_values(self) -> list[dict[int, Fraction | float]] | None:
+        """For each state, the value of each action. It is empty where no action is needed."""
+        if (by_choice := self._core.q_values()) is None:
+            return None
+        table: list[dict[int, Fraction | float]] = [{} for _ in self.model._terminal]
+        states, actions = (column.tolist() for column in self.model._choices)
+        for state, action, value in zip(states, actions, by_choice, strict=False):
+            table[state][action] = value
+        return [{} if ends else row for ends, row in zip(self._ends, table, strict=False)]
+
+    @cached_property
+    def q_values_array(self) -> Floats | None:
+        """The nearest floats in the shape (S, A), read-only, with NaN where there is none."""
+        if (table := self._core.float_q_values()) is None:
+            return None
+        table = table.reshape(self.model.state_count, -1)
+        table[self._ends] = np.nan
+        return read_only(table)
+
+    @property
+    def error_bound(self) -> Fraction:
+        """No entry of `values` is further than this from the true value."""
+        return self._core.error_bound()
+
+    @property
+    def q_error_bound(self) -> Fraction:
+        """The same for `q_values`."""
+        return self._core.q_error_bound()
+
+    def to_frame(
+        self, part: Literal["values", "q_values", "policies"] = "values", *, exact: bool = False
+    ) -> Any:
+        """A pandas DataFrame with a row for each state, in floats or else in fractions.
+
+        It has the `value` and a solution's `action`, or a column of Q-values for each action, or a
+        column of actions for each step.
+        """
+        return frame_of(self._columns(part, exact), self.model._state_labels)
+
+    def __repr__(self) -> str:
+        values = self._by_state(lambda state: short_number(self._core.value(state)))
+        return f"<{self._title()}, values={values}{self._policy_text()}>"
+
+    def __str__(self) -> str:
+        return Table(self._title(), self.model.state_count, self._cells()).text()
+
+    def _repr_html_(self) -> str:
+        return Table(self._title(), self.model.state_count, self._cells()).html()
+
+    def _title(self) -> str:
+        names = [name for name in ("error_bound", "policy_loss_bound") if hasattr(self, name)]
+        bounds = [f"{name}={upper_bound(getattr(self, name))}" for name in names]
+        asked = [f"{keyword}={text}" for keyword, text in self._asked.items()]
+        return f"{type(self).__name__}: {', '.join((['exact'] if self.exact else bounds) + asked)}"
+
+    def _policy_text(self) -> str:
+        return ""
+
+    def _by_state(self, entry: Callable[[int], str]) -> str:
+        """As a dict would print or, if the states have no names, as a list would."""
+        labels = self.model._state_labels
+        if isinstance(labels, range):
+            return f"[{listing(len(labels), entry)}]"
+        return "{" + listing(len(labels), lambda state: f"{labels[state]!r}: {entry(state)}") + "}"
+
+    def _cells(self) -> dict[str, Callable[[int], str]]:
+        return {
+            "state": lambda state: printable(self.model._state_labels[state]),
+            "value": lambda state: long_number(self._core.value(state)),
+        }
+
+    def _columns(self, part: str, exact: bool) -> dict[Any, Any]:
+        if part == "values":
+            return {"value": self.values if exact else self.values_array}
+        if part == "policies":
+            raise InputError("only a solution for a horizon= has policies")
+        if part != "q_values":
+            raise InputError(f'the part is "values", "q_values" or "policies", not {part!r}')
+        if self.q_values_array is None:
+            raise InputError("there are no Q-values: ask for them with q_values=True")
+        table, rows = self.q_values_array, (exact and self.q_values) or []
+        return {
+            label: [row.get(action) for row in rows] if exact else table[:, action]
+            for action, label in self.model._action_labels.items()
+        }
 
 
 @public_members
@@ -33,31 +163,35 @@ class Solution(Evaluation):
         """
         if not isinstance(model, Model):
             raise TypeError("give the path and then the model: Solution.load(path, model)")
+
+        def accepted(found: _core.Solution | str) -> _core.Solution:
+            if isinstance(found, str):
+                raise InputError(
+                    f"{os.fspath(path)} is not accepted for this model and question: {found}; "
+                    "if `solve` was given keywords such as discount= or target=, give them here too"
+                )
+            return found
+
+        def verified(asked: Question) -> "Solution":
+            posed = pose(model, asked)
+            return cls(model, accepted(checked(model, posed, asked, path)), posed, asked)
+
         try:
-            return cls._verified(path, model, question)
+            return verified(question)
         except InputError:
-            found = _core.any_solution_in(os.fsencode(path), model._core)
-            asked = stated_question(fitting(path, found))
+            asked = stated_question(accepted(_core.any_solution_in(os.fsencode(path), model._core)))
             if asked.keys() <= question.keys():
                 raise
         asked.update(question)
-        return cls._verified(path, model, asked)
-
-    @classmethod
-    def _verified(cls, path: PathLike, model: Model, question: Question) -> "Solution":
-        posed = pose(model, question)
-        core = fitting(path, solution_in(path, model, posed, question))
-        if (rejection := _core.verify(posed, core)) is not None:
-            raise not_accepted(path, rejection)
-        return cls(model, core, _core.final_states(posed), question)
+        return verified(asked)
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json()`."""
-        self._core.save(self.model._core, os.fsencode(path))
+        self._core.write_json(self.model._core, os.fsencode(path))
 
     def to_json(self) -> str:
         """The text of a solution file, with the certificate that `verify` checks."""
-        return self._core.json(self.model._core)
+        return self._core.write_json(self.model._core, None)
 
     @cached_property
     def policy(self) -> list[int | None]:
@@ -84,10 +218,11 @@ class Solution(Evaluation):
     @cached_property
     def greedy_actions(self) -> list[list[int]] | None:
         """For each state, every action that attains the Bellman optimum. None unless `exact`."""
-        greedy = self._core.greedy_actions()
-        if greedy is None:
+        if not self.exact:
             return None
-        return [[] if ends else actions for actions, ends in zip(greedy, self._ends, strict=True)]
+        actions = self.model._choices[1].tolist()
+        sets = zip(self._ends, self._core.greedy_choices(), strict=False)
+        return [[] if ends else [actions[choice] for choice in greedy] for ends, greedy in sets]
 
     @cached_property
     def bias(self) -> list[Fraction] | None:
@@ -99,64 +234,56 @@ class Solution(Evaluation):
         """In no state does the policy lose more than this."""
         return self._core.policy_loss_bound()
 
-    def _bounds(self) -> dict[str, Fraction]:
-        return {**super()._bounds(), "policy_loss_bound": self.policy_loss_bound}
+    def _listed(self, policy: Indices) -> list[int | None]:
+        return list(np.where(self._ends, np.array(None), policy))
 
-    def _listings(self) -> list[str]:
-        labels = labels_of(self.model.action_names)
+    def _label_at(self, state: int) -> str | int | None:
+        return None if self._ends[state] else self.model._action_labels[self.policy_array[state]]
 
-        def action(state: int) -> str:
-            return repr(None if self._ends[state] else labels[self.policy_array[state]])
-
-        return [*super()._listings(), f"policy={self._by_name(action)}"]
+    def _policy_text(self) -> str:
+        return f", policy={self._by_state(lambda state: repr(self._label_at(state)))}"
 
     def _cells(self) -> dict[str, Callable[[int], str]]:
-        names, bias = self.model.action_names, self.bias or []
-
-        def action(state: int) -> str:
-            return "" if self._ends[state] else printable(names[self.policy_array[state]])
-
         cells = super()._cells()
-        if bias:
+        if bias := self.bias or []:
             cells["bias"] = lambda state: long_number(bias[state])
-        return {**cells, "action": action}
+        return cells | {"action": lambda state: printable(self._label_at(state))}
 
     def _columns(self, part: str, exact: bool) -> dict[Any, Any]:
-        labels = labels_of(self.model.action_names)
-
-        def labelled(policy: list[int | None]) -> list[Any]:
-            return [None if action is None else labels[action] for action in policy]
-
+        label_of: Any = self.model._action_labels.get
         if part == "policies" and self.policies is not None:
-            return dict(enumerate(map(labelled, self.policies)))
+            return {step: [*map(label_of, policy)] for step, policy in enumerate(self.policies)}
         columns = super()._columns(part, exact)
-        if part != "values":
-            return columns
-        if self.bias is not None:
+        if part == "values" and self.bias is not None:
             columns["bias"] = [x if exact else as_float(x) for x in self.bias]
-        return {**columns, "action": labelled(self.policy)}
-
-    def _listed(self, policy: Indices) -> list[int | None]:
-        actions = zip(policy.tolist(), self._ends.tolist(), strict=True)
-        return [None if ends else action for action, ends in actions]
+        if part == "values":
+            columns["action"] = [*map(label_of, self.policy)]
+        return columns
 
 
-def solution_in(
-    path: PathLike, model: Model, posed: _core.Model, question: Question
+def checked(
+    model: Model, posed: _core.Model, question: Question, solution: Solution | PathLike
 ) -> _core.Solution | str:
-    """A file's solution, or why it is one for another model or question."""
-    reward = question.get("reward") or model._origin.rewards.own
-    return _core.solution_in(os.fsencode(path), posed, reward)
+    """The solution or that in a file if the checker accepts it, and otherwise the reason."""
+    if isinstance(solution, Solution):
+        return _core.verify(posed, solution._core) or solution._core
+    names = model._origin.reward_names
+    reward = question.get("reward") or (names[0] if len(names) == 1 else None)
+    found = _core.solution_in(os.fsencode(solution), posed, reward)
+    return found if isinstance(found, str) else _core.verify(posed, found) or found
 
 
-def fitting(path: PathLike, found: _core.Solution | str) -> _core.Solution:
-    if isinstance(found, str):
-        raise not_accepted(path, found)
-    return found
+def stated_question(core: _core.Solution) -> Question:
+    """As much of its question as a solution says by itself."""
+    if core.is_average():
+        return {"criterion": "average"}
+    return {"horizon": core.steps()} if core.steps() > 0 else {}
 
 
-def not_accepted(path: PathLike, reason: str) -> InputError:
-    return InputError(
-        f"{os.fspath(path)} is not accepted for this model and question: {reason}; "
-        "if `solve` was given keywords such as discount= or target=, give them here too"
-    )
+def keyword_text(value: object) -> str:
+    """A question's keyword in a few characters."""
+    if isinstance(value, Fraction):
+        return model_number(value)
+    if isinstance(value, np.generic):
+        return str(value)
+    return reprlib.repr(value) if isinstance(value, str | int | float | list | tuple) else "..."

@@ -9,12 +9,11 @@ from . import _core
 from ._answers import core_policies
 from ._arrays import Number
 from ._core import InputError
-from ._evaluation import Evaluation
 from ._files import PathLike
 from ._model import Model
 from ._public import public
 from ._question import Question, core_memory_limit, pose
-from ._solution import Solution, solution_in
+from ._solution import Evaluation, Solution, checked
 
 
 @public
@@ -31,8 +30,7 @@ def solve(
     `memory_limit` is the MiB that exact numbers may take, here and in `evaluate` and `judge`.
     """
     posed = pose(model, question, tolerance, q_values)
-    core = _core.solve(posed, core_memory_limit(memory_limit))
-    return Solution(model, core, _core.final_states(posed), question)
+    return Solution(model, _core.solve(posed, core_memory_limit(memory_limit)), posed, question)
 
 
 @overload
@@ -88,11 +86,9 @@ def evaluate(
         raise InputError("there is no policy to evaluate")
     posed = pose(model, question, tolerance, q_values)
     policy, policies = core_policies(model, policy, policies)
-    answer = _core.answer(posed, "all", policy=policy, policies=policies)
-    core = _core.evaluate(posed, answer, core_memory_limit(memory_limit))
-    if tolerance is None and not q_values:
-        return core.values()
-    return Evaluation(model, core, _core.final_states(posed), question)
+    core = _core.evaluate(posed, core_memory_limit(memory_limit), policy=policy, policies=policies)
+    is_plain = tolerance is None and not q_values
+    return core.values() if is_plain else Evaluation(model, core, posed, question)
 
 
 @dataclass(frozen=True)
@@ -126,15 +122,7 @@ def verify(
 
     With a tolerance, the bounds that the solution states must also be within it.
     """
-    posed = pose(model, question, tolerance, q_values)
-    found: _core.Solution | str
-    if isinstance(solution, Solution):
-        found = solution._core
-    elif isinstance(solution, str | os.PathLike):
-        found = solution_in(solution, model, posed, question)
-    else:
+    if not isinstance(solution, Solution | str | os.PathLike):
         raise TypeError("`verify` takes a Solution or its file; `judge` takes any other answer")
-    if isinstance(found, str):
-        return Verification(found)
-    rejection = _core.verify(posed, found)
-    return Verification(rejection, found.claim() if rejection is None else None)
+    found = checked(model, pose(model, question, tolerance, q_values), question, solution)
+    return Verification(found) if isinstance(found, str) else Verification(None, found.claim())

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from . import _core
-from ._answers import by_state
-from ._arrays import Mask, as_numpy, is_missing, refuse_masked
+from ._answers import part_of, state_named
+from ._arrays import Mask, as_numpy, is_missing, refuse_masked, whole_number
 from ._core import InputError
 from ._labels import is_pandas
 from ._model import Model
@@ -20,15 +19,36 @@ def mask_of(model: Model, given: Any, keyword: str) -> Mask:
     refuse_masked(given, f"{keyword}=")
     items = items_of(given, keyword)
     if are_booleans(items):
-        mask = np.array(by_state(model, given, keyword) if is_labelled(given) else items, bool)
-        require_one_for_each_state(model, len(mask), keyword)
-        return mask
+        items = part_of(model, given, keyword).entries if is_labelled(given) else items
+        require_one_for_each_state(model, len(items), keyword)
+        return np.array(items, bool)
     if isinstance(given, Mapping):
         raise InputError(f"a dict in {keyword}= must hold True or False by state")
-    mask = _core.states_named(model._core, items, keyword)
+    mask = np.zeros(model.state_count, bool)
+    try:
+        mask[[state for item in items for state in states_meant(model, item)]] = True
+    except InputError as error:
+        raise InputError(f"{keyword}=: {error}") from None
     if len(items) == model.state_count > 2 and all(item in (0, 1) for item in items):
         raise InputError(f"{keyword}= has a 0 or a 1 for each state: give a mask as booleans")
     return mask
+
+
+def states_meant(model: Model, item: Any) -> list[int]:
+    """The states that bear a label, or the one of a name or of a number."""
+    if isinstance(item, str):
+        return model._name_index.bearers(item)
+    number = None if isinstance(item, bool) else whole_number(item)
+    found = set() if number is None else {state_named(model, number), number}
+    states = [state for state in found if state is not None and 0 <= state < model.state_count]
+    if not states:
+        raise InputError(f"the model has no state {item}")
+    if len(states) > 1:
+        raise InputError(
+            f"{number} may be a state's name or its position, which differ: give the name as a "
+            "string, or give a mask"
+        )
+    return states
 
 
 def start_distribution(model: Model, given: Any) -> dict[int, Any]:
@@ -39,7 +59,7 @@ def start_distribution(model: Model, given: Any) -> dict[int, Any]:
         is_collection(given) and not all(isinstance(item, str | Integral) for item in items)
     )
     if has_shares and len(items) > 0 and not are_booleans(items):
-        shares = by_state(model, given, "start")
+        shares = part_of(model, given, "start").entries
         require_one_for_each_state(model, len(shares), "start")
         return {state: share for state, share in enumerate(shares) if share}
     states = np.flatnonzero(mask_of(model, given, "start")).tolist()

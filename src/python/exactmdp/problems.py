@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from . import _core
 from ._arrays import Number, as_count
 from ._core import InputError
+from ._files import Origin
 from ._model import Model
-from ._outline import Origin
 from ._public import public
 
 __all__ = ["car_rental", "gambler", "garnet", "grid", "gridworld", "inventory", "taxicab"]
