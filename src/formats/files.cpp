@@ -10,20 +10,13 @@
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/csv.hpp"
-#include "exactmdp/formats/detail/cassandra.hpp"
-#include "exactmdp/formats/detail/drn.hpp"
-#include "exactmdp/formats/detail/gym.hpp"
-#include "exactmdp/formats/detail/prism.hpp"
-#include "exactmdp/formats/detail/umb.hpp"
 #include "exactmdp/formats/json_model.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/archive/archive.hpp"
-#include "formats/foreign_files.hpp"
+#include "formats/other_tools.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -35,21 +28,48 @@ std::string inner_extension(const fs::path& path) {
   return boost::to_lower_copy(unpacked_name(path).extension().string());
 }
 
+/// For a file that users may take for a model and that no reader reads: what it seems to be, and
+/// what to do. It is empty for any other.
+std::string_view advice_on_extension(const fs::path& path) {
+  struct Kind {
+    std::vector<std::string_view> extensions;
+    std::string_view advice;
+  };
+  static const std::vector<Kind> kinds{
+      {{".nm", ".pm", ".sm", ".prism"}, prism_language_advice},
+      {{".pexp"}, prism_combined_advice},
+      {{".lab", ".srew", ".trew", ".sta"},
+       "this seems to be a companion of a PRISM model: give the .tra file beside it"},
+      {{".jani"},
+       "this seems to be JANI, which describes a model without listing it: "
+       "run \"storm --jani FILE --buildfull --exportbuild model.drn\", and give model.drn"},
+      {{".rddl", ".pddl", ".ppddl", ".spudd", ".pomdpx"},
+       "this seems to be a factored model: list its transitions as CSV or JSON"},
+      {{".xlsx", ".xls", ".ods"}, "this seems to be a workbook: save its sheet as CSV"},
+      {{".npy", ".npz", ".mat", ".pkl", ".pickle"},
+       "this seems to hold arrays: load them in Python, and give them to the exactmdp package"},
+  };
+  for (const Kind& kind : kinds) {
+    if (std::ranges::count(kind.extensions, inner_extension(path)) > 0) return kind.advice;
+  }
+  return {};
+}
+
 /// read_file() without the unpacking.
 void read_stored_bytes(const fs::path& path, const std::function<void(std::istream&)>& read) {
   const auto name = [&] { return path == "-" ? "standard input" : printable(path.string()); };
   const auto open_and_read = [&] {
     if (path == "-") return read(std::cin);
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) throw InputError("this is a folder");
+    if (fs::is_directory(path, ignored)) refuse("this is a folder");
     std::ifstream in(path, std::ios::binary);
-    if (!in) throw InputError("cannot be opened: " + std::generic_category().message(errno));
+    if (!in) refuse("cannot be opened: {}", std::generic_category().message(errno));
     read(in);
   };
   try {
     with_context(name, open_and_read);
   } catch (const LimitError& error) {
-    throw LimitError(name() + ": " + error.what());
+    refuse<LimitError>("{}: {}", name(), error.what());
   }
 }
 
@@ -79,11 +99,10 @@ auto table_writer(char delimiter) {
 /// Says what the file seems to be, unless it cannot even be opened.
 void refuse_unknown_format(const fs::path& path) {
   read_stored_bytes(path, [&](std::istream&) {
-    const std::string_view advice = advice_on_extension(inner_extension(path));
-    if (!advice.empty()) throw InputError(std::string(advice));
-    throw InputError(
-        fmt::format("the extension does not tell the format: give {}",
-                    spelt_option("format", fmt::to_string(fmt::join(model_format_names(), "|")))));
+    const std::string_view advice = advice_on_extension(path);
+    if (!advice.empty()) refuse("{}", advice);
+    refuse("the extension does not tell the format: give {}",
+           spelt_option("format", fmt::to_string(fmt::join(model_format_names(), "|"))));
   });
 }
 
@@ -116,8 +135,8 @@ const ModelFormat& format_named(std::string_view name) {
   for (const ModelFormat& format : model_formats()) {
     if (format.name == name) return format;
   }
-  throw InputError(fmt::format("unknown format {}; the formats are {}", quote(name),
-                               fmt::join(model_format_names(), ", ")));
+  refuse("unknown format {}; the formats are {}", quote(name),
+         fmt::join(model_format_names(), ", "));
 }
 
 fs::path unpacked_name(fs::path path) {
@@ -141,9 +160,9 @@ void read_file(const fs::path& path, const std::function<void(std::istream&)>& r
     bool was_read = false;
     for_each_member(stored, [&](const std::string& name, std::istream& contents) {
       if (name == "index.json")
-        throw InputError("this seems to be UMB: give " + spelt_option("format", "umb"));
+        refuse("this seems to be UMB: give {}", spelt_option("format", "umb"));
       if (std::exchange(was_read, true))
-        throw InputError("the archive holds more than one file: unpack it first");
+        refuse("the archive holds more than one file: unpack it first");
       read(contents);
     });
     std::istringstream nothing;
@@ -158,16 +177,16 @@ ModelFile read_model_file(const fs::path& path, const ReadOptions& options,
   if (chosen == nullptr) refuse_unknown_format(path);
   const bool is_table = chosen->name == "csv" || chosen->name == "tsv";
   if (!is_table && (options.reward_file || !options.columns.empty()))
-    throw InputError(spelt_option(options.reward_file ? "reward-file" : "column") +
-                     " is for models in CSV or TSV");
+    refuse("{} is for models in CSV or TSV",
+           spelt_option(options.reward_file ? "reward-file" : "column"));
   if (!is_table && chosen->name != "json" && !options.ignored_columns.empty())
-    throw InputError(spelt_option("ignore-column") + " is for models in CSV, TSV or JSON");
+    refuse("{} is for models in CSV, TSV or JSON", spelt_option("ignore-column"));
   try {
     return chosen->read(path, options);
   } catch (const InputError& error) {
-    const std::string_view advice = advice_on_extension(inner_extension(path));
+    const std::string_view advice = advice_on_extension(path);
     if (advice.empty() || std::string_view(error.what()).ends_with(advice)) throw;
-    throw InputError(fmt::format("{}; {}", error.what(), advice));
+    refuse("{}; {}", error.what(), advice);
   }
 }
 

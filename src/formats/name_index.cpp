@@ -4,11 +4,8 @@
 #include <numeric>
 #include <span>
 
-#include <fmt/format.h>
-
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/model/detail/normal_form.hpp"
-#include "exactmdp/support/detail/wording.hpp"
 #include "formats/float_names.hpp"
 #include "formats/reading.hpp"
 
@@ -40,9 +37,8 @@ std::optional<State> NameIndex::find_state(std::string_view name) const {
     const auto place = states_.find(name);
     return place == states_.end() ? std::nullopt : std::optional(place->second);
   }
-  const auto position = as_count(name);
-  if (!position || *position >= model_.visible_state_count() || (name[0] == '0' && name.size() > 1))
-    return std::nullopt;
+  const auto position = as_numeral(name);
+  if (!position || *position >= model_.visible_state_count()) return std::nullopt;
   return static_cast<State>(*position);
 }
 
@@ -56,7 +52,7 @@ std::optional<Choice> NameIndex::find_choice(State state, std::string_view actio
 State NameIndex::state(std::string_view name) const {
   if (const auto found = find_state(name)) return *found;
   if (const auto found = find_state(respelt(name))) return *found;
-  throw MisfitError("the model has no state " + quote(name));
+  refuse<MisfitError>("the model has no state {}", quote(name));
 }
 
 Choice NameIndex::choice(State state, std::string_view action) const {
@@ -64,8 +60,7 @@ Choice NameIndex::choice(State state, std::string_view action) const {
   if (const auto found = find_choice(state, respelt(action))) return *found;
   std::vector<std::string> known;
   for (const Choice choice : model_.choices(state)) known.push_back(model_.action_name(choice));
-  throw MisfitError(
-      fmt::format("there is no action {}; the actions are {}", quote(action), quote_all(known)));
+  refuse<MisfitError>("there is no action {}; the actions are {}", quote(action), quote_all(known));
 }
 
 }  // namespace exactmdp

@@ -12,8 +12,12 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "exactmdp/errors.hpp"
 #include "exactmdp/model/builder.hpp"
+#include "exactmdp/support/detail/float_environment.hpp"
+#include "exactmdp/support/detail/wording.hpp"
 
 namespace exactmdp {
 
@@ -30,6 +34,12 @@ inline constexpr std::size_t max_line_length = std::size_t{32} << 20;
 /// The most JSON values, or rows of an answer, beyond those that the model has use for.
 inline constexpr std::size_t max_extra_entries = 1'000'000;
 
+/// More entries than any answer or solution has use for, if it holds the policies of so many steps.
+inline std::size_t most_entries(const Model& model, std::uint64_t steps) {
+  constexpr std::size_t most_tables = 16;
+  return (most_tables + steps) * (std::size_t{model.state_count()} + model.choice_count());
+}
+
 /// Whether the bytes are well-formed UTF-8.
 bool is_unicode(std::string_view text);
 
@@ -40,8 +50,17 @@ bool is_utf8(std::string_view text);
 /// Throws InputError if the stream fails.
 std::string_view read_some(std::istream& in, std::span<char> buffer);
 
-/// Throws an InputError that names the line.
-[[noreturn]] void refuse_line(Place line, std::string_view cause);
+/// Throws an error whose message is formatted as by fmt::format().
+template <class Error = InputError, class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> cause, Args&&... args) {
+  throw Error(fmt::format(cause, std::forward<Args>(args)...));
+}
+
+/// The same for an InputError that names a line.
+template <class... Args>
+[[noreturn]] void refuse_line(Place line, fmt::format_string<Args...> cause, Args&&... args) {
+  refuse("line {}: {}", line, fmt::format(cause, std::forward<Args>(args)...));
+}
 
 /// with_context() for a line.
 template <class Read>
@@ -62,22 +81,29 @@ inline std::optional<std::uint64_t> as_count(std::string_view text) {
   return status == std::errc{} && end == text.end() ? std::optional(count) : std::nullopt;
 }
 
+/// The same if the text has no leading zero, and so is the name of a numbered state.
+inline std::optional<std::uint64_t> as_numeral(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' ? std::nullopt : as_count(text);
+}
+
 /// Remembers the builder's numbers for the names or the bytes that a file repeats.
 class TextCache {
  public:
   /// The number for a text. `intern()` gives it, unless it is remembered.
   std::uint32_t look_up(std::string_view text, const auto& intern) {
-    if (const auto known = texts_.find(text)) return ids_[*known];
+    if (!ids_.empty() && texts_[latest_] == text) return ids_[latest_];
+    if (const auto known = texts_.find(text)) return ids_[latest_ = *known];
     constexpr std::size_t most_remembered = 1 << 18;
     if (ids_.size() == most_remembered) *this = {};
-    const std::uint32_t id = intern();
-    texts_.intern(text);
-    return ids_.emplace_back(id);
+    ids_.push_back(intern());
+    latest_ = texts_.intern(text);
+    return ids_.back();
   }
 
  private:
   Pool<std::string> texts_;
   std::vector<std::uint32_t> ids_;
+  std::uint32_t latest_ = 0;  // The position of the latest text, which is often the next too.
 };
 
 }  // namespace exactmdp

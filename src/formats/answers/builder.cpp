@@ -1,14 +1,13 @@
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fmt/format.h>
 
 #include "exactmdp/formats/answer.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/model/repair.hpp"
-#include "exactmdp/support/detail/wording.hpp"
-#include "formats/answers/short_numbers.hpp"
+#include "exactmdp/number/print.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -28,8 +27,16 @@ GivenValue parse_given_value(std::string_view text) {
 }
 
 AnswerNumber parse_answer_number(std::string_view text) {
-  if (const std::optional<double> x = double_meant_by(text)) return *x;
-  return parse_given_value(text);
+  double x = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), x);
+  if (status != std::errc{} || end != text.end() || std::isnan(x)) return parse_given_value(text);
+  // No two decimals of 15 digits round to the same normal double, so such a one is its shortest
+  // decimal. The last spelling is Python's.
+  const bool is_meant = std::isinf(x)
+                            ? text.ends_with("inf") || text.ends_with("Infinity")
+                            : (text.size() <= 15 && (x == 0 || std::isnormal(x))) ||
+                                  text == to_shortest_decimal(x) || text == fmt::format("{}", x);
+  return is_meant ? AnswerNumber(x) : parse_given_value(text);
 }
 
 void AnswerBuilder::Column::set(std::size_t index, AnswerNumber number) {
@@ -72,7 +79,7 @@ void AnswerBuilder::expect_policy() {
 }
 
 void AnswerBuilder::expect_step() {
-  if (!horizon_) throw MisfitError("a policy for each step needs a " + spelt_option("horizon"));
+  if (!horizon_) refuse<MisfitError>("a policy for each step needs a {}", spelt_option("horizon"));
   expect_policy();
   reading_ = Reading::step;
 }
@@ -85,11 +92,11 @@ void AnswerBuilder::finish_policy() {
   if (reading_ == Reading::nothing) return;
   const auto lacking = std::find(lacks_action_.begin(), lacks_action_.end(), true);
   if (!may_omit_ && lacking != lacks_action_.end()) {
-    throw MisfitError(
-        fmt::format("{} has no action for state {}",
-                    reading_ == Reading::step ? fmt::format("policy {}", answer_.policies.size())
-                                              : "the policy",
-                    quote(model_.state_name(static_cast<State>(lacking - lacks_action_.begin())))));
+    refuse<MisfitError>(
+        "{} has no action for state {}",
+        reading_ == Reading::step ? fmt::format("policy {}", answer_.policies.size())
+                                  : "the policy",
+        quote(model_.state_name(static_cast<State>(lacking - lacks_action_.begin()))));
   }
   if (reading_ == Reading::policy) answer_.policy = as_stochastic_step(model_, policy_);
   if (reading_ == Reading::step) {
@@ -112,48 +119,43 @@ void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::st
 
 void AnswerBuilder::set_value(State state, AnswerNumber value) {
   if (!values_->lacks[state] && values_->at(state) != value_meant_by(value))
-    throw InputError("it has two different values");
+    refuse("it has two different values");
   values_->set(state, std::move(value));
 }
 
 void AnswerBuilder::set_all_values(const GivenValue& value) {
-  if (!is_average_) {
-    throw MisfitError(
-        fmt::format("one number stands for all values only under {}; to judge the value of one "
-                    "state, give it by that state's name, with {}",
-                    spelt_option("criterion", "average"), spelt_option("states", "start")));
-  }
+  if (!is_average_)
+    refuse<MisfitError>(
+        "one number stands for all values only under {}; to judge the value of one state, give it "
+        "by that state's name, with {}",
+        spelt_option("criterion", "average"), spelt_option("states", "start"));
   for (const State state : model_.visible_states()) set_value(state, value);
 }
 
 void AnswerBuilder::set_q_value(State state, std::string_view action, AnswerNumber value) {
   const Choice choice = names().choice(state, action);
-  if (!q_values_->lacks[choice]) throw InputError("action " + quote(action) + " has two Q-values");
+  if (!q_values_->lacks[choice]) refuse("action {} has two Q-values", quote(action));
   q_values_->set(choice, std::move(value));
 }
 
 void AnswerBuilder::rank_actions() {
   const ModelShape& table = model_.shape();
-  std::vector<std::uint32_t> order;
-  std::vector<bool> is_seen(table.action_names.size());
-  bool all_are_numbers = true;
-  action_numbers_.resize(is_seen.size());
+  Pool<std::uint32_t> used;
   for (const State state : model_.states()) {
-    for (const Choice choice : model_.choices(state)) {
-      const std::uint32_t name = table.actions[choice];
-      if (model_.is_terminal(state) || is_seen[name]) continue;
-      is_seen[name] = true;
-      order.push_back(name);
-      const std::optional<std::uint64_t> number = as_count(table.action_names[name]);
-      all_are_numbers = all_are_numbers && number;
-      action_numbers_[name] = number.value_or(0);
-    }
+    if (model_.is_terminal(state)) continue;
+    for (const Choice choice : model_.choices(state)) used.intern(table.actions[choice]);
   }
-  if (all_are_numbers)
-    std::ranges::sort(order, {}, [&](std::uint32_t name) { return action_numbers_[name]; });
-  if (!all_are_numbers) action_numbers_.clear();
+  std::vector<std::uint32_t> order = std::move(used).release();
+  const auto number = [&](std::uint32_t name) { return as_count(table.action_names[name]); };
+  const bool all_are_numbers =
+      std::ranges::all_of(order, [&](auto name) { return number(name).has_value(); });
+  if (all_are_numbers) {
+    std::ranges::sort(order, {}, number);
+    action_numbers_.resize(table.action_names.size());
+    for (const std::uint32_t name : order) action_numbers_[name] = *number(name);
+  }
   action_count_ = order.size();
-  action_ranks_.resize(is_seen.size());
+  action_ranks_.resize(table.action_names.size());
   std::vector<std::string> names;
   for (const std::uint32_t name : order) {
     action_ranks_[name] = names.size();
@@ -170,10 +172,9 @@ void AnswerBuilder::set_q_row(State state, std::span<const AnswerNumber> row) {
   std::vector<Choice> choices(model_.choices(state).begin(), model_.choices(state).end());
   std::ranges::sort(choices, {}, [&](Choice choice) { return action_ranks_[name_of[choice]]; });
   const bool by_number = !action_numbers_.empty() && std::ranges::max(action_numbers_) < row.size();
-  if (!by_number && row.size() != action_count_ && row.size() != choices.size()) {
-    throw MisfitError(fmt::format("the row has {} Q-values, and the state has {} actions",
-                                  row.size(), choices.size()));
-  }
+  if (!by_number && row.size() != action_count_ && row.size() != choices.size())
+    refuse<MisfitError>("the row has {} Q-values, and the state has {} actions", row.size(),
+                        choices.size());
   for (std::size_t own = 0; own < choices.size(); ++own) {
     const std::uint32_t name = name_of[choices[own]];
     const std::size_t by_rank = row.size() == action_count_ ? action_ranks_[name] : own;
@@ -222,10 +223,9 @@ Answer AnswerBuilder::build() && {
   if (!answer_.policy_undefined_at) answer_.omitted.undefined_actions.clear();
   if (!answer_.policies.empty() && answer_.policies.size() != horizon_) {
     const std::uint64_t count = answer_.policies.size();
-    throw MisfitError(fmt::format(
+    refuse<MisfitError>(
         "there are {} policies, and the horizon is {}{}", count, *horizon_,
-        count + 1 == *horizon_ || count == *horizon_ + 1 ? ": the solver's may be off by one"
-                                                         : ""));
+        count + 1 == *horizon_ || count == *horizon_ + 1 ? ": the solver's may be off by one" : "");
   }
   if (values_) answer_.values = values_->release();
   if (q_values_) answer_.q_values = q_values_->release();
@@ -235,14 +235,12 @@ Answer AnswerBuilder::build() && {
     return std::move(answer_);
   }
   for (const State state : model_.visible_states()) {
-    if (values_ && values_->lacks[state]) {
-      throw MisfitError("there is no value for state " + quote(model_.state_name(state)));
-    }
+    if (values_ && values_->lacks[state])
+      refuse<MisfitError>("there is no value for state {}", quote(model_.state_name(state)));
     for (const Choice choice : model_.choices(state)) {
       if (!q_values_ || is_final_[state] || !q_values_->lacks[choice]) continue;
-      throw MisfitError(fmt::format("there is no Q-value for state {}, action {}",
-                                    quote(model_.state_name(state)),
-                                    quote(model_.action_name(choice))));
+      refuse<MisfitError>("there is no Q-value for state {}, action {}",
+                          quote(model_.state_name(state)), quote(model_.action_name(choice)));
     }
   }
   return std::move(answer_);

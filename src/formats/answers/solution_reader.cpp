@@ -1,15 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "exactmdp/formats/answer.hpp"
+#include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/support/detail/float_environment.hpp"
 #include "formats/answers/json_tables.hpp"
 #include "formats/answers/recorded_question.hpp"
-#include "formats/answers/short_numbers.hpp"
-#include "formats/answers/sizes.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
@@ -17,36 +12,47 @@ namespace {
 
 const JsonValue& solution_member(const JsonValue& object, std::string_view key) {
   if (const JsonValue* member = object.find(key)) return *member;
-  throw InputError(fmt::format(
-      R"(a solution needs "{}"; values or a policy from elsewhere are for `judge`)", key));
+  refuse(R"(a solution needs "{}"; values or a policy from elsewhere are for `judge`)", key);
 }
 
-bool never(State /*state*/) {
-  return false;
-}
-
-/// for_each_state_entry() on a table that has every state but those that `may_lack` an entry.
-void for_each_state(const JsonValue& table, const NameIndex& names,
-                    const std::function<bool(State)>& may_lack, const auto& read) {
+/// for_each_state_entry() on a table that has every state, or at least every state that acts.
+void for_each_state(const JsonValue& table, const NameIndex& names, const auto& read,
+                    bool may_lack_terminal = false) {
   const Model& model = names.model();
-  std::vector<bool> given(model.state_count());
-  for_each_state_entry(table, names, [&](State state, const JsonValue& entry) {
-    read(state, entry);
-    given[state] = true;
-  });
+  const std::vector<bool> given = for_each_state_entry(table, names, read);
   for (const State state : model.visible_states()) {
-    if (given[state] || may_lack(state)) continue;
-    throw MisfitError(fmt::format("{} has no entry for state {}", quote(table.key),
-                                  quote(model.state_name(state))));
+    if (given[state] || (may_lack_terminal && model.is_terminal(state))) continue;
+    refuse<MisfitError>("{} has no entry for state {}", quote(table.key),
+                        quote(model.state_name(state)));
   }
 }
 
 std::vector<Rational> read_fractions(const JsonValue& table, const NameIndex& names) {
   std::vector<Rational> numbers(names.model().state_count());
-  for_each_state(table, names, never, [&](State state, const JsonValue& entry) {
+  for_each_state(table, names, [&](State state, const JsonValue& entry) {
     numbers[state] = parse_number(entry.number_text("the entry"));
   });
   return numbers;
+}
+
+/// What the doubles mean, as Decimals if they are short ones. A decimal of 15 digits that gives a
+/// double back is its shortest.
+PackedValues packed_meanings(std::vector<double> doubles) {
+  constexpr std::int64_t most_places = 22;  // Up to here a power of ten is a double.
+  Decimals decimals;
+  double scale = 1;
+  for (const double x : doubles) {
+    for (; std::round(x * scale) / scale != x && decimals.places < most_places; scale *= 10)
+      ++decimals.places;
+  }
+  decimals.counts.reserve(doubles.size());
+  for (const double x : doubles) {
+    const double count = std::round(x * scale);
+    if (std::abs(count) >= 1e15 || count / scale != x)
+      return PackedValues::of_doubles(std::move(doubles));
+    decimals.counts.push_back(static_cast<std::int64_t>(count));
+  }
+  return PackedValues(std::move(decimals));
 }
 
 /// Reads decimals without fractions if it can. `for_each(set)` calls `set(index, text)` for those
@@ -55,9 +61,10 @@ PackedValues read_decimals(std::size_t count, const auto& for_each) {
   std::vector<double> doubles(count);
   bool all_are_doubles = true;
   for_each([&](std::size_t index, std::string_view text) {
-    const std::optional<double> x = all_are_doubles ? double_meant_by(text) : std::nullopt;
-    all_are_doubles = x.has_value();
-    doubles[index] = x.value_or(0);
+    if (!all_are_doubles) return;
+    const AnswerNumber number = parse_answer_number(text);
+    all_are_doubles = std::holds_alternative<double>(number);
+    if (all_are_doubles) doubles[index] = std::get<double>(number);
   });
   if (all_are_doubles) return packed_meanings(std::move(doubles));
   std::vector<Extended> numbers(count);
@@ -70,7 +77,7 @@ PackedValues read_decimals(std::size_t count, const auto& for_each) {
 PackedValues read_values(const JsonValue& table, const NameIndex& names,
                          std::optional<std::size_t> end = std::nullopt) {
   return read_decimals(names.model().state_count(), [&](const auto& set) {
-    for_each_state(table, names, never, [&](State state, const JsonValue& entry) {
+    for_each_state(table, names, [&](State state, const JsonValue& entry) {
       if (end && (entry.kind != JsonValue::Kind::array || entry.items.size() != 2))
         entry.refuse("an interval", "an array of two numbers");
       set(state, (end ? entry.items[*end] : entry).number_text("the entry"));
@@ -79,12 +86,12 @@ PackedValues read_values(const JsonValue& table, const NameIndex& names,
 }
 
 Policy read_policy(const JsonValue& table, const NameIndex& names) {
-  const Model& model = names.model();
-  const auto is_terminal = [&](State state) { return model.is_terminal(state); };
-  Policy policy = first_choices(model);
-  for_each_state(table, names, is_terminal, [&](State state, const JsonValue& entry) {
-    if (!is_terminal(state)) policy[state] = names.choice(state, entry.name("an action"));
-  });
+  Policy policy = first_choices(names.model());
+  const auto read = [&](State state, const JsonValue& entry) {
+    if (!names.model().is_terminal(state))
+      policy[state] = names.choice(state, entry.name("an action"));
+  };
+  for_each_state(table, names, read, /*may_lack_terminal=*/true);
   return policy;
 }
 
@@ -103,9 +110,8 @@ std::vector<std::vector<Choice>> read_greedy(const JsonValue& table, const NameI
   return greedy;
 }
 
-std::optional<LaurentTerms> read_laurent_terms(const JsonValue* certificate,
-                                               const NameIndex& names) {
-  if (certificate == nullptr || certificate->items.empty()) return std::nullopt;
+Certificate read_laurent_terms(const JsonValue* certificate, const NameIndex& names) {
+  if (certificate == nullptr || certificate->items.empty()) return {};
   const auto term = [&](std::string_view key) {
     return read_fractions(solution_member(*certificate, key), names);
   };
@@ -120,33 +126,42 @@ Solution read_exact(const JsonValue& object, Policy policy, const NameIndex& nam
           .certificate = read_laurent_terms(object.find("certificate"), names)};
 }
 
-Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& names) {
-  const JsonValue* certificate = root.find("certificate");
-  const auto part = [&](std::string_view key) {
-    return certificate ? certificate->find(key) : nullptr;
+/// Sets the certificate of a solution in decimals, and the greedy sets that go with it.
+void read_certificate(const JsonValue& certificate, const NameIndex& names, Solution& solution) {
+  const auto take = [&](Certificate kind) {
+    if (solution.proved_by<std::monostate>() == nullptr)
+      refuse<MisfitError>("the certificate is of several kinds at once");
+    solution.certificate = std::move(kind);
   };
-  Solution solution{.policy = std::move(policy)};
-  if (const JsonValue* exact = part("exact")) {
-    solution = read_exact(*exact, solution.policy, names);
-    solution.exact_values = std::move(solution.values).unpacked();
+  if (const JsonValue* table = certificate.find("exact")) {
+    Solution exact = read_exact(*table, {}, names);
+    const LaurentTerms* terms = exact.laurent_terms();
+    take(ExactValues{std::move(exact.values),
+                     terms != nullptr ? std::optional(*terms) : std::nullopt});
+    solution.greedy = std::move(exact.greedy);
   }
+  if (const JsonValue* table = certificate.find("durations"))
+    take(Durations{read_values(*table, names)});
+  // No file states the hidden end's number, and only differences matter, so that one is 0.
+  if (const JsonValue* table = certificate.find("relative_values"))
+    take(RelativeValues{read_values(*table, names)});
+  if (const JsonValue* table = certificate.find("intervals")) {
+    const JsonValue* potentials = certificate.find("potentials");
+    take(Intervals{
+        read_values(*table, names, 0), read_values(*table, names, 1),
+        potentials != nullptr ? std::optional(read_values(*potentials, names)) : std::nullopt});
+  }
+}
+
+Solution read_bounded(const JsonValue& root, Policy policy, const NameIndex& names) {
+  Solution solution{.policy = std::move(policy)};
+  if (const JsonValue* certificate = root.find("certificate"))
+    read_certificate(*certificate, names, solution);
   if (const JsonValue* greedy = root.find("greedy_actions")) {
     const std::vector<std::vector<Choice>> claimed = read_greedy(*greedy, names);
-    if (solution.exact_values && claimed != solution.greedy)
-      throw MisfitError("the greedy actions are not those of the certificate");
+    if (!solution.greedy.empty() && claimed != solution.greedy)
+      refuse<MisfitError>("the greedy actions are not those of the certificate");
     solution.greedy = claimed;
-  }
-  if (const JsonValue* durations = part("durations")) {
-    solution.durations = read_values(*durations, names);
-  }
-  if (const JsonValue* relative = part("relative_values")) {
-    // No file states the hidden end's number, and only differences matter, so that one is 0.
-    solution.relative_values = read_values(*relative, names);
-  }
-  if (const JsonValue* intervals = part("intervals")) {
-    solution.intervals = {read_values(*intervals, names, 0), read_values(*intervals, names, 1)};
-    if (const JsonValue* potentials = part("potentials"))
-      solution.intervals->potentials = read_values(*potentials, names);
   }
   solution.values = read_values(solution_member(root, "values"), names);
   solution.accuracy = Accuracy::unknown;
@@ -171,7 +186,7 @@ PackedValues read_q_values(const JsonValue& table, const NameIndex& names,
       if (row.kind != JsonValue::Kind::object) row.refuse("the entry", "an object of Q-values");
       for (const JsonValue& item : row.items) {
         const Choice choice = names.choice(state, item.key);
-        if (given[choice]) throw InputError("action " + quote(item.key) + " has two Q-values");
+        if (given[choice]) refuse("action {} has two Q-values", quote(item.key));
         set(choice, item.number_text("a Q-value"));
         given[choice] = true;
       }
@@ -180,7 +195,7 @@ PackedValues read_q_values(const JsonValue& table, const NameIndex& names,
       for (const Choice choice : model.choices(state)) {
         if (given[choice]) continue;
         if (!model.is_terminal(state))
-          throw MisfitError("a Q-value of state " + quote(model.state_name(state)) + " is missing");
+          refuse<MisfitError>("a Q-value of state {} is missing", quote(model.state_name(state)));
         set(choice, to_plain_text(values, state));
       }
     }
@@ -192,9 +207,9 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
   if (const JsonValue* criterion = root.find("criterion"))
     solution.criterion = parse_criterion(criterion->text);
   if (const JsonValue* bias = root.find("bias")) {
-    if (!solution.certificate || read_fractions(*bias, names) != solution.certificate->bias) {
-      throw MisfitError("the bias is not that of the certificate");
-    }
+    const LaurentTerms* terms = solution.laurent_terms();
+    if (terms == nullptr || read_fractions(*bias, names) != terms->bias)
+      refuse<MisfitError>("the bias is not that of the certificate");
   }
   if (const JsonValue* policies = root.find("policies");
       policies && policies->kind != JsonValue::Kind::array) {
@@ -202,7 +217,7 @@ void read_further_members(const JsonValue& root, const NameIndex& names, Solutio
   }
   if (const JsonValue* horizon = root.find("horizon");
       horizon && horizon->text != std::to_string(solution.policies.size())) {
-    throw MisfitError("the horizon that it states is not the number of its policies");
+    refuse<MisfitError>("the horizon that it states is not the number of its policies");
   }
   if (const JsonValue* q_values = root.find("q_values")) {
     solution.q_values = read_q_values(*q_values, names, solution.values);
@@ -215,12 +230,13 @@ void require_same_adjustments(const JsonValue& root, const Model& model) {
   const JsonValue* rows = root.find("adjusted_rows");
   if (rows == nullptr || model.adjustments().rows == 0) return;
   if (rows->text == std::to_string(model.adjustments().rows)) return;
-  throw MisfitError(fmt::format("adjusted_rows is {}, but reading the model adjusted {}",
-                                quote(rows->text), model.adjustments().rows));
+  refuse<MisfitError>("adjusted_rows is {}, but reading the model adjusted {}", quote(rows->text),
+                      model.adjustments().rows);
 }
 
-Solution read_solution(std::istream& in, const Model& model,
-                       const std::function<void(const JsonValue&)>& check_record) {
+/// With a question, the file must not record another.
+Solution read_solution(std::istream& in, const Model& model, const Question* question,
+                       std::optional<std::string_view> reward_name) {
   const DefaultFloatEnvironment environment;
   const NameIndex names(model);
   std::vector<Policy> policies;
@@ -235,7 +251,7 @@ Solution read_solution(std::istream& in, const Model& model,
   require_version_1(root);
   const JsonValue& exact = solution_member(root, "exact");
   if (exact.kind != JsonValue::Kind::boolean) exact.refuse(R"("exact")", "true or false");
-  check_record(root);
+  if (question != nullptr) require_recorded_question(root, model, *question, reward_name);
 
   Policy policy = read_policy(solution_member(root, "policy"), names);
   require_same_adjustments(root, model);
@@ -249,14 +265,12 @@ Solution read_solution(std::istream& in, const Model& model,
 }  // namespace
 
 Solution read_json_solution(std::istream& in, const Model& model) {
-  return read_solution(in, model, [](const JsonValue&) {});
+  return read_solution(in, model, nullptr, std::nullopt);
 }
 
 Solution read_json_solution(std::istream& in, const Model& model, const Question& question,
                             std::optional<std::string_view> reward_name) {
-  return read_solution(in, model, [&](const JsonValue& root) {
-    require_recorded_question(root, model, question, reward_name);
-  });
+  return read_solution(in, model, &question, reward_name);
 }
 
 }  // namespace exactmdp

@@ -13,15 +13,12 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/format.h>
 
 #include "formats/archive/gzip.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
-
-constexpr std::size_t archive_block_size = 1 << 16;
 
 /// Owns one of libarchive's handles, and turns its failures into exceptions.
 class ArchiveHandle {
@@ -47,8 +44,7 @@ class ArchiveHandle {
     if (failure_) std::rethrow_exception(failure_);
     if (status >= 0) return;
     const char* cause = archive_error_string(get());
-    throw InputError(fmt::format("the archive is damaged or cut short{}",
-                                 cause == nullptr ? "" : ": " + quote(cause)));
+    refuse("the archive is damaged or cut short{}", cause == nullptr ? "" : ": " + quote(cause));
   }
 
  private:
@@ -94,7 +90,7 @@ class BlockReader : public ArchiveHandle {
 class Decompressor {
  public:
   explicit Decompressor(std::istream& in) : gzip_(in), at_end_(xz_.next_member() == nullptr) {
-    if (layers() > 1) throw InputError("the file is compressed twice: unpack it once");
+    if (layers() > 1) refuse("the file is compressed twice: unpack it once");
   }
 
   [[nodiscard]] bool is_compressed() const { return layers() > 0; }
@@ -136,7 +132,7 @@ class Unpacker : public std::streambuf {
       require_within_limit(std::max<la_int64_t>(archive_entry_size(entry), 0));
     } else if (is_tar() && bytes_passed() == archive_read_header_position(archive_.get())) {
       // libarchive takes the end of the input for the block of zeros that must end the archive.
-      throw InputError("the archive is damaged or cut short: its end is missing");
+      refuse("the archive is damaged or cut short: its end is missing");
     }
     return entry;
   }
@@ -176,48 +172,15 @@ class Unpacker : public std::streambuf {
     // The bytes passed include tar's headers, and those delivered the holes of sparse members.
     const auto so_far = std::max<std::uint64_t>(delivered_, bytes_passed());
     if (so_far + bytes_to_come <= limit_ || (!source_.is_compressed() && !is_tar())) return;
-    throw LimitError(fmt::format("the file unpacks to more than the limit of {} bytes", limit_));
+    refuse<LimitError>("the file unpacks to more than the limit of {} bytes", limit_);
   }
 
   Decompressor source_;
   std::uint64_t limit_;
   std::uint64_t delivered_ = 0;
   bool at_end_ = false;
-  std::vector<char> unpacked_ = std::vector<char>(archive_block_size);
+  std::vector<char> unpacked_ = std::vector<char>(1 << 16);
   BlockReader archive_{[this] { return source_.next(); }, archive_read_support_format_tar};
-};
-
-class TarWriter {
- public:
-  explicit TarWriter(std::ostream& out) : out_(out) {
-    archive_.check(archive_write_set_format_ustar(archive_.get()));
-    archive_.check(archive_write_open(archive_.get(), this, nullptr, accept, nullptr));
-  }
-
-  void add(const ArchiveMember& member) {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                         archive_entry_free);
-    if (!entry) throw std::bad_alloc();
-    archive_entry_set_pathname(entry.get(), member.name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
-    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(member.bytes.size()));
-    archive_.check(archive_write_header(archive_.get(), entry.get()));
-    archive_.check(archive_write_data(archive_.get(), member.bytes.data(), member.bytes.size()));
-  }
-
-  void close() { archive_.check(archive_write_close(archive_.get())); }
-
- private:
-  static la_ssize_t accept(archive* /*handle*/, void* writer, const void* bytes, std::size_t size) {
-    auto& self = *static_cast<TarWriter*>(writer);
-    return self.archive_.guard([&] {
-      self.out_.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
-      return size;
-    });
-  }
-
-  std::ostream& out_;
-  ArchiveHandle archive_{archive_write_new()};
 };
 
 }  // namespace
@@ -227,10 +190,8 @@ void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t l
   while (archive_entry* entry = unpacker.next_member()) {
     const char* stored_name = archive_entry_pathname(entry);
     const std::filesystem::path name = stored_name == nullptr ? "" : stored_name;
-    if (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr) {
-      throw InputError(
-          fmt::format("{} is a link, and not a file: pack the file itself", quote(name.string())));
-    }
+    if (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr)
+      refuse("{} is a link, and not a file: pack the file itself", quote(name.string()));
     // The tar of macOS adds a file of attributes, "._name", for each real one.
     if (archive_entry_filetype(entry) == AE_IFREG && !name.filename().string().starts_with("._")) {
       std::istream contents(&unpacker);
@@ -243,9 +204,30 @@ void for_each_member(std::istream& in, const MemberReader& read, std::uint64_t l
 }
 
 void write_tar(std::ostream& out, std::span<const ArchiveMember> members) {
-  TarWriter writer(out);
-  for (const ArchiveMember& member : members) writer.add(member);
-  writer.close();
+  struct Sink {
+    std::ostream& out;
+    ArchiveHandle tar{archive_write_new()};
+  } sink{out};
+  const auto accept = [](archive*, void* data, const void* bytes, std::size_t size) {
+    Sink& self = *static_cast<Sink*>(data);
+    return self.tar.guard([&] {
+      self.out.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+      return size;
+    });
+  };
+  const ArchiveHandle& tar = sink.tar;
+  tar.check(archive_write_set_format_ustar(tar.get()));
+  tar.check(archive_write_open(tar.get(), &sink, nullptr, accept, nullptr));
+  const std::shared_ptr<archive_entry> entry(archive_entry_new(), archive_entry_free);
+  if (!entry) throw std::bad_alloc();
+  for (const auto& [name, bytes] : members) {
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes.size()));
+    tar.check(archive_write_header(tar.get(), entry.get()));
+    tar.check(archive_write_data(tar.get(), bytes.data(), bytes.size()));
+  }
+  tar.check(archive_write_close(tar.get()));
 }
 
 }  // namespace exactmdp

@@ -1,31 +1,96 @@
-#include "formats/cassandra/parser.hpp"
-
-#include <algorithm>
-#include <set>
-#include <unordered_map>
-#include <utility>
-
-#include <fmt/format.h>
-
-#include "exactmdp/formats/detail/cassandra.hpp"
-#include "formats/cassandra/tokens.hpp"
-#include "formats/foreign_files.hpp"
-#include "formats/reading.hpp"
+#include "formats/cassandra/document.hpp"
+#include "formats/other_tools.hpp"
+#include "formats/text_lines.hpp"
 
 namespace exactmdp::cassandra {
 namespace {
 
+bool starts_like_number(std::string_view token) {
+  return token.substr(0, 1).find_first_of("0123456789+-.") == 0;
+}
+
+/// The length of a word's first token. No space need come before a colon, between a wildcard and a
+/// number, or between a number and the sign of the next.
+std::size_t token_length(std::string_view word) {
+  if (word.starts_with(':') || (word.starts_with('*') && starts_like_number(word.substr(1))))
+    return 1;
+  const std::size_t length = std::min(word.size(), word.find(':'));
+  if (!starts_like_number(word)) return length;
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((word[i] == '-' || word[i] == '+') && word[i - 1] != 'e' && word[i - 1] != 'E') return i;
+  }
+  return length;
+}
+
+/// Reads one token ahead. Line ends mean nothing, and `#` starts a comment.
+class Tokens {
+ public:
+  explicit Tokens(std::istream& in) : lines_(in, "#") {}
+
+  /// The next token, which is empty at the end of the file. It lasts until the one after is read.
+  std::string_view peek() {
+    while (word_.empty()) {
+      word_ = take_word(rest_);
+      if (!word_.empty()) break;
+      if (!lines_.next()) return {};
+      rest_ = lines_.text().substr(0, lines_.text().find('#'));
+    }
+    return word_.substr(0, token_length(word_));
+  }
+
+  std::string take() {
+    std::string token(peek());
+    word_.remove_prefix(token.size());
+    line_ = lines_.number();
+    return token;
+  }
+
+  /// Takes a token, and the one after it too if it is only a sign.
+  std::string take_with_sign() {
+    const std::string token = take();
+    return token == "-" || token == "+" ? token + take() : token;
+  }
+
+  /// Takes the next token if it is this one.
+  bool accept(std::string_view token) {
+    if (peek() != token) return false;
+    take();
+    return true;
+  }
+
+  void expect_colon() {
+    if (const std::string token = take(); token != ":")
+      refuse("a colon must come before {}", quote(token));
+  }
+
+  /// Whether a list ends here, at a keyword or at the end of the file.
+  bool at_keyword() {
+    static constexpr std::array<std::string_view, 10> keywords{
+        "", "discount", "values", "states", "actions", "observations", "start", "T", "O", "R"};
+    return std::ranges::find(keywords, peek()) != keywords.end();
+  }
+
+  /// The line of the last token that was taken.
+  [[nodiscard]] Place line() const { return line_; }
+
+ private:
+  TextLines lines_;
+  std::string_view rest_;  // Of the line.
+  std::string_view word_;  // What remains of the word in which the next token starts.
+  Place line_ = 1;
+};
+
 [[noreturn]] void refuse_unknown(std::string_view token) {
-  if (starts_like_number(token)) throw InputError(quote(token) + " is one number too many");
+  if (starts_like_number(token)) refuse("{} is one number too many", quote(token));
   // Programs in PRISM's language are sometimes named .mdp or .pomdp too.
   const bool is_prism = token.starts_with("//") || token == "mdp" || token == "pomdp" ||
                         token == "dtmc" || token == "module" || token == "const";
-  throw InputError(fmt::format("{} is not a keyword such as states, T or R{}{}", quote(token),
-                               is_prism ? "; " : "", is_prism ? prism_language_advice : ""));
+  refuse("{} is not a keyword such as states, T or R{}{}", quote(token), is_prism ? "; " : "",
+         is_prism ? prism_language_advice : "");
 }
 
 [[noreturn]] void refuse_keyword(std::string_view keyword) {
-  throw InputError(quote(keyword) + " is a keyword: it needs a colon, and cannot be a name");
+  refuse("{} is a keyword: it needs a colon, and cannot be a name", quote(keyword));
 }
 
 class Parser {
@@ -54,15 +119,14 @@ class Parser {
     require_dimensions();
     has_entries_ = true;
     if (keyword == "R") return parse_reward();
-    if (keyword == "T") return parse_probabilities(file_.transitions, file_.states);
-    if (file_.observations.size == 0) throw InputError("O needs observations in the preamble");
-    parse_probabilities(file_.observation_rows, file_.observations);
+    if (keyword == "T") return parse_probabilities(file_.transitions);
+    if (file_.observations.size == 0) refuse("O needs observations in the preamble");
+    parse_probabilities(file_.observation_rows);
   }
 
   void require_dimensions() const {
-    if (file_.states.size == 0 || file_.actions.size == 0) {
-      throw InputError("the preamble must first give the states and the actions");
-    }
+    if (file_.states.size == 0 || file_.actions.size == 0)
+      refuse("the preamble must first give the states and the actions");
   }
 
   /// If a line of the preamble is repeated, the last one holds.
@@ -71,14 +135,12 @@ class Parser {
       file_.discount = number()->value;
     } else if (keyword == "values") {
       const std::string kind = tokens_.take();
-      if (kind != "reward" && kind != "rewards" && kind != "cost" && kind != "costs") {
-        throw InputError("the values must be reward or cost, not " + quote(kind));
-      }
+      if (kind != "reward" && kind != "rewards" && kind != "cost" && kind != "costs")
+        refuse("the values must be reward or cost, not {}", quote(kind));
       file_.objective = kind.starts_with("cost") ? Objective::min : Objective::max;
     } else {
-      if (has_entries_) throw InputError(quote(keyword) + " must come before the entries");
-      if (has_start_ && keyword == "states")
-        throw InputError("the states must come before the start");
+      if (has_entries_) refuse("{} must come before the entries", quote(keyword));
+      if (has_start_ && keyword == "states") refuse("the states must come before the start");
       parse_dimension(keyword == "states"    ? file_.states
                       : keyword == "actions" ? file_.actions
                                              : file_.observations);
@@ -96,24 +158,22 @@ class Parser {
       for (; !tokens_.at_keyword(); ++size) {
         const std::string name = tokens_.take();
         if (starts_like_number(name) || name == "*" || name == ":")
-          throw InputError(quote(name) + " cannot be a name");
-        if (dimension.names.intern(name) != size)
-          throw InputError(quote(name) + " is listed twice");
+          refuse("{} cannot be a name", quote(name));
+        if (dimension.names.intern(name) != size) refuse("{} is listed twice", quote(name));
       }
     }
     if (size == 0 && !tokens_.peek().empty() && tokens_.at_keyword()) {
       const std::string keyword = tokens_.take();
       if (tokens_.peek() != ":") refuse_keyword(keyword);
     }
-    if (size == 0) throw InputError(fmt::format("there must be at least one {}", dimension.noun));
+    if (size == 0) refuse("there must be at least one {}", dimension.noun);
     require_within_limit(size, std::string(dimension.noun) + 's');
     dimension.size = static_cast<Index>(size);
   }
 
   static Index index_of(const std::string& token, const Dimension& dimension) {
     if (const auto named = dimension.names.find(token)) return *named;
-    if (!as_count(token))
-      throw InputError(fmt::format("there is no {} {}", dimension.noun, quote(token)));
+    if (!as_count(token)) refuse("there is no {} {}", dimension.noun, quote(token));
     return static_cast<Index>(
         parse_index(token, std::string("the ") + dimension.noun, dimension.size));
   }
@@ -123,13 +183,13 @@ class Parser {
   }
 
   const WrittenNumber* number_of(const std::string& text) {
-    const WrittenNumber*& known = numbers_[text];
-    if (known == nullptr) known = &file_.numbers.emplace_back(parse_written_number(text));
-    return known;
+    const auto known = file_.numbers.find(text);
+    if (known != file_.numbers.end()) return &known->second;
+    return &(file_.numbers[text] = parse_written_number(text));
   }
 
   const WrittenNumber* number() {
-    if (tokens_.at_keyword()) throw InputError("the entry has too few numbers");
+    if (tokens_.at_keyword()) refuse("the entry has too few numbers");
     return number_of(tokens_.take_with_sign());
   }
 
@@ -137,8 +197,8 @@ class Parser {
 
   void parse_start() {
     require_dimensions();
-    if (has_entries_) throw InputError("the start must come before the entries");
-    if (std::exchange(has_start_, true)) throw InputError("the start comes twice");
+    if (has_entries_) refuse("the start must come before the entries");
+    if (std::exchange(has_start_, true)) refuse("the start comes twice");
     const bool exclude = tokens_.accept("exclude");
     const bool is_list = exclude || tokens_.accept("include");
     tokens_.expect_colon();
@@ -146,17 +206,17 @@ class Parser {
     std::vector<std::string> words;
     while (!tokens_.at_keyword()) {
       if (words.size() == 2 * std::size_t{file_.states.size} + 100)
-        throw InputError("the start has far more entries than there are states");
+        refuse("the start has far more entries than there are states");
       words.push_back(tokens_.take_with_sign());
     }
-    if (words.empty()) throw InputError("the start is empty");
+    if (words.empty()) refuse("the start is empty");
 
     const bool is_index = words.size() == 1 && (file_.states.size > 1 || words[0] == "0");
     if (!is_list && !is_index && starts_like_number(words[0])) return parse_start_vector(words);
     std::set<Index> listed;
     for (const std::string& word : words) listed.insert(index_of(word, file_.states));
     const std::size_t count = exclude ? file_.states.size - listed.size() : listed.size();
-    if (count == 0) throw InputError("the start excludes every state");
+    if (count == 0) refuse("the start excludes every state");
     const WrittenNumber* share = share_of(count);
     for (Index state = 0; state < file_.states.size; ++state) {
       if (listed.contains(state) != exclude) file_.start[state] = share;
@@ -164,18 +224,17 @@ class Parser {
   }
 
   void parse_start_vector(const std::vector<std::string>& words) {
-    if (words.size() != file_.states.size) {
-      throw InputError(
-          fmt::format("the start has {} numbers for {} states", words.size(), file_.states.size));
-    }
+    if (words.size() != file_.states.size)
+      refuse("the start has {} numbers for {} states", words.size(), file_.states.size);
     for (Index state = 0; state < file_.states.size; ++state) {
       const WrittenNumber* probability = number_of(words[state]);
       if (!probability->value.is_zero()) file_.start[state] = probability;
     }
-    if (file_.start.empty()) throw InputError("the start gives every state the probability 0");
+    if (file_.start.empty()) refuse("the start gives every state the probability 0");
   }
 
-  void parse_probabilities(ProbabilityRules& table, const Dimension& columns) {
+  void parse_probabilities(ProbabilityRules& table) {
+    const Dimension& columns = table.columns;
     const bool is_square = &columns == &file_.states;
     const Index action = index(file_.actions);
     const bool one_row = tokens_.accept(":");
@@ -193,15 +252,15 @@ class Parser {
       if (file_.start.empty()) fill = {.everywhere = share_of(columns.size)};
       table.fill(action, state, fill, tokens_.line());
     } else if (one_row) {
-      parse_row(table, action, state, columns);
+      parse_row(table, action, state);
     } else {
-      for (Index row = 0; row < file_.states.size; ++row) parse_row(table, action, row, columns);
+      for (Index row = 0; row < file_.states.size; ++row) parse_row(table, action, row);
     }
   }
 
-  void parse_row(ProbabilityRules& table, Index action, Index state, const Dimension& columns) {
+  void parse_row(ProbabilityRules& table, Index action, Index state) {
     table.fill(action, state, {}, tokens_.line());
-    for (Index column = 0; column < columns.size; ++column) {
+    for (Index column = 0; column < table.columns.size; ++column) {
       const WrittenNumber* probability = number();
       if (!probability->value.is_zero())
         table.set(action, state, column, probability, tokens_.line());
@@ -217,10 +276,9 @@ class Parser {
     std::size_t given = 1;
     for (; given < rank && tokens_.accept(":"); ++given) cell[given] = index(*dimensions[given]);
     // Published MDPs have a fourth index too, which can only be the wildcard.
-    if (!is_pomdp && tokens_.accept(":") && !tokens_.accept("*")) {
-      throw InputError("R names an observation, but the preamble has none");
-    }
-    if (given + 2 < rank) throw InputError("in a POMDP, R needs a state after the action");
+    if (!is_pomdp && tokens_.accept(":") && !tokens_.accept("*"))
+      refuse("R names an observation, but the preamble has none");
+    if (given + 2 < rank) refuse("in a POMDP, R needs a state after the action");
 
     std::fill(cell.begin() + given, cell.begin() + rank, 0);
     for (;;) {
@@ -233,7 +291,6 @@ class Parser {
 
   Tokens tokens_;
   Document& file_;
-  std::unordered_map<std::string, const WrittenNumber*> numbers_;
   bool has_start_ = false;
   bool has_entries_ = false;
 };
@@ -242,12 +299,6 @@ class Parser {
 
 Document::Document(std::istream& in) {
   Parser(in, *this).parse();
-}
-
-void require_within_limit(std::uint64_t cells, std::string_view what) {
-  if (cells <= max_cassandra_cells) return;
-  throw LimitError(
-      fmt::format("the file expands to more {} than the limit of {}", what, max_cassandra_cells));
 }
 
 }  // namespace exactmdp::cassandra
