@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from markup import SUBPAGE, page_id_and_title
-from places import read, require_none
+from places import ROOT, read, require_none
 
 PAGE = re.compile(r"\s*/\*\* \\page (\w+) +([^\n]+)\n(.*?)\*/\n(.*)", re.DOTALL)
 USES = re.compile(r"\\uses\{([^}]*)\}")
@@ -16,6 +16,8 @@ CHECKS = re.compile(r"\\checks\{([^}]*)\}")
 TEST = re.compile(r"^\s*(?:TEST|TEST_F|TEST_P|TYPED_TEST|RC_GTEST_PROP)\(\s*(\w+),\s*(\w+)", re.M)
 TWIN_CHECK = re.compile(r"\bcheck_\w*twin\w*\(")
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+BOOK_CASES = ROOT / "src" / "generators" / "book_cases.cpp"
+CASE = re.compile(r"^BookCase (\w+)\((.*?)^\}", re.DOTALL | re.M)
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -50,10 +52,12 @@ class Page:
 
     @property
     def code_with_helpers(self) -> str:
-        """Its code, and that of the headers of its own chapter that it includes."""
+        """Its code, that of its chapter's headers that it includes, and the cases that it shares."""
         included = rf'#include "properties/{self.path.parent.name}/(\w+\.hpp)"'
         helpers = (read(self.path.parent / name) for name in re.findall(included, self.code))
-        return "\n".join([self.code, *helpers])
+        cases = CASE.findall(read(BOOK_CASES))
+        shared = (body for name, body in cases if f"book_cases::{name}(" in self.code)
+        return "\n".join([self.code, *helpers, *shared])
 
     @property
     def is_exercises(self) -> bool:

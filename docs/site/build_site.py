@@ -10,7 +10,7 @@ from pathlib import Path
 
 import book_pages
 from algorithms import algorithm_headers, with_algorithms
-from book import Book, book_faults, pages_of, read_book, theorems_of
+from book import BOOK_CASES, Book, book_faults, pages_of, read_book, theorems_of
 from citations import Bibliography
 from diagrams import named_models, untested_models, with_diagrams
 from evidence import Evidence, gather_evidence
@@ -112,7 +112,7 @@ def expand_pages(
     """Turns what the site adds to Doxygen's language into that language. Returns the faults too."""
     bibliography = Bibliography(ROOT / "docs" / "bibliography.bib")
     headers = algorithm_headers(ROOT / "include")
-    named = named_models(read(ROOT / "properties" / "support" / "example.cpp"))
+    named = named_models(read(BOOK_CASES))
     code = book_sources(book)
     faults = [*placement_faults(sources), *bibliography.faults(sources)]
     pages = {}

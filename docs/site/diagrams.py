@@ -16,7 +16,7 @@ SUCCESSOR = r"(?:\d+|end)(?::[^,;>+]+)?"
 ACTION = rf"[^,;>\s]+>{SUCCESSOR}(?: *\+ *{SUCCESSOR})*"
 STATE = rf"(?:terminal|{ACTION}(?:, *{ACTION})*)"
 NOTATION = re.compile(rf"(?=.*>){STATE}(?:; *{STATE})*")
-NAMED_MODEL = re.compile(r'^Model (\w+)_model\([^"]*"([^"]+)"', re.MULTILINE)
+NAMED_MODEL = re.compile(r'^ModelDraft (\w+)_draft\([^"]*"([^"]+)"', re.MULTILINE)
 PHONE_POINTS = 330  # The widest drawing that can shrink to fit a phone.
 ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 

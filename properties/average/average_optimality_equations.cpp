@@ -60,6 +60,11 @@ The false twin asks only for \f$g + h = Th\f$, although the gain need not be con
 `0>1, 5>2; 1>1; 0>2`, the policy that grabs the 5 has \f$g = (0, 1, 0)\f$ and \f$h = (5, 0, 0)\f$,
 which pass that test. But the other action leads to a gain of 1.
 
+## On your own code
+
+`exactmdp audit --criterion average` checks your solver's gains and its policy. Add `--unichain` if
+it assumes one recurrent class. See \ref auditing "the audit".
+
 ## Source
 
 The equations go back to Howard \cite howard1960. See \cite puterman1994, section 9.1.

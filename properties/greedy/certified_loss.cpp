@@ -60,6 +60,11 @@ way leads by exactly \f$\gamma H \spn(D) = 2\gamma H\f$, and it is optimal. If t
 The first term pays for not being greedy, and one false twin drops it. The other asks for only half
 the lead in part 2. Where two actions tie for the optimum the test may never pass, and part 1 remains.
 
+## On your own code
+
+If your solver's answer claims a `policy_loss_bound`, `exactmdp audit` holds that against the
+policy's exact loss. See \ref auditing "the audit".
+
 ## Source
 
 Part 2 is the test of MacQueen \cite macqueen1967, as in

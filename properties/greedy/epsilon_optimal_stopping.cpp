@@ -52,6 +52,14 @@ The second factor \f$\gamma\f$ comes from being greedy for the newer vector. The
 for \f$V\f$ instead. At \f$\gamma = 0\f$ the test, in the form \f$2\gamma H d < \varepsilon\f$,
 always passes. The loss is then 0, which is equal to \f$\gamma\varepsilon\f$ and not less.
 
+## On your own code
+
+`exactmdp audit --step stopping` gives your stopping rule \f$V\f$, \f$TV\f$ and \f$\varepsilon\f$.
+Whenever it stops, each policy that is greedy for \f$TV\f$ must lose at most \f$\varepsilon\f$. One
+trap is the witness, scaled so that its loss is just past \f$\varepsilon\f$, and the audit of a
+whole solver poses it too. The page \ref five_theorems "on your own value iteration" has the code,
+in Python and C++.
+
 ## Source
 
 The rule, with the guarantee \f$\varepsilon\f$, is in \cite puterman1994, section 6.3.
@@ -142,7 +150,7 @@ void runs(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 Example witness(const Rational& discount) {
-  return {.model = fork_model(-discount, discount, discount), .picks = {1}};
+  return example_of(book_cases::epsilon_optimal_stopping(discount), {1});
 }
 
 TEST(epsilon_optimal_stopping, holds_exactly) {

@@ -75,7 +75,7 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
 };
 
 Example witness(const Rational& discount) {
-  return {.model = fork_model(0, 0, discount), .picks = {1}};
+  return example_of(book_cases::greedy_loss_residual(discount), {1});
 }
 
 TEST(greedy_loss_residual, holds_exactly) {

@@ -42,6 +42,13 @@ greedy, and it pays \f$-2\gamma\f$ for ever, which is a loss of \f$2\gamma H\f$.
 A policy that is not greedy can lose any amount, even at \f$V = V^*\f$. The factor 2 is there because
 one action can be overrated while another is underrated. The false twin drops it.
 
+## On your own code
+
+`exactmdp audit --step greedy` checks the hypothesis: your choice for a vector \f$V\f$ must be
+greedy. A gap of \f$\eta\f$ to the best Q-value adds at most \f$H\eta\f$ to the bound, so the audit
+allows the gap that adds its tolerance. The page \ref five_theorems "on your own value iteration"
+has the code, in Python and C++.
+
 ## Source
 
 The bound is due to Singh and Yee \cite singh1994. See also \cite bertsekas1996.
@@ -88,7 +95,7 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
 };
 
 Example witness(const Rational& discount) {
-  return {.model = leave_model(-2 * discount, 0, discount), .values = {{1, -1}}};
+  return example_of(book_cases::greedy_loss_value(discount));
 }
 
 TEST(greedy_loss_value, holds_exactly) {

@@ -80,6 +80,11 @@ The discount must be below 1. At \f$\gamma = 1\f$, every number is a fixed point
 is in LOOP, whose equation reads \f$V = 1 + V\f$. The false twin drops the factor \f$1 - \gamma\f$
 from step 4.
 
+## On your own code
+
+At the fixed point no sweep changes anything, so a stopping rule that goes on there never stops.
+`exactmdp audit --step stopping` tries that. See \ref audit_steps "the audit of a step".
+
 ## Source
 
 Steps 1 to 4 are the fixed point theorem of Banach \cite banach1922. The equation is Bellman's

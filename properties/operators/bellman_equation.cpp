@@ -57,6 +57,12 @@ equation. At \f$\gamma = 1\f$ the sum need not converge, as LOOP shows.
 The false twin bounds the rest by its first term, \f$\gamma^k \norm{r}\f$. In LOOP all the later
 terms count too.
 
+## On your own code
+
+`exactmdp audit --step evaluation` checks that your evaluation of a policy gives the solution of
+this equation. `--step backup` checks one backup with the best action. See
+\ref audit_steps "the audit of a step".
+
 ## Source
 
 The equation is named after Bellman \cite bellman1957.

@@ -39,6 +39,12 @@ reads entries that have moved by only \f$\gamma c\f$. The false twin claims the 
 \f$G\f$, but in `0>0; 0>0` state 0 moves by \f$\gamma c\f$, and state 1, which reads it next, moves
 by \f$\gamma^2 c\f$.
 
+## On your own code
+
+If your backup fails `exactmdp audit --step backup`, the finding says whether it breaks this
+identity. In C++, `Obeys(Law::shift)` checks the identity alone. See
+\ref audit_steps "the audit of a step".
+
 ## Source
 
 Blackwell \cite blackwell1965 shows that this property and monotonicity together make an operator a
@@ -96,7 +102,7 @@ TEST(constant_shift, keeps_the_greedy_actions) {
 
 TEST(constant_shift, rejects_its_twin) {
   check_false_twin(chain, "an in-place sweep in place of T",
-                   {.model = model_from("0>0; 0>0", fraction(1, 2)), .numbers = {1}}, {});
+                   {.model = to_model(book_cases::constant_shift().draft), .numbers = {1}}, {});
 }
 
 TEST(constant_shift, is_proved_by_z3) {

@@ -39,6 +39,13 @@ The witness is LOOP with \f$U = 1\f$ and \f$V = 0\f$.
 Rows must not sum to more than 1, and \f$\gamma < 1\f$ is what makes the inequality a contraction.
 The false twin claims the smaller modulus \f$\gamma^2\f$, which the witness refutes.
 
+## On your own code
+
+`exactmdp audit --step backup --laws-only` gives your backup pairs of vectors, and checks this
+inequality and \ref monotonicity "monotonicity" on its answers. It needs no right answer, so it
+suits a sweep in place too. Without `--laws-only`, the backup must also be \f$T\f$. The page
+\ref five_theorems "on your own value iteration" has the code, in Python and C++.
+
 ## Source
 
 The argument goes back to Shapley \cite shapley1953, who gave it for games. Blackwell
@@ -78,7 +85,7 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
 };
 
 Example witness(const Rational& discount) {
-  return {.model = loop_model(discount), .values = {{1}, {0}}};
+  return example_of(book_cases::contraction_optimal(discount));
 }
 
 TEST(contraction_optimal, holds_exactly) {

@@ -57,6 +57,11 @@ bound which it reports for its table holds. One sweep on LOOP attains that bound
 The fixed point is unique only for \f$\gamma < 1\f$. At discount 1, \f$\mathcal{T}\f$ fixes every
 table of `0>0`. The false twin claims the modulus \f$\gamma^2\f$.
 
+## On your own code
+
+`exactmdp audit --only q-values` holds your solver's Q-table against the fixed point of the
+optimality operator. See \ref auditing "the audit".
+
 ## Source
 
 Q-learning, which follows \f$\mathcal{T}\f$ by sampling, is analysed by Watkins and Dayan

@@ -41,6 +41,12 @@ in every state but the last. In `0>1; 0>1` with \f$U = (0, 1)\f$ and \f$V = (0, 
 holds in state 0 before a sweep. It fails there afterwards, since \f$(TU)(0) = \gamma\f$ and
 \f$(TV)(0) = 0\f$.
 
+## On your own code
+
+`exactmdp audit --step backup --laws-only` raises some entries of a vector, and checks that no entry
+of your backup falls. It checks the \ref contraction_optimal "contraction" too. The page
+\ref five_theorems "on your own value iteration" has the code, in Python and C++.
+
 ## Source
 
 Denardo \cite denardo1967 shows how much of the theory follows from monotonicity and contraction
@@ -109,8 +115,7 @@ TEST(monotonicity, holds_in_high_precision) {
 
 TEST(monotonicity, rejects_its_twin) {
   check_false_twin(chain, "U <= V in every state but the last",
-                   {.model = model_from("0>1; 0>1", fraction(1, 2)), .values = {{0, 1}, {0, 0}}},
-                   {});
+                   example_of(book_cases::monotonicity()), {});
 }
 
 TEST(monotonicity, is_proved_by_z3) {

@@ -63,6 +63,12 @@ mistake that follows.
 At \f$\gamma = 1\f$, being greedy is not enough. In `0>0, 1>end` the loop has the gap 0, because the
 reward can still be collected afterwards. But a policy that always loops never collects it.
 
+## On your own code
+
+`exactmdp audit --only policy` finds the exact loss of your solver's policy. If that is too large,
+`--step greedy` checks the choice of the actions by itself. See
+\ref audit_steps "the audit of a step".
+
 ## Source
 
 This is a form of Bellman's principle of optimality \cite bellman1957. See also \cite puterman1994,

@@ -61,6 +61,13 @@ change from the reward 0 to the reward 1 in the witness refutes it.
 
 The last term of step 2 vanishes only because \f$\gamma < 1\f$: see \ref improvement_undiscounted.
 
+## On your own code
+
+`exactmdp audit --step improvement` gives your improvement step a policy \f$p\f$, and evaluates its
+answer \f$q\f$ exactly. That must be nowhere worse than \f$p\f$, and somewhere better unless \f$p\f$
+is within the tolerance of the optimum. The page \ref five_theorems "on your own value iteration"
+has the code, in Python and C++.
+
 ## Source
 
 The theorem goes back to Bellman \cite bellman1957 and Howard \cite howard1960. See also
@@ -136,7 +143,8 @@ void greedy_case(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 Example witness(const Rational& discount) {
-  return {.model = model_from("0>end, 1>end, 2>end", discount), .policies = {{0}, {1}}};
+  return {.model = to_model(book_cases::policy_improvement(discount).draft),
+          .policies = {{0}, {1}}};
 }
 
 TEST(policy_improvement, holds_exactly) {

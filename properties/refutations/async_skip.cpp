@@ -72,7 +72,7 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 TEST(async_skip, has_a_counterexample) {
-  check_counterexample(claim, {.model = model_from("1>0; 1>1", fraction(1, 2))});
+  check_counterexample(claim, example_of(book_cases::async_skip()));
 }
 
 TEST(async_skip, falls_to_random_search) {

@@ -28,6 +28,11 @@ its longest expected duration (\uses{ssp_evaluation_bound}).
 
 The tests check the counterexample, a random search, the repair on \checks{error_bound_after_sweep},
 and the claim itself for discounts up to 1/2.
+
+## On your own code
+
+`exactmdp audit --step stopping --only values` fails a rule that relies on the claim. Its traps
+include LOOP. See \ref audit_steps "the audit of a step".
 */
 #include "exactmdp/dp/bounds.hpp"
 #include "properties/support/book.hpp"
@@ -53,7 +58,7 @@ constexpr auto repair = []<class S>(Given<S>& given, Proof<S>& proof) {
 };
 
 TEST(error_below_threshold, has_a_counterexample) {
-  check_counterexample(claim, {.model = loop_model(fraction(2, 3))});
+  check_counterexample(claim, example_of(book_cases::error_below_threshold(fraction(2, 3))));
 }
 
 TEST(error_below_threshold, falls_to_random_search) {

@@ -61,7 +61,7 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 TEST(greedy_improves_with_k, has_a_counterexample) {
-  check_counterexample(claim, {.model = model_from("-1>0, 0>1; -2>0", fraction(3, 4))});
+  check_counterexample(claim, example_of(book_cases::greedy_improves_with_k()));
 }
 
 TEST(greedy_improves_with_k, falls_to_random_search) {

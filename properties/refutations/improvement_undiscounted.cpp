@@ -73,8 +73,10 @@ void optimality(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 /// The policy exits, and V = 2.
-Example exit_or_wait(std::string_view model) {
-  return {.model = model_from(model, 1), .values = {{2, 0}}, .policies = {{1}}};
+Example exit_or_wait(bool exit_pays, const Rational& for_waiting = 0) {
+  ModelDraft draft = book_cases::improvement_undiscounted(exit_pays).draft;
+  draft.states[0].actions[0].reward = for_waiting;
+  return {.model = to_model(draft), .values = {{2, 0}}, .policies = {{1}}};
 }
 
 ModelFamily undiscounted_models() {
@@ -85,15 +87,15 @@ ModelFamily undiscounted_models() {
 constexpr int most_cases = 200'000;
 
 TEST(improvement_undiscounted, loses_improvement) {
-  check_counterexample(improvement, exit_or_wait("0>0, 1>end"));
+  check_counterexample(improvement, exit_or_wait(true));
 }
 
 TEST(improvement_undiscounted, loses_uniqueness) {
-  check_counterexample(uniqueness, exit_or_wait("0>0, 1>end"));
+  check_counterexample(uniqueness, exit_or_wait(true));
 }
 
 TEST(improvement_undiscounted, loses_optimality) {
-  check_counterexample(optimality, exit_or_wait("0>0, -1>end"));
+  check_counterexample(optimality, exit_or_wait(false));
 }
 
 TEST(improvement_undiscounted, loses_improvement_to_random_search) {
@@ -111,7 +113,8 @@ TEST(improvement_undiscounted, can_be_repaired) {
     uniqueness(given, proof);
     optimality(same_again, proof);
   };
-  check_examples(all_three, {exit_or_wait("-1/1000>0, 1>end"), exit_or_wait("-1/1000>0, -1>end")});
+  const Rational for_waiting = fraction(-1, 1000);
+  check_examples(all_three, {exit_or_wait(true, for_waiting), exit_or_wait(false, for_waiting)});
 }
 
 }  // namespace exactmdp::book::improvement_undiscounted

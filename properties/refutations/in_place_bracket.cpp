@@ -57,7 +57,7 @@ constexpr auto repair = []<class S>(Given<S>& given, Proof<S>& proof) {
 };
 
 TEST(in_place_bracket, has_a_counterexample) {
-  check_counterexample(claim, {.model = model_from("1>0; 1/2>0", fraction(1, 2))});
+  check_counterexample(claim, example_of(book_cases::in_place_bracket()));
 }
 
 TEST(in_place_bracket, falls_to_random_search) {

@@ -49,7 +49,7 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 TEST(pi_any_ties, has_a_counterexample) {
-  check_counterexample(claim, {.model = model_from("0>0, 0>0", fraction(1, 2)), .picks = {1, 0}});
+  check_counterexample(claim, example_of(book_cases::pi_any_ties(), {1, 0}));
 }
 
 TEST(pi_any_ties, falls_to_random_search) {

@@ -69,7 +69,7 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 Example nearly_tied() {
-  return {.model = leave_model(1, 20 - power(10, -5), fraction(19, 20))};
+  return example_of(book_cases::pi_inexact_evaluation());
 }
 
 TEST(pi_inexact_evaluation, has_a_counterexample) {

@@ -43,7 +43,7 @@ void claim(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 Model cycle() {
-  return model_from("4>1; 0>0", 1);
+  return to_model(book_cases::relative_iteration_periodic().draft);
 }
 
 TEST(relative_iteration_periodic, has_a_counterexample) {

@@ -63,7 +63,7 @@ ModelFamily quick_models() {
 }
 
 TEST(same_policy, has_a_counterexample) {
-  check_counterexample(claim, {.model = model_from("0>1, 1>0; 2>1", fraction(1, 2))});
+  check_counterexample(claim, example_of(book_cases::same_policy()));
 }
 
 TEST(same_policy, falls_to_random_search) {

@@ -79,7 +79,7 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 Example counterexample() {
-  return {.model = model_from("1>0; 1/2>0, 2/3>1; 1/2>0, 9/10>2", fraction(1, 2))};
+  return example_of(book_cases::span_stop_in_place());
 }
 
 TEST(span_stop_in_place, has_a_counterexample) {

@@ -58,7 +58,7 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 }
 
 TEST(stable_policy_optimal, has_a_counterexample) {
-  check_counterexample(claim, {.model = fork_model(0, fraction(3, 2))});
+  check_counterexample(claim, example_of(book_cases::stable_policy_optimal()));
 }
 
 TEST(stable_policy_optimal, falls_to_random_search) {

@@ -57,7 +57,7 @@ constexpr auto repair = []<class S>(Given<S>& given, Proof<S>& proof) {
 };
 
 TEST(stopping_index, has_a_counterexample) {
-  check_counterexample(claim, {.model = loop_model()});
+  check_counterexample(claim, example_of(book_cases::stopping_index()));
 }
 
 TEST(stopping_index, falls_to_random_search) {

@@ -57,7 +57,8 @@ void repair(Given<Rational>& given, Proof<Rational>& proof) {
 std::vector<Example> cycles() {
   std::vector<Example> examples;
   for (unsigned j = 1; j <= 8; ++j) {
-    examples.push_back({.model = leave_model(1, 2 - 1 / power(2, j + 1)), .sweeps = j});
+    examples.push_back(
+        {.model = to_model(book_cases::truncation_cold_start(j).draft), .sweeps = j});
   }
   return examples;
 }

@@ -49,6 +49,11 @@ The policy must know the time. The false twin plays the plan's first policy at e
 LEAVE(1, 3/2) at \f$\gamma = 1\f$ with two steps, it is best to stay and then to leave, for 5/2.
 Staying twice pays 2.
 
+## On your own code
+
+`exactmdp audit --horizon 10` checks your solver's values and its policy for each step. See
+\ref auditing "the audit".
+
 ## Source
 
 The argument is the principle of optimality of Bellman \cite bellman1957. See \cite puterman1994,

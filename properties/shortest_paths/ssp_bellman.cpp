@@ -82,6 +82,12 @@ and looping for ever is greedy for \f$V^* = 1\f$.
 
 In `-1>0` no policy is proper. There \f$TV = V - 1\f$, which has no fixed point at all.
 
+## On your own code
+
+`exactmdp audit --min-discount 1` poses models in which every policy is proper.
+`--undiscounted finite` adds improper policies, and models that break this page's hypothesis. See
+\ref auditing "the audit".
+
 ## Source
 
 The theorem is due to Bertsekas and Tsitsiklis \cite bertsekas1991.

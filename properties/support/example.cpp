@@ -1,13 +1,17 @@
 #include "properties/support/example.hpp"
 
-#include <fmt/format.h>
-
-#include "exactmdp/number/print.hpp"
+#include <utility>
 
 namespace exactmdp::book {
 
+Example example_of(const BookCase& shared, std::vector<unsigned> picks) {
+  Example example{.model = to_model(shared.draft), .picks = std::move(picks)};
+  if (!shared.values.empty()) example.values = {shared.values};
+  return example;
+}
+
 Model loop_model(const Rational& discount) {
-  return model_from("1>0", discount);
+  return to_model(loop_draft(discount));
 }
 
 Example loop_from_0(const Rational& discount) {
@@ -15,11 +19,11 @@ Example loop_from_0(const Rational& discount) {
 }
 
 Model fork_model(const Rational& a, const Rational& b, const Rational& discount) {
-  return model_from(fmt::format("{}>1, {}>2; 1>1; -1>2", to_fraction(a), to_fraction(b)), discount);
+  return to_model(fork_draft(a, b, discount));
 }
 
 Model leave_model(const Rational& a, const Rational& b, const Rational& discount) {
-  return model_from(fmt::format("{}>0, {}>1; 0>1", to_fraction(a), to_fraction(b)), discount);
+  return to_model(leave_draft(a, b, discount));
 }
 
 }  // namespace exactmdp::book

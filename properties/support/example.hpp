@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "exactmdp/generators/book_cases.hpp"
 #include "exactmdp/model/model.hpp"
 #include "tests/support/notation.hpp"
 
@@ -30,16 +31,19 @@ struct Example {
   std::uint64_t seed = 0;
 };
 
-/// LOOP, `1>0`: one state that pays 1 for ever.
+/// One of book_cases, which the audit poses too. Its vector is the first that a chain draws.
+Example example_of(const BookCase& shared, std::vector<unsigned> picks = {});
+
+/// The model of loop_draft().
 Model loop_model(const Rational& discount = fraction(1, 2));
 
 /// LOOP with every vector 0, which is the witness of many bounds.
 Example loop_from_0(const Rational& discount);
 
-/// FORK(a, b), `a>1, b>2; 1>1; -1>2`: a choice between a good loop and a bad one.
+/// The model of fork_draft().
 Model fork_model(const Rational& a, const Rational& b, const Rational& discount = fraction(1, 2));
 
-/// LEAVE(a, b), `a>0, b>1; 0>1`: stay for a each step, or leave once for b.
+/// The model of leave_draft().
 Model leave_model(const Rational& a, const Rational& b, const Rational& discount = fraction(1, 2));
 
 }  // namespace exactmdp::book

@@ -46,6 +46,13 @@ The factor \f$H\f$ needs \f$\gamma < 1\f$, and it cannot be left out:
 the vector after the sweep only: see \ref stopping_index. The false twin claims \f$\gamma^2 H d\f$
 for that vector.
 
+## On your own code
+
+`exactmdp audit --step stopping --only values` gives your stopping rule \f$V\f$, \f$TV\f$ and
+\f$\varepsilon\f$. Whenever it stops, \f$TV\f$ must be within \f$\varepsilon\f$ of \f$V^*\f$. One
+trap is the witness, scaled so that its error is just past \f$\varepsilon\f$. The page
+\ref five_theorems "on your own value iteration" has the code, in Python and C++.
+
 ## Source
 
 See \cite puterman1994, section 6.3, and Williams and Baird \cite williams1993bounds.
@@ -103,6 +110,10 @@ void certifier(Given<Rational>& given, Proof<Rational>& proof) {
       .qed("the reported error bound holds");
 }
 
+Example witness(const Rational& discount) {
+  return example_of(book_cases::a_posteriori_bound(discount));
+}
+
 TEST(a_posteriori_bound, holds_exactly) {
   check_exactly(chain);
 }
@@ -124,11 +135,11 @@ TEST(a_posteriori_bound, holds_in_high_precision) {
 }
 
 TEST(a_posteriori_bound, is_tight) {
-  check_witness(chain, {loop_from_0}, {.every_time = true});
+  check_witness(chain, {witness}, {.every_time = true});
 }
 
 TEST(a_posteriori_bound, rejects_its_twin) {
-  check_false_twin(chain, "γ² H d in place of γ H d", {.model = loop_model()}, {});
+  check_false_twin(chain, "γ² H d in place of γ H d", witness(fraction(1, 2)), {});
 }
 
 TEST(a_posteriori_bound, is_proved_by_z3) {

@@ -65,6 +65,12 @@ the episode has ended, where \f$D\f$ is 0. The twin takes 1 for the minimum, and
 \f$\gamma = 1/2\f$ it claims \f$V^*(0) \ge 2\f$, although \f$V^*(0) = 1\f$. The sweep must use two
 arrays: see \ref in_place_bracket.
 
+## On your own code
+
+A rule that stops on the span of the change bounds the policy's loss, and says nothing of the error
+of \f$TV\f$ itself. Check it with `exactmdp audit --step stopping --only policy`. See
+\ref audit_steps "the audit of a step".
+
 ## Source
 
 The bounds are due to MacQueen \cite macqueen1966 and Porteus \cite porteus1971. See also

@@ -272,10 +272,12 @@ class Auditor {
     return symptom;
   }
 
+  [[nodiscard]] bool has_diagnosis() const {
+    return suspects_.size() == 1 && report_.models_judged >= least_models_for_diagnosis;
+  }
+
   void diagnose(Counterexample& found) const {
-    if (found.fault.kind != FaultKind::wrong_answer || suspects_.size() != 1 ||
-        report_.models_judged < least_models_for_diagnosis)
-      return;
+    if (found.fault.kind != FaultKind::wrong_answer || !has_diagnosis()) return;
     const Suspect& suspect = suspects_.front();
     found.diagnosis = {suspect.name,
                        fmt::format("On all {} models that were judged, the answer is that of {}.",
@@ -288,7 +290,7 @@ class Auditor {
     std::vector<Symptom> symptoms;
     symptoms.reserve(tallies_.size());
     for (const Tally& tally : tallies_) symptoms.push_back(symptom_of(tally));
-    report_.findings = merged_findings(std::move(symptoms), examiner_, options_);
+    report_.findings = merged_findings(std::move(symptoms), has_diagnosis(), examiner_, options_);
     for (Counterexample& found : report_.findings) diagnose(found);
     if (new_findings() > 0) report_.counterexample = report_.findings.front();
 

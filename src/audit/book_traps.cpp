@@ -27,6 +27,14 @@ BookCase slow_fork(const Rational& discount) {
   return {.draft = fork_draft(0, lure, discount), .policy = {1, 0, 0}, .harm = lead};
 }
 
+/// Beside states that pay nothing, a mean of the changes hides the one that matters.
+BookCase among_idle_states(BookCase witness) {
+  std::vector<DraftState>& states = witness.draft.states;
+  for (auto state = static_cast<State>(states.size()); state < 10; ++state)
+    states.push_back({.id = state, .actions = {sure_move(0, state)}});
+  return witness;
+}
+
 void add_witnesses(const Rational& discount, std::vector<NamedBookCase>& cases) {
   const auto add = [&](const char* page, BookCase original) {
     cases.push_back({fmt::format("witness of {} at discount {}", page, to_decimal(discount, 6)),
@@ -34,6 +42,8 @@ void add_witnesses(const Rational& discount, std::vector<NamedBookCase>& cases) 
   };
   add("contraction_optimal", book_cases::contraction_optimal(discount));
   add("a_posteriori_bound", book_cases::a_posteriori_bound(discount));
+  add("a_posteriori_bound, among idle states,",
+      among_idle_states(book_cases::a_posteriori_bound(discount)));
   add("greedy_loss_value", book_cases::greedy_loss_value(discount));
   add("greedy_loss_residual", book_cases::greedy_loss_residual(discount));
   add("epsilon_optimal_stopping", book_cases::epsilon_optimal_stopping(discount));

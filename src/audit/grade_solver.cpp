@@ -29,13 +29,15 @@ bool follows_its_values(const Exam& exam, const Answer& answer) {
 }
 
 /// The page that says what it takes to get this part right.
-BookPage page_on(AnswerParts part, const Exam& exam, const Answer& answer) {
+BookPage page_on(AnswerParts part, const Finding& finding, const Exam& exam, const Answer& answer) {
   const Question& question = exam.posed.question;
   if (question.horizon) return pages::finite_horizon;
   if (question.criterion == Criterion::average) return pages::average_optimality_equations;
   if (exam.posed.model.discount() == 1) return pages::ssp_bellman;
   if (part == AnswerParts::q_values) return pages::contraction_q;
   if (part == AnswerParts::bounds && !answer.error_bound) return pages::certified_loss;
+  if (std::ranges::count(finding.causes, CauseKind::value_of_given_policy, &Cause::kind) > 0)
+    return pages::policy_improvement;
   if (part != AnswerParts::policy) return pages::a_posteriori_bound;
   return follows_its_values(exam, answer) ? pages::epsilon_optimal_stopping
                                           : pages::optimal_iff_greedy;
@@ -83,7 +85,7 @@ ExamResult grade_solver(const Exam& exam, const SolverReply& reply) {
          .error = finding->error,
          .limit = finding->tolerance,
          .inequality = in_words(inequality_of(part.id, *finding, verdict.relative), posed.model),
-         .theorem = page_on(part.id, exam, reply.answer)});
+         .theorem = page_on(part.id, *finding, exam, reply.answer)});
   }
   return result;
 }

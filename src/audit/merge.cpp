@@ -54,10 +54,16 @@ void join_where(std::vector<Symptom>& symptoms, const auto& belongs) {
 
 }  // namespace
 
-std::vector<Counterexample> merged_findings(std::vector<Symptom> symptoms, Examiner& examiner,
-                                            const AuditOptions& options) {
-  std::map<std::string, std::optional<std::string>>
-      final_titles;  // Each takes a round of shrinking.
+std::vector<Counterexample> merged_findings(std::vector<Symptom> symptoms, bool have_one_cause,
+                                            Examiner& examiner, const AuditOptions& options) {
+  join_where(symptoms, [&](const Symptom& guest, const Symptom& host) {
+    const Counterexample& a = guest.shrunk.found;
+    const Counterexample& b = host.shrunk.found;
+    return a.posed.inputs && a.fault.reply && b.fault.reply &&
+           (have_one_cause || a.posed.model == b.posed.model);
+  });
+  // Each of these takes a round of shrinking.
+  std::map<std::string, std::optional<std::string>> final_titles;
   join_where(symptoms, [&](const Symptom& guest, const Symptom& host) {
     const Fault& fault = guest.shrunk.found.fault;
     const Fault& other = host.shrunk.found.fault;

@@ -25,8 +25,8 @@ struct SavedCase {
   SavedFiles files;
   std::optional<Rational> tolerance;
   AuditTerms terms;  ///< All but the tolerance.
-  std::vector<SavedFault>
-      faults;  ///< The finding's own and its further ones. None without a record.
+  /// The finding's own and its further ones. None without a record.
+  std::vector<SavedFault> faults;
 };
 
 /// An error as it is recorded.

@@ -18,10 +18,12 @@ namespace {
 /// solver does not hide it.
 constexpr double clear_margin = 10;
 
-/// The error as a multiple of the tolerance or of the claimed bound, up to clear_margin.
+/// The error as a multiple of the tolerance or of the claimed bound, up to clear_margin. A law has no
+/// tolerance.
 double margin_of(const Sighting& seen) {
   const Fault& fault = seen.fault;
-  if (fault.limit <= 0 || !fault.error.is_finite()) return clear_margin;
+  if (fault.limit <= 0 || !fault.error.is_finite() || !seen.exam.terms.laws.empty())
+    return clear_margin;
   return std::min(clear_margin, nearest<double>(fault.error.finite() / fault.limit));
 }
 

@@ -13,7 +13,7 @@
 namespace exactmdp {
 namespace {
 
-using ExactValues = std::vector<Rational>;
+using Rationals = std::vector<Rational>;
 
 /// By how much `value` is worse than `reference`.
 Rational shortfall(const Model& model, const Rational& value, const Rational& reference) {
@@ -21,7 +21,7 @@ Rational shortfall(const Model& model, const Rational& value, const Rational& re
 }
 
 /// The opposite objective, on the model of the greedy actions alone, finds it.
-Policy worst_greedy_policy(const Model& model, const ExactValues& v) {
+Policy worst_greedy_policy(const Model& model, const Rationals& v) {
   RowBuilder rows(model.state_count());
   std::vector<Choice> kept;
   for (const State state : model.states()) {
@@ -47,7 +47,7 @@ class StepChecker {
       : posed_(posed), model_(posed.model), inputs_(*posed.inputs), reply_(reply), terms_(terms) {}
 
   [[nodiscard]] std::vector<StepCheck> backup() const {
-    const ExactValues right = optimal_operator(model_, inputs_.values);
+    const Rationals right = optimal_operator(model_, inputs_.values);
     const Rational rounding = delta(inputs_.values);
     return {{AnswerParts::values,
              "The answer is not TV, the best Q-value of each state under the given values V.",
@@ -59,8 +59,8 @@ class StepChecker {
 
   /// A gap of ε(1 - γ) at every step costs ε in all. Each of the two Q-values may err by δ.
   [[nodiscard]] std::vector<StepCheck> greedy() const {
-    const ExactValues best = optimal_operator(model_, inputs_.values);
-    const ExactValues chosen = policy_operator(model_, given_policy(), inputs_.values);
+    const Rationals best = optimal_operator(model_, inputs_.values);
+    const Rationals chosen = policy_operator(model_, given_policy(), inputs_.values);
     const Rational slack = terms_.tolerance * (1 - model_.discount()) + 2 * delta(inputs_.values);
     return {{AnswerParts::policy, "An action is not the best one under the given values V.",
              pages::greedy_loss_value,
@@ -71,7 +71,7 @@ class StepChecker {
 
   /// Values whose residual is δ may be off by Hδ.
   [[nodiscard]] std::vector<StepCheck> evaluation() const {
-    const ExactValues right = value_of(inputs_.policy);
+    const Rationals right = value_of(inputs_.policy);
     const Rational rounding = steps() * delta(right);
     return {
         {AnswerParts::values, "The answer is not the value of the given policy.",
@@ -86,8 +86,8 @@ class StepChecker {
   /// So the new policy's residual is at least -3δ, and it is worth at least W - 3Hδ. If it sees no
   /// gain, the optimal values are at most W + 3Hδ. W itself is within Hδ of the old values.
   [[nodiscard]] std::vector<StepCheck> improvement() const {
-    const ExactValues before = value_of(inputs_.policy);
-    const ExactValues after = value_of(given_policy());
+    const Rationals before = value_of(inputs_.policy);
+    const Rationals after = value_of(given_policy());
     const Rational rounding = 4 * steps() * delta(before);
     std::vector<StepCheck> checks{
         {AnswerParts::policy, "The new policy is worse than the old one.",
@@ -145,14 +145,13 @@ class StepChecker {
     return {{.part = AnswerParts::given,
              .failure = "The rule does not stop at the fixed point, so it would go on for ever.",
              .theorem = pages::banach_fixed_point,
-             .inequality = {"(the sweeps that the rule asks for at TV = V)", "0", 0,
-                            Extended::infinity()},
+             .inequality = {"(the further sweeps once TV = V)", "0", 0, Extended::infinity()},
              .cause = "never-stops"}};
   }
 
-  [[nodiscard]] Inequality loss_of(const char* name, const ExactValues& value,
+  [[nodiscard]] Inequality loss_of(const char* name, const Rationals& value,
                                    const Rational& rounding) const {
-    const ExactValues optimum = finite_values(solve(model_).values);
+    const Rationals optimum = finite_values(solve(model_).values);
     const char* const limit =
         inputs_.step == Step::stopping ? "epsilon + rounding" : "tolerance + rounding";
     return at_worst_state(posed_, name, limit, [&](State s) {
@@ -161,7 +160,7 @@ class StepChecker {
   }
 
   [[nodiscard]] Rational steps() const { return horizon(model_.discount()); }
-  [[nodiscard]] Rational delta(const ExactValues& v) const {
+  [[nodiscard]] Rational delta(const Rationals& v) const {
     return backup_rounding(posed_, sup_norm(v), terms_);
   }
   [[nodiscard]] Rational tolerance_at(const Rational& right) const {
@@ -170,7 +169,7 @@ class StepChecker {
   [[nodiscard]] StochasticPolicy<Rational> given_policy() const {
     return as_stochastic_step(model_, reply_.answer.played().front());
   }
-  [[nodiscard]] ExactValues value_of(const auto& policy) const {
+  [[nodiscard]] Rationals value_of(const auto& policy) const {
     return finite_values(evaluate(model_, policy));
   }
 
@@ -200,7 +199,7 @@ RightStep right_step(const Model& model, const StepInputs& inputs) {
   if (inputs.step == Step::greedy) return {.policy = greedy_policy(model, inputs.values)};
   if (inputs.step == Step::stopping)
     return {finite_values(solve(model).values), worst_greedy_policy(model, inputs.next_values)};
-  ExactValues values = finite_values(evaluate(model, inputs.policy));
+  Rationals values = finite_values(evaluate(model, inputs.policy));
   if (inputs.step == Step::evaluation) return {.values = std::move(values)};
   return {.policy = improve_policy(model, inputs.policy, values)};
 }

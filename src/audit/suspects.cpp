@@ -25,12 +25,31 @@ Model without_future(const Model& model) {
   return model.with_discount(0);
 }
 
+bool is_right(const PosedModel& posed, const SolverReply& reply, const AuditTerms& terms) {
+  return std::ranges::all_of(check_step(posed, reply, terms),
+                             [](const StepCheck& check) { return check.inequality.holds(); });
+}
+
+/// Whether a value is a `float`, as either kind of float prints it.
+bool is_single(const GivenValue& value) {
+  if (!value || !value->is_finite()) return false;
+  const auto single = static_cast<float>(nearest<double>(value->finite()));
+  return value == given_value(single) || value == given_value(double{single});
+}
+
+/// An error of that size is no evidence without the digits.
+bool is_right_in_single(const PosedModel& posed, const SolverReply& reply, AuditTerms terms) {
+  terms.precision = Precision::float32;
+  return std::ranges::all_of(posed.model.visible_states(),
+                             [&](State s) { return is_single(reply.answer.values->at(s)); }) &&
+         is_right(posed, reply, terms);
+}
+
 /// The mistake of doing the step rightly, but on another model.
 auto right_for(Model (*mistaken)(const Model&)) {
   return [=](PosedModel posed, const SolverReply& reply, const AuditTerms& terms) {
     posed.model = mistaken(posed.model);
-    return std::ranges::all_of(check_step(posed, reply, terms),
-                               [](const StepCheck& check) { return check.inequality.holds(); });
+    return is_right(posed, reply, terms);
   };
 }
 
@@ -48,11 +67,15 @@ auto giving(auto mistaken) {
   };
 }
 
-/// The mistake of stopping just if `rule(model, inputs, TV - V)`.
-auto stopping_if(auto rule) {
-  return [=](const PosedModel& posed, const SolverReply& reply, const AuditTerms& /*terms*/) {
-    const StepInputs& inputs = *posed.inputs;
-    return reply.stop == rule(posed.model, inputs, difference(inputs.next_values, inputs.values));
+/// The mistake of stopping just if `measure(discount, TV - V)` is below epsilon. Within rounding
+/// of epsilon, it may go either way.
+auto stopping_on(auto measure) {
+  return [=](const PosedModel& posed, const SolverReply& reply, const AuditTerms& terms) {
+    const auto& [step, values, next_values, policy, epsilon] = *posed.inputs;
+    const Rational& discount = posed.model.discount();
+    const Rational excess = measure(discount, difference(next_values, values)) - epsilon;
+    const Rational rounding = backup_rounding(posed, sup_norm(values) + epsilon, terms);
+    return reply.stop == (excess < 0) || abs(excess) <= 2 * horizon(discount) * rounding;
   };
 }
 
@@ -92,28 +115,25 @@ std::vector<Suspect> backup_suspects() {
 
 std::vector<Suspect> stopping_suspects() {
   using Change = const std::vector<Rational>&;
-  const auto on_change = [](const Model& /*model*/, const StepInputs& inputs, Change change) {
-    return sup_norm(change) < inputs.epsilon;
+  const auto last_change = [](const Rational& /*discount*/, Change change) {
+    return sup_norm(change);
   };
-  const auto on_error = [](const Model& model, const StepInputs& inputs, Change change) {
-    return error_bound_after_sweep(model.discount(), sup_norm(change)) < inputs.epsilon;
+  const auto error_bound = [](const Rational& discount, Change change) {
+    return error_bound_after_sweep(discount, sup_norm(change));
   };
-  const auto on_span = [](const Model& model, const StepInputs& inputs, Change change) {
-    return error_bound_after_sweep(model.discount(), span_of(change)) < inputs.epsilon;
+  const auto span_bound = [](const Rational& discount, Change change) {
+    return error_bound_after_sweep(discount, span_of(change));
   };
   return {
       {"change-below-epsilon", "a rule that stops when the change is below epsilon",
-       stopping_if(on_change), pages::error_below_threshold},
+       stopping_on(last_change), pages::error_below_threshold},
       {"no-factor-2", "the usual rule without its factor 2, which is sound for the values alone",
-       stopping_if(on_error), pages::epsilon_optimal_stopping},
+       stopping_on(error_bound), pages::epsilon_optimal_stopping},
       {"span", "the rule on the span of the change, which is sound for the policy alone",
-       stopping_if(on_span), pages::macqueen_porteus}};
+       stopping_on(span_bound), pages::macqueen_porteus}};
 }
 
-}  // namespace
-
-std::vector<Suspect> suspects_of(const AuditOptions& options) {
-  if (!options.step || !options.laws.empty()) return {};
+std::vector<Suspect> mistakes_in(Step step) {
   const auto optimal_values = [](const Model& model, const StepInputs& /*inputs*/) {
     return finite_values(solve(model).values);
   };
@@ -122,7 +142,7 @@ std::vector<Suspect> suspects_of(const AuditOptions& options) {
     return as_stochastic_step(posed.model, reply.answer.played().front()) ==
            as_stochastic(posed.model, posed.inputs->policy);
   };
-  switch (*options.step) {
+  switch (step) {
     case Step::backup:
       return backup_suspects();
     case Step::greedy:
@@ -143,6 +163,20 @@ std::vector<Suspect> suspects_of(const AuditOptions& options) {
       return stopping_suspects();
   }
   return {};
+}
+
+}  // namespace
+
+std::vector<Suspect> suspects_of(const AuditOptions& options) {
+  if (!options.step || !options.laws.empty()) return {};
+  std::vector<Suspect> suspects = mistakes_in(*options.step);
+  if (options.precision == Precision::float64 &&
+      answered_part(*options.step) == AnswerParts::values) {
+    suspects.push_back({"single-precision",
+                        "a right step in single precision: audit it in that precision",
+                        is_right_in_single});
+  }
+  return suspects;
 }
 
 }  // namespace exactmdp

@@ -51,7 +51,7 @@ TEST(Audit, ShrinksAnExceptionAndEscapesItsMessage) {
       },
       {.cases = 0});
   ASSERT_FALSE(report.passed());
-  EXPECT_EQ(report.counterexample->original_states, 40U);
+  EXPECT_EQ(report.counterexample->original_states, 10U);
   EXPECT_EQ(report.counterexample->posed.outcomes.size(), 4U);
   EXPECT_EQ(report.counterexample->fault.description,
             "the solver threw: \"too\" large\\x1b[2J\\xff\n");

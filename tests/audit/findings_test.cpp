@@ -128,7 +128,7 @@ TEST(Unsupported, ModelsFailTheAuditIfTheyAreMoreThanHalf) {
       --count;
       throw Unsupported("<not> this one");
     };
-    return audit(solver, {.cases = 1});
+    return audit(solver, {.cases = 0});
   };
   const AuditReport half = declining(23);
   ASSERT_EQ(half.models_posed, 46U);
@@ -269,7 +269,7 @@ TEST_F(SavedFindings, AreNewAgainOnHalfAsManyModelsMore) {
     const AuditReport report = audit(crashing_on(spread), options);
     EXPECT_THAT(titles(report), ElementsAre("crash (broken)"));
     EXPECT_THAT(describe(report),
-                HasSubstr("known on " + std::to_string(recorded) + " of 45 models"));
+                HasSubstr("known on " + std::to_string(recorded) + " of 46 models"));
     keep(report);
     EXPECT_TRUE(audit(crashing_on(spread), options).passed());
   }
@@ -286,7 +286,7 @@ TEST_F(SavedFindings, AreComparedOnTheModelsThatTheirRecordCovers) {
   keep(audit(crashing_on(8), {.cases = 0, .fail_fast = true}));
   const AuditReport report = audit(crashing_on(8), {.cases = 0, .known = folder});
   EXPECT_TRUE(report.passed());
-  EXPECT_THAT(summarize(report), HasSubstr("no record for 44 models"));
+  EXPECT_THAT(summarize(report), HasSubstr("no record for 45 models"));
   keep(audit(crashing_on(8), {.cases = 0}));
   EXPECT_FALSE(audit(crashing_on(12), {.cases = 30, .known = folder}).passed());
 }

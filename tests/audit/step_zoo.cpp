@@ -8,6 +8,7 @@
 
 #include "exactmdp/audit/steps.hpp"
 #include "exactmdp/dp/vectors.hpp"
+#include "exactmdp/graph/detail/choice_graph.hpp"
 
 namespace exactmdp::test {
 namespace {
@@ -262,6 +263,11 @@ class StepZoo {
            reducing([](V q) { return std::max<Float>(-1000, largest(q)); }));
     backup("rounds_to_four_places", faulty,
            reducing([](V q) { return std::round(largest(q) * 1e4) / 1e4; }));
+    backup("keeps_8_bits_as_bfloat16_does", faulty, reducing([](V q) {
+             int exponent = 0;
+             const Float digits = std::round(std::frexp(largest(q), &exponent) * 256);
+             return std::ldexp(digits, exponent - 8);
+           }));
     backup("drops_the_reward", faulty, misreading([](auto& row) { row.reward = 0; }));
     backup("truncates_the_reward", faulty,
            misreading([](auto& row) { row.reward = std::trunc(row.reward); }));
@@ -363,6 +369,7 @@ class StepZoo {
     evaluation("by_sweeps", correct, sweeping([](M m, int, V change) {
                  return m.discount * sup_norm(change) < m.slack();
                }));
+    evaluation("to_a_relative_tolerance", correct, by_elimination, relative_);
     evaluation("stops_on_a_small_change", faulty,
                sweeping([](M m, int, V change) { return sup_norm(change) < m.epsilon; }));
     evaluation("stops_after_100_sweeps", faulty,
@@ -392,8 +399,9 @@ class StepZoo {
         switching_if([](M m, Float best, Float own) { return best - own > m.slack(); });
     improvement("howard", correct, howard);
     improvement("on_wider_models", correct, howard, wider_);
-    improvement("any_greedy_policy", correct,
-                [](M m, P policy) { return m.greedy(m.value_of(policy)); });
+    const auto any_greedy = [](M m, P policy) { return m.greedy(m.value_of(policy)); };
+    improvement("any_greedy_policy", correct, any_greedy);
+    improvement("to_a_relative_tolerance", correct, any_greedy, relative_);
     improvement("simplex", correct, [](M m, Positions policy) {
       const Floats v = m.value_of(policy);
       const Floats gains = difference(m.backup(v), m.backup(policy, v));
@@ -441,7 +449,16 @@ class StepZoo {
     };
   }
 
+  /// A rule for a relative tolerance.
+  static bool on_each_value(M m, V v, V next, Float epsilon) {
+    const Float least = std::ranges::min(m.each([&](State s) { return std::abs(next[s]); }));
+    return 3 * sup_distance(next, v) <= epsilon * (1 - m.discount) * least;
+  }
+
   void add_stopping_rules() {
+    stopping("for_a_relative_tolerance", correct, on_each_value, relative_);
+    stopping("takes_relative_for_absolute", faulty, widened(1), relative_);
+    stopping("on_state_rewards", correct, widened(1), {.state_rewards = true});
     stopping("textbook", correct, widened(1));
     stopping("on_wider_models", correct, widened(1), wider_);
     stopping("sharp", correct, [](M m, V v, V next, Float epsilon) {
@@ -454,6 +471,7 @@ class StepZoo {
     stopping("lacks_the_factor_2", faulty, widened(2));
     stopping("is_half_too_wide", faulty, widened(1.5));
     stopping("is_half_too_wide_for_the_values", faulty, widened(3), {.parts = AnswerParts::values});
+    stopping("has_a_negative_threshold", faulty, widened(-1));
     stopping("on_the_span", faulty, on_span);
     stopping("takes_no_absolute_value", faulty,
              measuring([](V change) { return largest(change); }));
@@ -464,6 +482,11 @@ class StepZoo {
                                             [](Float x) { return std::abs(x); }) /
                       change.size();
              }));
+    const Rule on_mean_square = measuring([](V change) {
+      return std::sqrt(std::inner_product(change.begin(), change.end(), change.begin(), Float(0)) /
+                       change.size());
+    });
+    stopping("takes_the_root_mean_square", faulty, on_mean_square);
     stopping("squares_the_change", faulty,
              measuring([](V change) { return sup_norm(change) * sup_norm(change); }));
     stopping("on_a_change_below_epsilon", faulty,
@@ -495,10 +518,29 @@ class StepZoo {
     };
   }
 
+  /// The solver, where it reads each reward as `reward(model, choice)`.
+  static Solver reading_rewards(const Solver& solve, auto reward) {
+    return [=](const Model& model) {
+      ModelDraft draft{.states = std::vector<DraftState>(model.state_count()),
+                       .discount = model.discount()};
+      for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+        DraftAction& action = draft.states[model.state_of(choice)].actions.emplace_back();
+        action.reward = reward(model, choice);
+        for (const auto& [next, probability] : model.transitions(choice))
+          action.outcomes.push_back({next, probability});
+      }
+      return solve(to_model(draft));
+    };
+  }
+
   void add_value_iterations() {
     solver("value_iteration", correct, value_iteration(widened(1)));
-    solver("value_iteration_on_state_rewards", correct, value_iteration(widened(1)),
-           {.state_rewards = true});
+    const Solver by_state =
+        reading_rewards(value_iteration(widened(1)), [](const Model& model, Choice choice) {
+          return model.reward(model.choices(model.state_of(choice)).front());
+        });
+    solver("value_iteration_on_state_rewards", correct, by_state, {.state_rewards = true});
+    solver("takes_rewards_by_state", faulty, by_state);
     solver("lacks_the_factor_2", faulty, value_iteration(widened(2)));
     solver("stops_half_too_wide", faulty, value_iteration(widened(1.5)));
     solver("stops_half_too_wide_from_the_rewards", faulty,
@@ -506,15 +548,10 @@ class StepZoo {
     solver("stops_half_too_wide_on_state_rewards", faulty, value_iteration(widened(1.5)),
            {.state_rewards = true});
 
-    const AuditOptions relative{.tolerance = power(10, -3), .relative = true};
-    const Rule on_each_value = [](M m, V v, V next, Float epsilon) {
-      const Float least = std::ranges::min(m.each([&](State s) { return std::abs(next[s]); }));
-      return 3 * sup_distance(next, v) <= epsilon * (1 - m.discount) * least;
-    };
     solver("relative_value_iteration", correct, value_iteration(on_each_value, Float(1e-3)),
-           relative);
+           relative_);
     solver("takes_relative_for_absolute", faulty, value_iteration(widened(1), Float(1e-3)),
-           relative);
+           relative_);
   }
 
   /// Each policy is `improve(arrays, policy, its values)` of the one before.
@@ -563,7 +600,16 @@ class StepZoo {
 
   void add_policy_iterations() {
     solver("policy_iteration", correct, policy_iteration(howard_step));
-    solver("policy_iteration_from_the_start", correct, policy_iteration(howard_step),
+    const Solver from_start =
+        reading_rewards(policy_iteration(howard_step), [](const Model& model, Choice choice) {
+          const ChoiceSet all(model.choice_count(), true);
+          const bool is_reached =
+              ChoiceGraph(model).reachable_from({0}, all)[model.state_of(choice)];
+          return is_reached ? model.reward(choice) : Rational(0);
+        });
+    solver("policy_iteration_from_the_start", correct, from_start, {.states = JudgedStates::start});
+    solver("visits_only_what_the_start_reaches", faulty, from_start);
+    solver("stops_half_too_wide_at_the_start", faulty, value_iteration(widened(1.5)),
            {.states = JudgedStates::start});
     solver("takes_close_for_equal", faulty, policy_iteration([](M m, P policy, V v) {
              return m.improved(policy, v,
@@ -577,6 +623,7 @@ class StepZoo {
 
   std::vector<StepSpecimen>& zoo_;
   const AuditOptions wider_{.terminal_states = true, .uneven_actions = true};
+  const AuditOptions relative_{.tolerance = power(10, -3), .relative = true};
 };
 
 }  // namespace

@@ -188,17 +188,18 @@ def test_the_known_findings_of_an_earlier_release_serve_and_can_be_brought_up_to
     shutil.copytree(Path(__file__).parents[1] / "fixtures/saved-by-0.2.0/audit", "known")
     names = sorted(Path("known").iterdir())
     same = audit("--known", "known", *flawed(3, 0.2))
-    assert same.returncode == 0 and same.stdout.count("no record for 45 models") == 2
+    assert same.returncode == 0 and same.stdout.count("no record for 46 models") == 2
     grown = report_of("--known", "known", *flawed(3, 2))["counterexample"]
     assert "known error is 0.2" in grown["hint"]
     assert len(report_of("--replay", "known", *flawed(3, 0.2))["findings"]) == 2
 
     report_of("--save", "known", *flawed(3, 0.2))
-    assert sorted(Path("known").iterdir()) == names
+    assert set(names) <= set(Path("known").iterdir())
+    assert any("finding_models_posed" in path.read_text() for path in names)
     same = audit("--known", "known", *flawed(3, 0.2))
     assert same.returncode == 0 and "no record" not in same.stdout
     spread = report_of("--known", "known", *flawed(2, 0.2))["counterexample"]
-    assert spread["kind"] == "crash" and "known on 2 of 45 models" in spread["hint"]
+    assert spread["kind"] == "crash" and "known on 3 of 46 models" in spread["hint"]
 
 
 @pytest.mark.parametrize(("key", "value"), [("criterion", "average"), ("horizon", 3)])
@@ -226,16 +227,19 @@ def test_q_values_are_audited_and_replayed():
 
 
 def test_a_false_bound_is_audited_and_replayed():
-    zeros = '{"values": [0] * len(model["states"]), "error_bound": 1e-30}'
-    boastful = solver(f"reply = {zeros}")
-    report = report_of("--tolerance", "1e30", "--save", "kept", *boastful)
+    def claiming(bound):
+        mended = FAULTY.read_text().replace("change < 1e-6", "change < 1e-6 * (1 - discount)")
+        script = mended.replace('"values": values', f'"values": values, "error_bound": {bound}')
+        return "--cases", "0", "--max-discount", "0.9", "--", sys.executable, "-c", script
+
+    boastful = claiming(1e-30)
+    report = report_of("--save", "kept", *boastful)
     [found] = report["findings"]
     assert (found["part"], found["cause"], found["states"]) == ("bounds", "false-bound", 1)
     assert report["bounds_judged"] == report["models_posed"]
     assert run("bash", "-c", found["replay"]).stdout == found["description"]
     assert report_of("--replay", "kept", *boastful)["verdict"] == "fail"
-    modest = solver(f"reply = {zeros.replace('1e-30', '1e30')}")
-    assert report_of("--replay", "kept", *modest)["verdict"] == "pass"
+    assert report_of("--replay", "kept", *claiming(1e-6))["verdict"] == "pass"
 
 
 def test_what_an_earlier_release_saved_is_posed_byte_for_byte():

@@ -316,7 +316,7 @@ def test_claimed_bounds_are_judged():
     assert audit(claiming(error_bound=1e-6, policy_loss_bound=np.inf), cases=0)
     assert audit(claiming(error_bound="small"), cases=0).counterexample.kind == "bad-output"
     report = audit(lambda model: solve(model, tolerance=1e-7), cases=0)
-    assert report and "the claimed bounds on 45" in report.summary
+    assert report and "the claimed bounds on 46" in report.summary
 
 
 def test_only_one_part_is_judged_if_asked():

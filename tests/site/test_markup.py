@@ -88,7 +88,7 @@ class Markup(unittest.TestCase):
 
     def test_a_model_is_drawn_once_below_its_paragraph(self):
         named = named_models(
-            'Model loop_model(R discount) {\n  return model_from("1>0", discount);'
+            'ModelDraft loop_draft(R discount) {\n  return draft_from("1>0", discount);'
         )
         drawn = with_diagrams("In the model `0>end`\nand LOOP.\n\nAgain `0>end`.", named, self.root)
         first, figures, second = drawn.split("\n\n")

@@ -27,7 +27,8 @@ class JsonModelReader {
     const JsonValue& root = document.root();
     if (root.kind != Kind::object) root.refuse("a model", R"(an object with "transitions")");
     require_version_1(root);
-    const bool poses_a_step = root.find("step") != nullptr;
+    const bool poses_a_step = root.find("step") != nullptr &&
+                              (root.find("values") != nullptr || root.find("policy") != nullptr);
     for (const JsonValue& member : root.items) {
       if (!poses_a_step || !is_step_key(member.key))
         at_line(member.line, [&] { read_member(member); });
