@@ -69,8 +69,11 @@ class ArrayReader {
   Model read() && {
     require_lengths_fit();
     order_rows();
-    make_shape();
-    choose_stored_rows();
+    // These two run side by side on a large model. Only the first can refuse it.
+    Slices(2, arrays_.states.size()).for_each([this](Slice jobs) {
+      if (jobs.contains(0)) make_shape();
+      if (jobs.contains(1)) choose_stored_rows();
+    });
     copy_successors();
     const auto entries = [this](std::uint32_t row) { return entries_of(row); };
     const auto choice = [this](Choice index) { return Run{source_of(index), index, 1}; };
@@ -130,6 +133,9 @@ class ArrayReader {
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> pair_of(std::uint32_t source) const {
     return {arrays_.states[source], arrays_.actions[source]};
   }
+  [[nodiscard]] Choice choice_count() const {
+    return static_cast<Choice>(order_ ? order_->size() : arrays_.states.size());
+  }
   /// The arrays' row of a choice.
   [[nodiscard]] std::uint32_t source_of(Choice choice) const {
     return order_ ? (*order_)[choice] : choice;
@@ -165,17 +171,22 @@ class ArrayReader {
   }
 
   void make_shape() {
-    const auto count = static_cast<Choice>(order_ ? order_->size() : arrays_.states.size());
+    const Choice count = choice_count();
     for (const Choice end : {Choice{0}, count - 1}) {
       const std::int64_t state = count == 0 ? 0 : pair_of(source_of(end)).first;
       if (state < 0 || state >= arrays_.state_count) refuse_state(state);
     }
     Pool<std::int64_t> actions;
-    shape_.actions.reserve(std::size_t{count} + 1);
+    make_room(shape_.actions, count);
     Choice choice = 0;
     for (std::int64_t state = 0; state < arrays_.state_count; ++state) {
-      for (; choice < count && pair_of(source_of(choice)).first == state; ++choice)
-        shape_.actions.push_back(actions.intern(pair_of(source_of(choice)).second));
+      // Most states list the same actions, so the one that was seen next is tried first.
+      for (std::uint32_t id = 0; choice < count; ++choice, ++id) {
+        if (arrays_.states[source_of(choice)] != state) break;
+        const std::int64_t action = arrays_.actions[source_of(choice)];
+        if (id >= actions.size() || actions[id] != action) id = actions.intern(action);
+        shape_.actions[choice] = id;
+      }
       if (choice == shape_.first_choice.back()) refuse("state {} has no action", state);
       shape_.first_choice.push_back(choice);
     }
@@ -187,7 +198,7 @@ class ArrayReader {
   }
 
   void choose_stored_rows() {
-    const Choice count = shape_.first_choice.back();
+    const Choice count = choice_count();
     if constexpr (std::same_as<Arrays, FloatArrays>) {
       const bool may_share = !arrays_.rewards_by_entry && count == arrays_.states.size();
       if (std::optional<EqualRows> equal = may_share ? find_equal_rows(arrays_) : std::nullopt) {
@@ -217,9 +228,13 @@ class ArrayReader {
     const auto copy_slice = [&](Slice slice) {
       if (options_.on_progress && std::this_thread::get_id() == caller)
         options_.on_progress({"reading the rows", slice.begin, plan.runs});
-      for (const std::uint32_t index : slice.each()) {
-        const auto [from, to, length] = run_at(index);
-        for (std::size_t i = 0; i < length; ++i) copy(from + i, to + i);
+      // Rows that keep their order are copied as one run.
+      const std::uint32_t step = order_ || !distinct_.empty() ? 1 : slice.end - slice.begin;
+      for (std::uint32_t index = slice.begin; index < slice.end; index += step) {
+        const Run first = run_at(index);
+        const Run last = run_at(index + step - 1);
+        for (std::size_t i = 0; i < last.to + last.length - first.to; ++i)
+          copy(first.from + i, first.to + i);
       }
     };
     try {

@@ -14,7 +14,7 @@ namespace {
 
 /// Whether each given number would pass beside `instead(claim)` as the right one, bounds aside.
 bool would_pass(const Claims& claims, const ToleranceRule& tolerance, const auto& instead) {
-  return std::ranges::all_of(claims.near, [&](const Claim& claim) {
+  return std::ranges::all_of(claims.near(), [&](const Claim& claim) {
     const double right = instead(claim);
     if (!std::isfinite(right)) return claim.given == right && claim.right.radius < HUGE_VAL;
     return std::abs(claim.given - right) <=
@@ -23,7 +23,7 @@ bool would_pass(const Claims& claims, const ToleranceRule& tolerance, const auto
 }
 
 std::optional<Cause> find_non_number(const Model& model, const Claims& claims) {
-  for (const Claim& claim : claims.near) {
+  for (const Claim& claim : claims.near()) {
     if (!claim.gap.is_no_real_number()) continue;
     const ExactClaim exact = claims.exactly(claim);
     return Cause{exact.given ? CauseKind::wrong_infinity : CauseKind::not_a_number,
@@ -38,8 +38,8 @@ std::optional<Cause> find_non_number(const Model& model, const Claims& claims) {
 /// scales the rewards too, it scales the gain. Any wrong gain is some multiple of the right one, so
 /// only whole percentages count.
 std::optional<Cause> find_scaled_gain(const Claims& claims, const ToleranceRule& tolerance) {
-  const Claim& largest = *std::ranges::max_element(
-      claims.near, {}, [](const Claim& claim) { return std::abs(claim.right.center); });
+  const Claim largest = std::ranges::max(
+      claims.near(), {}, [](const Claim& claim) { return std::abs(claim.right.center); });
   const double factor = std::round(100 * largest.given / largest.right.center) / 100;
   const auto scaled = [&](const Claim& claim) { return factor * claim.right.center; };
   const bool is_a_share = factor > 0 && factor < 1;  // NaN is none.
@@ -55,7 +55,7 @@ std::optional<Cause> find_scaled_gain(const Claims& claims, const ToleranceRule&
 std::optional<Cause> find_offset(const Model& model, const Claims& claims,
                                  const ToleranceRule& tolerance) {
   std::vector<double> offsets;
-  for (const Claim& claim : claims.near) {
+  for (const Claim& claim : claims.near()) {
     if (claim.right.is_no_real_number()) continue;
     if (model.is_terminal(claim.state) && tolerance.decide(claim) == Decision::passes) continue;
     const std::optional exact =

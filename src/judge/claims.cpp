@@ -11,21 +11,24 @@
 namespace exactmdp {
 namespace {
 
-/// `for_each_index(state, visit)` gives the entries of a judged state.
-Claims claims_of(const Trial& trial, const GivenValues& given, const Estimates& right,
-                 const auto& for_each_index) {
-  Claims claims{.is_exact = right.is_exact};
-  claims.near.reserve(given.size());
-  const Balls balls = given.enclosures();
+LongVector<ClaimPlace> judged_values(const Trial& trial) {
+  LongVector<ClaimPlace> places;
+  places.reserve(trial.model.visible_state_count());
   for (const State state : trial.model.visible_states()) {
-    if (!trial.judged[state]) continue;
-    for_each_index(state, [&](std::uint32_t i) {
-      claims.near.push_back(
-          {state, i, balls[i].center, right.balls[i], distance(balls[i], right.balls[i])});
-    });
+    if (trial.judged[state]) places.push_back({state, state});
   }
-  claims.exactly = [&given, &right](const Claim& claim) {
-    ExactClaim exact{given.at(claim.index), right.at(claim.index)};
+  return places;
+}
+
+Claims claims_of(LongVector<ClaimPlace> places, const GivenValues& given, const Estimates& right) {
+  Claims claims{.places = std::move(places), .is_exact = right.is_exact};
+  claims.in_doubles = [balls = given.enclosures(), &right](ClaimPlace place) {
+    const Ball ball = balls[place.index];
+    return Claim{place, ball.center, right.balls[place.index],
+                 distance(ball, right.balls[place.index])};
+  };
+  claims.exactly = [&given, &right](ClaimPlace place) {
+    ExactClaim exact{given.at(place.index), right.at(place.index)};
     exact.gap = {exact.given ? magnitude(*exact.given - exact.right.value) : Extended::infinity(),
                  exact.right.value.is_finite() ? exact.right.radius : 0};
     return exact;
@@ -34,6 +37,8 @@ Claims claims_of(const Trial& trial, const GivenValues& given, const Estimates& 
 }
 
 bool takes_only(const Trial& trial, const StepPolicy& policy, const Policy& choices) {
+  if (const Policy* sure = std::get_if<Policy>(&policy); sure != nullptr && *sure == choices)
+    return true;
   const StateSet is_final = final_states(trial.model, trial.question);
   return std::ranges::all_of(trial.model.states(), [&](State state) {
     return is_final[state] || std::ranges::all_of(trial.model.choices(state), [&](Choice choice) {
@@ -49,17 +54,18 @@ Estimate distance_between(const Estimate& a, const Estimate& b) {
 }  // namespace
 
 Claims claims_of_values(const Trial& trial, const Reference& reference) {
-  return claims_of(trial, *trial.answer.values, reference.values,
-                   [](State state, const auto& visit) { visit(state); });
+  return claims_of(judged_values(trial), *trial.answer.values, reference.values);
 }
 
 Claims claims_of_q_values(const Trial& trial, const Reference& reference) {
   const StateSet is_final = final_states(trial.model, trial.question);
-  Claims claims = claims_of(trial, *trial.answer.q_values, reference.q_values,
-                            [&](State state, const auto& visit) {
-                              if (!is_final[state])
-                                std::ranges::for_each(trial.model.choices(state), visit);
-                            });
+  LongVector<ClaimPlace> places;
+  places.reserve(trial.model.choice_count());
+  for (const State state : trial.model.visible_states()) {
+    if (!trial.judged[state] || is_final[state]) continue;
+    for (const Choice choice : trial.model.choices(state)) places.push_back({state, choice});
+  }
+  Claims claims = claims_of(std::move(places), *trial.answer.q_values, reference.q_values);
   claims.is_by_choice = true;
   return claims;
 }
@@ -123,22 +129,22 @@ ExactClaim Losses::exactly(State state) const {
 }
 
 Claims Losses::claims() const {
-  Claims claims{.exactly = [this](const Claim& claim) { return exactly(claim.state); },
-                .is_exact = reference_.values.is_exact && (!attained_ || attained_->is_exact) &&
-                            (!gains_ || (gains_->best.is_exact && gains_->own.is_exact)),
-                .is_loss = true};
-  claims.near.reserve(trial_.model.visible_state_count());
-  const double most = Ball::around(reference_.policy_loss_bound).upper();
-  for (const State state : trial_.model.visible_states()) {
-    if (!trial_.judged[state]) continue;
-    const Ball best = reference_.values.balls[state];
-    Ball loss = distance(attained()[state], best);
-    if (!attained_) loss = {0, is_loss_enclosed(state) ? std::min(loss.upper(), most) : most};
-    if (gains_ && is_tie(state))
-      loss = distance(gains_->own.balls[state], gains_->best.balls[state]);
-    claims.near.push_back({state, state, attained()[state].center, best, loss});
-  }
-  return claims;
+  const auto in_doubles =
+      [this, most = Ball::around(reference_.policy_loss_bound).upper()](ClaimPlace place) {
+        const State state = place.state;
+        const Ball best = reference_.values.balls[state];
+        Ball loss = distance(attained()[state], best);
+        if (!attained_) loss = {0, is_loss_enclosed(state) ? std::min(loss.upper(), most) : most};
+        if (gains_ && is_tie(state))
+          loss = distance(gains_->own.balls[state], gains_->best.balls[state]);
+        return Claim{place, attained()[state].center, best, loss};
+      };
+  return {.places = judged_values(trial_),
+          .in_doubles = in_doubles,
+          .exactly = [this](ClaimPlace place) { return exactly(place.state); },
+          .is_exact = reference_.values.is_exact && (!attained_ || attained_->is_exact) &&
+                      (!gains_ || (gains_->best.is_exact && gains_->own.is_exact)),
+          .is_loss = true};
 }
 
 std::optional<Extended> Losses::regret(const ToleranceRule& tolerance) const {

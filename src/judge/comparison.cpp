@@ -32,19 +32,19 @@ Rational default_tolerance(const Rational& largest_size) {
 /// The largest finite right number in size, or 2 where that is surely more.
 Estimate largest_right(const Claims& claims) {
   Ball largest;
-  const Claim* holder = nullptr;
-  for (const Claim& claim : claims.near) {
+  std::optional<ClaimPlace> holder;
+  for (const Claim& claim : claims.near()) {
     const Ball size = finite_size(claim.right);
     if (size.lower() >= 2) return {Rational(2), 0};
-    if (holder == nullptr || size.center > largest.center) holder = &claim;
+    if (!holder || size.center > largest.center) holder = claim;
     largest = larger_of(largest, size);
   }
-  if (holder == nullptr) return {};
+  if (!holder) return {};
   if (!claims.is_exact && largest.is_finite() && largest.lower() > 0)
     return {finite_size(claims.exactly(*holder).right.value), 2 * exact_value(largest.radius)};
   Rational size;
   Rational radius;
-  for (const Claim& claim : claims.near) {
+  for (const Claim& claim : claims.near()) {
     if (claim.right.is_zero()) continue;
     const Estimate right = claims.exactly(claim).right;
     size = max(size, finite_size(right.value));
@@ -59,6 +59,26 @@ Rational greater(const Rational& a, const Rational& b) {
 
 Ball greater(Ball a, Ball b) {
   return larger_of(a, b);
+}
+
+/// What doubles say of a claim.
+struct FirstLook {
+  Decision decision;
+  double error;
+  double uncertainty;
+};
+
+UnfilledVector<FirstLook> first_looks(const Claims& claims, const ToleranceRule& tolerance) {
+  UnfilledVector<FirstLook> looks(claims.places.size());
+  constexpr std::size_t work_per_claim = 8;
+  Slices(looks.size(), work_per_claim * looks.size()).for_each([&](Slice slice) {
+    for (const std::uint32_t i : slice.each()) {
+      const Claim claim = claims.in_doubles(claims.places[i]);
+      looks[i] = {tolerance.decide(claim), tolerance.error(claim),
+                  std::max({0.0, claim.right.radius, claim.gap.radius})};
+    }
+  });
+  return looks;
 }
 
 }  // namespace
@@ -149,47 +169,47 @@ Decision ToleranceRule::decide(const ExactClaim& claim) const {
 
 std::optional<Comparison> compare(const Model& model, const Claims& claims,
                                   const ToleranceRule& tolerance) {
-  if (claims.near.empty())
+  if (claims.places.empty())
     throw InputError("nothing can be judged: no action is taken in those states");
-  std::vector<Decision> decisions(claims.near.size());
-  constexpr std::size_t work_per_claim = 8;
-  Slices(decisions.size(), work_per_claim * decisions.size()).for_each([&](Slice slice) {
-    for (const std::uint32_t i : slice.each()) decisions[i] = tolerance.decide(claims.near[i]);
-  });
-  const bool surely_fails = std::ranges::find(decisions, Decision::fails) != decisions.end();
+  const UnfilledVector<FirstLook> looks = first_looks(claims, tolerance);
+  const bool surely_fails =
+      std::ranges::find(looks, Decision::fails, &FirstLook::decision) != looks.end();
 
   Comparison result{{.tolerance = tolerance.value()}};
   Finding& finding = result.finding;
   finding.errors.assign(model.visible_state_count(), NAN);
-  const Claim* worst = nullptr;
+  const ClaimPlace* worst = nullptr;
   std::tuple<Decision, double, std::optional<Extended>> worst_rank;
   double uncertainty = 0;
-  for (std::size_t i = 0; i < decisions.size(); ++i) {
-    const Claim& claim = claims.near[i];
-    Decision decision = decisions[i];
-    double error = tolerance.error(claim);
-    double gap = claim.gap.center;
+  for (std::size_t i = 0; i < looks.size(); ++i) {
+    const ClaimPlace& place = claims.places[i];
+    Decision decision = looks[i].decision;
+    double error = looks[i].error;
+    std::optional<double> exact_gap;
     std::optional<Extended> exact_error;
     // Fractions decide what doubles cannot, unless the verdict does not depend on it.
     if (claims.is_exact || (decision == Decision::open && !surely_fails)) {
-      const ExactClaim exact = claims.exactly(claim);
+      const ExactClaim exact = claims.exactly(place);
       if (decision == Decision::open) decision = tolerance.decide(exact);
       if (decision == Decision::open) return std::nullopt;
       exact_error = tolerance.error(exact);
       error = nearest_double(*exact_error);
-      gap = nearest_double(exact.gap.value);
+      exact_gap = nearest_double(exact.gap.value);
       finding.uncertainty = max(finding.uncertainty, max(exact.right.radius, exact.gap.radius));
     } else {
-      uncertainty = std::max({uncertainty, claim.right.radius, claim.gap.radius});
+      uncertainty = std::max(uncertainty, looks[i].uncertainty);
     }
     if (decision != Decision::passes) {
-      result.failures.push_back({claim.state, gap, gap - tolerance.allowed(claim.right.center),
+      const Claim claim = claims.in_doubles(place);
+      const double gap = exact_gap.value_or(claim.gap.center);
+      result.failures.push_back({place.state, gap, gap - tolerance.allowed(claim.right.center),
                                  std::fmax(std::abs(claim.given), std::abs(claim.right.center))});
     }
     if (decision == Decision::open) continue;
-    finding.errors[claim.state] = std::fmax(finding.errors[claim.state], error);
+    if (double& largest = finding.errors[place.state]; std::isnan(largest) || error > largest)
+      largest = error;
     if (worst == nullptr || std::tie(decision, error, exact_error) > worst_rank) {
-      worst = &claim;
+      worst = &place;
       worst_rank = {decision, error, std::move(exact_error)};
     }
   }

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -16,10 +17,14 @@ namespace exactmdp {
 /// The tolerance where none is given, before it is scaled to the values.
 Rational usual_tolerance();
 
-/// One given number beside the right one, in doubles. For a policy, it is what that attains.
-struct Claim {
+/// Where an answer gives a number.
+struct ClaimPlace {
   State state;
   std::uint32_t index;  ///< The state again or, of a Q-value, the choice.
+};
+
+/// One given number beside the right one, in doubles. For a policy, it is what that attains.
+struct Claim : ClaimPlace {
   double given;
   Ball right;
   Ball gap;  ///< The error or the loss, which is `inf` for NaN.
@@ -32,13 +37,16 @@ struct ExactClaim {
   Estimate gap;
 };
 
-/// All claims of one part of an answer.
+/// All claims of one part of an answer. Each is worked out when it is asked for.
 struct Claims {
-  LongVector<Claim> near;
-  std::function<ExactClaim(const Claim&)> exactly;
+  LongVector<ClaimPlace> places;
+  std::function<Claim(ClaimPlace)> in_doubles;
+  std::function<ExactClaim(ClaimPlace)> exactly;
   bool is_exact = false;  ///< Whether all radii are 0 in fractions.
   bool is_loss = false;   ///< Whether the gaps are a policy's.
   bool is_by_choice = false;
+
+  [[nodiscard]] auto near() const { return places | std::views::transform(std::cref(in_doubles)); }
 };
 
 /// What becomes of a claim, from the best to the worst.

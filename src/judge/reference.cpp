@@ -208,11 +208,9 @@ std::optional<Reference> residual_reference(const Model& model, const Question& 
   std::vector<double> near = given.nearest_doubles();
   if (!std::ranges::all_of(near, is_finite<double>)) return std::nullopt;
   near.resize(model.state_count());
-  Solution own{.values = PackedValues::of_doubles(std::move(near)), .policy = first_choices(model)};
-  for (const State state : model.states()) {
-    while (!policies.empty() && !may_take(policies.front(), state, own.policy[state]))
-      ++own.policy[state];
-  }
+  Solution own{
+      .values = PackedValues::of_doubles(std::move(near)),
+      .policy = policies.empty() ? first_choices(model) : first_taken(model, policies.front())};
   const std::optional<Residuals> residuals = enclosed_residuals(model, own.values, own.policy);
   if (!residuals) return std::nullopt;
   const Guarantee proved = bounds_from(*residuals, model.discount(), 1 / (1 - model.discount()));

@@ -36,6 +36,15 @@ bool may_take(const StepPolicy& policy, State state, Choice choice) {
   return std::get<StochasticPolicy<double>>(policy).probability[choice] > 0;
 }
 
+Policy first_taken(const Model& model, const StepPolicy& policy) {
+  if (const Policy* sure = std::get_if<Policy>(&policy)) return *sure;
+  Policy first = first_choices(model);
+  for (const State state : model.states()) {
+    while (!may_take(policy, state, first[state])) ++first[state];
+  }
+  return first;
+}
+
 StochasticPolicy<Rational> uniform_policy(const Model& model) {
   StochasticPolicy<Rational> policy;
   for (const State state : model.states()) {

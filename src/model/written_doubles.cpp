@@ -6,6 +6,7 @@
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/support/detail/slices.hpp"
+#include "model/repair_rules.hpp"
 #include "model/written_row.hpp"
 
 namespace exactmdp {
@@ -16,8 +17,31 @@ bool is_to_be_scaled(const WrittenRow& row, double sum) {
   return !(std::abs(sum - 1) <= static_cast<double>(row.entries().size()) * 0x1p-49);
 }
 
-bool is_accepted(const WrittenRow& row, double sum, double least) {
-  if (row.is_surely_repairable(sum, least) || row.short_miss() == 0) return true;
+/// WrittenRow::sum(), and the least entry. Inlined, its loop would keep both on the stack.
+[[gnu::noinline]] std::pair<double, double> sum_and_least(const WrittenRow& row) {
+  double sum = 0;
+  double least = 1;
+  for (const std::uint32_t entry : row.entries()) {
+    sum += row.rows.probabilities[entry];
+    least = std::min(least, row.rows.probabilities[entry]);
+  }
+  return {least < 0 ? row.sum() : sum, least};
+}
+
+/// Whether its doubles show that repair_row() accepts a row. No entry is below `least`.
+bool is_surely_accepted(const WrittenRow& row, double sum, double least) {
+  constexpr std::size_t longest_row = 1 << 24;  // A sum of so many is right to 2^-28.
+  const RowRepair repair = row.rows.repair;
+  if (repair == RowRepair::strict || row.entries().size() > longest_row) return false;
+  if (least < -largest_noise / 2) return false;
+  if (row.rows.probabilities.numbers->has_fractions && row.has_fraction()) return false;
+  if (repair == RowRepair::normalize) return sum > 0;
+  const double miss = std::abs(sum - 1);
+  return miss <= error_of_long_sums / 2 || row.is_surely_rounded(miss);
+}
+
+bool is_accepted(const WrittenRow& row) {
+  if (row.short_miss() == 0) return true;
   try {
     std::ignore = row.meant();
     return true;
@@ -125,16 +149,12 @@ RowSurvey survey_rows(const WrittenRows& rows) {
     RowSurvey survey;
     for (const std::uint32_t index : slice.each()) {
       const WrittenRow row{rows, index};
-      double sum = 0;
-      double least = 1;
-      for (const std::uint32_t entry : row.entries()) {
-        sum += std::max(rows.probabilities[entry], 0.0);
-        least = std::min(least, rows.probabilities[entry]);
-      }
+      const auto [sum, least] = sum_and_least(row);
       // Once one row needs repair, it no longer matters which others sum to exactly 1.
       if (survey.has_repairs || !row.sums_to_one()) {
         survey.has_repairs = true;
-        if (!is_accepted(row, sum, least)) return RowSurvey{.refused_row = index};
+        if (!is_surely_accepted(row, sum, least) && !is_accepted(row))
+          return RowSurvey{.refused_row = index};
       }
       survey.has_zeros = survey.has_zeros || least <= 0;
       survey.longest_row = std::max<std::uint32_t>(survey.longest_row, row.entries().size());

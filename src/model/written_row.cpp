@@ -139,26 +139,20 @@ bool WrittenRow::sums_to_one() const {
   return total == 1;
 }
 
-bool WrittenRow::is_surely_repairable(double total, double least) const {
+bool WrittenRow::has_fraction() const {
+  return std::ranges::any_of(entries(), [&column = rows.probabilities](std::uint32_t entry) {
+    return column.numbers->text(column.id(entry)).find('/') != std::string_view::npos;
+  });
+}
+
+bool WrittenRow::is_surely_rounded(double miss) const {
   const WrittenColumn& column = rows.probabilities;
-  const NumberList& list = *column.numbers;
-  constexpr std::size_t longest_row = 1 << 24;  // A sum of so many is right to 2^-28.
-  if (rows.repair == RowRepair::strict || entries().size() > longest_row) return false;
-  const auto is_fraction = [&](std::uint32_t entry) {
-    return list.text(column.id(entry)).find('/') != std::string_view::npos;
-  };
-  if (least < -largest_noise / 2 ||
-      (list.has_fractions && std::ranges::any_of(entries(), is_fraction)))
-    return false;
-  if (rows.repair == RowRepair::normalize) return total > 0;
-  const double miss = std::abs(total - 1);
-  if (miss <= error_of_long_sums / 2) return true;
   if (!(miss <= 0.99e-5)) return false;
   const auto is_single = [&](std::uint32_t entry) { return is_float32_value(column[entry]); };
   if (rows.repair != RowRepair::decimal || std::ranges::all_of(entries(), is_single)) return true;
   std::vector<PrintedDigits> printed;
   for (const std::uint32_t entry : entries()) {
-    const std::optional<ShortNumber> x = list.short_number(column.id(entry));
+    const std::optional<ShortNumber> x = column.numbers->short_number(column.id(entry));
     if (!x) return false;
     const auto length = std::ranges::upper_bound(powers_of_ten, x->digits) - powers_of_ten.begin();
     printed.push_back({x->decimal_places, length});

@@ -30,8 +30,10 @@ struct WrittenRow {
   [[nodiscard]] std::optional<double> short_miss() const;
   /// Whether it is a distribution as it stands.
   [[nodiscard]] bool sums_to_one() const;
-  /// Whether its doubles show that repair_row() accepts it. `total` is sum(), and no entry is below `least`.
-  [[nodiscard]] bool is_surely_repairable(double total, double least) const;
+  /// Whether one of its texts is a fraction. The numbers must be texts.
+  [[nodiscard]] bool has_fraction() const;
+  /// Whether the rounding of its numbers surely explains that their sum is `miss` from 1.
+  [[nodiscard]] bool is_surely_rounded(double miss) const;
 };
 
 /// The exact expected reward of a choice whose row has these probabilities.

@@ -180,13 +180,13 @@ class PartReader {
 
   [[nodiscard]] std::optional<StepPolicy> whole_choices(const StateArray& array) const {
     Policy policy = first_choices(model_);
-    const auto number_of = [&](Choice choice) { return numbers_.of(choice); };
     for (const State state : model_.visible_states()) {
       if (!answer_.needs_action(state)) continue;
-      const auto choices = model_.choices(state);
-      const auto choice = std::ranges::find(choices, array.integer(state), number_of);
-      if (choice == choices.end()) return std::nullopt;
-      policy[state] = *choice;
+      const std::int64_t number = array.integer(state);
+      // The place of the match is as good as random, so the search does not stop there.
+      for (const Choice choice : model_.choices(state))
+        policy[state] += (choice - policy[state]) * (numbers_.of(choice) == number);
+      if (numbers_.of(policy[state]) != number) return std::nullopt;
     }
     return policy;
   }

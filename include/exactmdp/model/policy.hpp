@@ -51,6 +51,9 @@ StochasticPolicy<Rational> as_stochastic_step(const Model& model, const StepPoli
 /// Whether a policy may take a choice of this state.
 bool may_take(const StepPolicy& policy, State state, Choice choice);
 
+/// The first choice of each state that a policy may take. The policy must fit the model.
+Policy first_taken(const Model& model, const StepPolicy& policy);
+
 /// A policy with each probability rounded once.
 template <class Scalar>
 StochasticPolicy<Scalar> rounded(const StochasticPolicy<Rational>& policy) {
