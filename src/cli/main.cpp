@@ -38,7 +38,8 @@ Exit run_program(std::span<const char* const> words) {
       {"judge", "Hold another solver's values or policy against the exact answer", judge_command},
       {"convert", "Write a model in another format", convert_command},
       {"generate", "Write the model of a named problem", generate_command},
-      {"audit", "Try a whole solver on hostile models: audit [OPTIONS] -- COMMAND...", run_audit},
+      {"audit", "Try a solver or a step on hostile models: audit [OPTIONS] -- COMMAND...",
+       run_audit},
   };
   on_memory_exhaustion(end_without_memory);
   try {

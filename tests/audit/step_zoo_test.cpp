@@ -23,9 +23,9 @@ TEST_P(StepInZoo, PassesJustIfItIsCorrect) {
   EXPECT_TRUE(found.repeats);
   EXPECT_TRUE(found.fully_shrunk);
   // A root mean square needs five states to hide a factor of 2.
-  const bool needs_five = options.state_rewards || GetParam().name.find("mean_square") != std::string::npos;
-  EXPECT_LE(found.posed.model.visible_state_count(), needs_five ? 5U : 3U)
-      << describe(report);
+  const bool needs_five =
+      options.state_rewards || GetParam().name.find("mean_square") != std::string::npos;
+  EXPECT_LE(found.posed.model.visible_state_count(), needs_five ? 5U : 3U) << describe(report);
   if (options.step) {
     EXPECT_EQ(found.fault.kind, FaultKind::wrong_answer) << describe(report);
     EXPECT_GT(found.fault.error, found.fault.limit);

@@ -1,17 +1,32 @@
 """The manual shows programs that CI builds, and output that the program gives."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_whole_solver_in_the_manual_is_the_file_that_is_built():
-    program = (ROOT / "tests/consumer/value_iteration_test.cpp").read_text()
-    assert f"```cpp\n{program}```" in (ROOT / "docs/cpp.md").read_text()
+@pytest.mark.parametrize(
+    ("page", "name"), [("cpp.md", "value_iteration"), ("five-theorems.md", "five_theorems")]
+)
+def test_the_program_in_the_manual_is_the_file_that_is_built(page, name):
+    program = (ROOT / f"tests/consumer/{name}_test.cpp").read_text()
+    assert f"```cpp\n{program}```" in (ROOT / "docs" / page).read_text()
+
+
+def test_each_page_that_a_finding_names_has_that_title_and_says_how_to_run_it():
+    source = (ROOT / "src/audit/pages.hpp").read_text()
+    pages = re.findall(r'\{\s*"(\w+)",\s*"([^"]+)"\}', source)
+    assert len(pages) == source.count("constexpr BookPage")
+    for name, title in pages:
+        [page] = (path.read_text() for path in ROOT.glob(f"properties/*/{name}.cpp"))
+        assert f"\\page {name} {title}\n" in page and "## On your own code" in page
 
 
 def test_the_first_report_in_the_manual_is_what_the_audit_prints(tmp_path):

@@ -10,6 +10,15 @@ import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
 SESSION = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
+READERS_CODE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def assert_prints_what_it_shows(page, setup=""):
+    sessions = "\n".join(SESSION.findall((DOCS / page).read_text(encoding="utf-8")))
+    test = doctest.DocTestParser().get_doctest(sessions, {}, page, page, 0)
+    exec(setup, test.globs)
+    results = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
+    assert results.attempted > 0 and results.failed == 0
 
 
 @pytest.mark.parametrize("page", ["python.md", "python-models.md", "python-pictures.md"])
@@ -17,8 +26,10 @@ def test_a_page_prints_what_it_shows(page, tmp_path, monkeypatch):
     shutil.copytree(DOCS / "examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("Agg")
-    sessions = "\n".join(SESSION.findall((DOCS / page).read_text(encoding="utf-8")))
-    test = doctest.DocTestParser().get_doctest(sessions, {}, page, page, 0)
-    results = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
+    assert_prints_what_it_shows(page)
     plt.close("all")
-    assert results.attempted > 0 and results.failed == 0
+
+
+def test_the_readers_value_iteration_meets_the_five_theorems():
+    [code] = READERS_CODE.findall((DOCS / "five-theorems.md").read_text(encoding="utf-8"))
+    assert_prints_what_it_shows("five-theorems.md", code)
