@@ -1,26 +1,15 @@
 #include "exactmdp/dp/gain_evaluation.hpp"
 
-#include "exactmdp/graph/detail/components.hpp"
+#include "exactmdp/graph/detail/choice_graph.hpp"
 
 namespace exactmdp {
 
 std::vector<bool> reference_states(const Model& model, const Policy& policy) {
-  const std::vector<State> states(model.states().begin(), model.states().end());
-  const Components components = ComponentSearch(model).under(policy, states);
-  std::vector<bool> is_reference(states.size());
-  // A component comes after all that it leads to, so it is closed if it leads to no earlier one.
-  std::vector<bool> is_earlier(states.size());
-  for (const States component : components.each()) {
-    bool closed = true;
-    for (const State state : component) {
-      for (const auto& [next, probability] : model.transitions(policy[state])) {
-        if (is_earlier[next]) closed = false;
-      }
-    }
-    is_reference[component.front()] = closed;
-    for (const State state : component) is_earlier[state] = true;
-  }
-  return is_reference;
+  // The end components of a policy's choices are its recurrent classes.
+  const ChoiceGraph graph(model);
+  ChoiceSet recurs = graph.choices_where([&](State s, Choice c) { return c == policy[s]; });
+  const std::vector<State> representative = graph.end_components(recurs);
+  return graph.states_where([&](State s) { return recurs[policy[s]] && representative[s] == s; });
 }
 
 }  // namespace exactmdp

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "exactmdp/support/detail/slices.hpp"
+#include "oracle/numeric/doubles.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -13,12 +13,6 @@ namespace {
 double least_size(Ball x) {
   return std::max(0.0, std::abs(x.center) - x.radius);
 }
-
-struct LargestError {
-  double error = 0;
-
-  void merge(const LargestError& other) { error = std::max(error, other.error); }
-};
 
 }  // namespace
 
@@ -67,21 +61,19 @@ std::optional<Rounded> round_balls(const Balls& balls, const Question& question)
   const double tolerance = std::min(nearest<double>(*question.tolerance), 1.0);
   std::vector<double> numbers(balls.size());
   constexpr std::size_t work_per_number = 8;
-  const LargestError largest =
-      Slices(balls.size(), work_per_number * balls.size()).fold([&](Slice slice) {
-        LargestError part;
-        for (const std::uint32_t i : slice.each()) {
-          const Ball ball = balls[i];
-          const double room = std::min(tolerance, digits.allowed(ball)) / 2000;
-          numbers[i] = ball.is_finite() ? short_between(ball.center - room, ball.center + room)
-                                        : ball.center;
-          if (!ball.is_no_real_number())
-            part.merge({distance(Ball::around(numbers[i]), ball).upper()});
-        }
-        return part;
-      });
-  if (!std::isfinite(largest.error)) return std::nullopt;
-  return Rounded{PackedValues::of_doubles(std::move(numbers)), exact_value(largest.error)};
+  const Extent errors = Slices(balls.size(), work_per_number * balls.size()).fold([&](Slice slice) {
+    Extent part{0, 0};
+    for (const std::uint32_t i : slice.each()) {
+      const Ball ball = balls[i];
+      const double room = std::min(tolerance, digits.allowed(ball)) / 2000;
+      numbers[i] =
+          ball.is_finite() ? short_between(ball.center - room, ball.center + room) : ball.center;
+      if (!ball.is_no_real_number()) part.add(distance(Ball::around(numbers[i]), ball).upper());
+    }
+    return part;
+  });
+  if (!std::isfinite(errors.size())) return std::nullopt;
+  return Rounded{PackedValues::of_doubles(std::move(numbers)), exact_value(errors.size())};
 }
 
 }  // namespace exactmdp::oracle

@@ -1,14 +1,15 @@
-#include "oracle/horizon.hpp"
-
+// Backward induction, in the cheapest arithmetic that is close enough.
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "exactmdp/certificate/detail/stages.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "oracle/digits.hpp"
 #include "oracle/q_values.hpp"
+#include "oracle/solvers.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -32,8 +33,7 @@ void require_room_for(const Model& model, const Question& question, bool keeps_p
   if (!monitor.has_room(policy_bytes)) {
     throw LimitError(
         fmt::format("a policy for each of {} steps takes {:.0f} MiB, which passes the memory "
-                    "limit; shorten the "
-                    "horizon, or raise the limit",
+                    "limit; shorten the horizon, or raise the limit",
                     *question.horizon, policy_bytes / (1 << 20)));
   }
   // Up to four vectors live at once, each of numerators and denominators.

@@ -68,7 +68,8 @@ Quotient plain_quotient(const Model& model, ChoiceSet options) {
 GraphPlan::GraphPlan(const Model& model)
     : Quotient(plain_quotient(model, ChoiceSet(model.choice_count(), true))),
       decided(model.state_count(), NAN),
-      policy(first_choices(model)) {}
+      policy(first_choices(model)),
+      cancels(model.state_count()) {}
 
 void GraphPlan::decide(const Model& model, const StateSet& states, double value) {
   for (const State state : model.states()) {

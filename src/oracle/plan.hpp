@@ -33,6 +33,7 @@ struct GraphPlan : Quotient {
 
   std::vector<double> decided;  ///< By state: 0, 1 or an infinity, and NaN where it is open.
   Policy policy;                ///< Attains the decided values.
+  StateSet cancels;  ///< Where the best loop has rewards of both signs, and earns exactly 0.
 
   [[nodiscard]] bool is_open(State state) const { return std::isnan(decided[state]); }
 

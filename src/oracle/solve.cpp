@@ -8,11 +8,8 @@
 #include "exactmdp/errors.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 #include "oracle/digits.hpp"
-#include "oracle/exact/exact_solve.hpp"
-#include "oracle/horizon.hpp"
-#include "oracle/intervals/intervals.hpp"
 #include "oracle/q_values.hpp"
-#include "oracle/residual/residual_bounds.hpp"
+#include "oracle/solvers.hpp"
 
 namespace exactmdp {
 namespace {
@@ -87,8 +84,7 @@ Solution solve_endless(const Model& model, const Model& solved, const Question& 
   try {
     std::optional<Solution> solution = solve_within(solved, of_values, monitor);
     if (solution && (!question.q_values || has_q_values(*solution))) return *std::move(solution);
-    oracle::announce_exact_work(solved.visible_state_count(), "bounds cannot answer this question",
-                                monitor);
+    monitor.announce_exact_work(solved.visible_state_count(), "bounds cannot answer this question");
     return rounded(solve_exactly(), of_values);
   } catch (const LimitError&) {
     // The exact path's own message would recommend a tolerance.

@@ -20,18 +20,13 @@ std::string size_in_words(std::uint64_t bytes) {
 }  // namespace
 
 double bytes_of(const Rational& x) {
-  if (x.is_zero()) return 0;
-  return static_cast<double>((mpz_size(raw_top(x)) + mpz_size(raw_bottom(x))) * sizeof(mp_limb_t));
+  return x.is_zero() ? 0 : static_cast<double>(word_count(x) * sizeof(mp_limb_t));
 }
 
 void WorkMonitor::store(Rational& place, Rational value) {
   stored_ += bytes_of(value) - bytes_of(place);
   place = std::move(value);
   require_room(0);
-}
-
-bool WorkMonitor::has_room(double bytes) const {
-  return bytes <= room();
 }
 
 void WorkMonitor::require_room(double bytes) const {
@@ -48,6 +43,12 @@ void WorkMonitor::report(std::string_view stage, std::uint64_t done, std::uint64
 
 void WorkMonitor::note(std::string_view sentence) const {
   if (options_.on_note) options_.on_note(sentence);
+}
+
+void WorkMonitor::announce_exact_work(std::size_t states, std::string_view reason) const {
+  constexpr std::size_t most_solved_at_once = 50;
+  if (states > most_solved_at_once)
+    note(fmt::format("{}, so {} states are solved exactly, which may take long", reason, states));
 }
 
 }  // namespace exactmdp::oracle

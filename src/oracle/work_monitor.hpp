@@ -24,7 +24,7 @@ class WorkMonitor {
   /// How many more bytes stay within the limit.
   [[nodiscard]] double room() const { return static_cast<double>(options_.memory_limit) - stored_; }
   /// Whether this many more bytes stay within the limit.
-  [[nodiscard]] bool has_room(double bytes) const;
+  [[nodiscard]] bool has_room(double bytes) const { return bytes <= room(); }
   /// Throws LimitError unless has_room().
   void require_room(double bytes) const;
 
@@ -36,6 +36,8 @@ class WorkMonitor {
   void announce_exact_rows(const Model& model) const {
     exactmdp::announce_exact_rows(model, options_);
   }
+  /// Says why so many states are about to be solved exactly, unless they are few.
+  void announce_exact_work(std::size_t states, std::string_view reason) const;
 
  private:
   const OracleOptions& options_;

@@ -3,18 +3,15 @@
 
 #include <functional>
 
-#include "exactmdp/model/model.hpp"
+#include "exactmdp/problems/gridworld.hpp"
 
 namespace exactmdp {
 
-struct SlipperyGrid {
-  unsigned size;
-  Rational slip;
-  Rational discount;
-  bool exits_in_corners;
-};
+/// What the first and the last cell are.
+enum class Corners { ordinary, exits };
 
 /// The grid's model. `next_reward` is called once for each choice, in order.
-Model slippery_grid(const SlipperyGrid& grid, const std::function<int()>& next_reward);
+Model slippery_grid(const GridworldOptions& grid, Corners corners,
+                    const std::function<int()>& next_reward);
 
 }  // namespace exactmdp

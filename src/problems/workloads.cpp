@@ -68,10 +68,8 @@ Model garnet_workload(State states, std::uint64_t seed) {
 
 Model grid_workload(unsigned size, std::uint64_t seed) {
   std::mt19937_64 random(seed);
-  return slippery_grid({.size = size,
-                        .slip = fraction(2, 10),
-                        .discount = fraction(99, 100),
-                        .exits_in_corners = false},
+  return slippery_grid({.size = size, .slip = fraction(2, 10), .discount = fraction(99, 100)},
+                       Corners::ordinary,
                        [&] { return -1 - static_cast<int>(draw_below(random, thousand)); });
 }
 

@@ -8,6 +8,7 @@
 
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "exactmdp/number/parse.hpp"
+#include "exactmdp/number/print.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/support/detail/float_environment.hpp"
 
@@ -151,11 +152,7 @@ Extended meaning_of(double x) {
 }
 
 std::int64_t places_for(const Rational& step) {
-  const auto length = [](mpz_srcptr n) { return static_cast<std::int64_t>(mpz_sizeinbase(n, 10)); };
-  // GMP's lengths may be one too many, so this starts at or below the answer.
-  std::int64_t places = length(raw_bottom(step)) - length(raw_top(step)) - 1;
-  while (power(10, -places) > step) ++places;
-  return places;
+  return -decimal_exponent(step);
 }
 
 Rational round_to_unit(const Rational& x, const Rational& unit) {

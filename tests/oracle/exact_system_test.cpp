@@ -5,10 +5,9 @@
 
 #include <gmock/gmock.h>
 
+#include "exactmdp/dp/linear_solve.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/generators/models.hpp"
-#include "oracle/exact/elimination.hpp"
-#include "oracle/exact/refinement.hpp"
 #include "oracle/numeric/float_system.hpp"
 #include "tests/support/search.hpp"
 
@@ -63,7 +62,7 @@ TEST(Refinement, AgreesWithEliminationByEitherInnerSolver) {
     const auto m = ring_with_chords(size, *rc::gen::element(0, 1, 5), total, grain,
                                     *rc::gen::arbitrary<std::uint64_t>());
     const auto b = *rc::gen::container<std::vector<Rational>>(size, hostile_numbers(200));
-    const auto expected = oracle::eliminate(m, b);
+    const auto expected = solve_fixed_point(m, b);
     // The width only steers the choice: 1 asks for factors, and 100 for sweeps.
     for (const std::uint32_t width : {1, 100}) RC_ASSERT((refined(m, b, width) == expected));
   });
@@ -141,7 +140,7 @@ TEST(ExactSystem, SolvesWhatIsSingularInDoubles) {
     const auto b = counting(20);
     ASSERT_EQ(refined(m, b, 1), std::nullopt);
     for (const std::uint32_t width : {1, 100}) {
-      EXPECT_EQ(oracle::solve_exactly(m, b, width, default_meter), oracle::eliminate(m, b));
+      EXPECT_EQ(oracle::solve_exactly(m, b, width, default_meter), solve_fixed_point(m, b));
     }
   }
 }

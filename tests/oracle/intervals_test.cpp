@@ -1,6 +1,4 @@
 // Bounds by intervals, against the exact solver.
-#include "oracle/intervals/intervals.hpp"
-
 #include <array>
 #include <random>
 #include <sstream>
@@ -11,6 +9,7 @@
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
 #include "exactmdp/problems/workloads.hpp"
+#include "oracle/solvers.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/notation.hpp"
 #include "tests/support/questions.hpp"

@@ -4,7 +4,7 @@
 
 #include "exactmdp/generators/models.hpp"
 #include "exactmdp/model/rebuild.hpp"
-#include "oracle/exact/exact_iteration.hpp"
+#include "oracle/exact/steps.hpp"
 #include "tests/support/claims.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/errors.hpp"
@@ -85,8 +85,7 @@ TEST(Solve, AgreesWithEnumerationBelowDiscountOne) {
 Solution solve_from(const Model& model, const Policy& start) {
   const OracleOptions options;
   oracle::WorkMonitor monitor(options);
-  oracle::BlockFinder graph(model);
-  return oracle::iterate_exactly(model, start, graph, graph.components(), monitor);
+  return oracle::iterate_exactly(model, start, monitor);
 }
 
 TEST(Solve, AgreesWithEnumerationAtDiscountOneFromAnyFirstPolicy) {

@@ -23,17 +23,15 @@ class IterationDriver {
  public:
   using Scalar = ScalarOf<M>;
 
-  /// For a run towards the optimal values. The arguments must outlive this object.
-  IterationDriver(const M& model, const RunOptions<Scalar>& options)
-      : model_(model), options_(options), certifier_(model.exact()), goal_(options.tolerance) {}
-
-  /// For a run towards the values of the policy whose induced_chain() is given.
-  IterationDriver(const M& model, const RunOptions<Scalar>& options, Model chain)
+  /// For a run towards the optimal values or, if the induced_chain() of a policy is given, towards
+  /// that policy's. The model and the options must outlive this object.
+  IterationDriver(const M& model, const RunOptions<Scalar>& options,
+                  const std::optional<Model>& chain = {})
       : model_(model),
         options_(options),
-        certifier_(std::move(chain)),
+        certifier_(chain.value_or(model.exact())),
         goal_(options.tolerance),
-        evaluating_(true) {}
+        evaluating_(chain.has_value()) {}
 
   /// The first iterate, which the observer sees. Throws InputError if it does not fit.
   [[nodiscard]] Values<M> start() const {
@@ -118,7 +116,7 @@ class IterationDriver {
   const RunOptions<Scalar>& options_;
   Certifier certifier_;
   Rational goal_;  // The tolerance that the guess aims at.
-  bool evaluating_ = false;
+  bool evaluating_;
   std::uint64_t iterations_ = 0;
 };
 

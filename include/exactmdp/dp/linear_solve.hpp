@@ -18,8 +18,9 @@ using SparseMatrix = std::vector<std::map<State, Scalar>>;
 
 /// The x with \f$x = b + Ax\f$, by Gaussian elimination.
 /// \f$A \ge 0\f$ must have \f$A^k \to 0\f$. Then every pivot is positive, so no rows are swapped.
-template <class Scalar>
-std::vector<Scalar> solve_fixed_point(const SparseMatrix<Scalar>& a, std::vector<Scalar> b) {
+/// `a[i]` gives the columns and entries of a row, as a SparseMatrix does.
+template <class Scalar, class Matrix = SparseMatrix<Scalar>>
+std::vector<Scalar> solve_fixed_point(const Matrix& a, std::vector<Scalar> b) {
   const auto size = static_cast<State>(b.size());
   // Each equation in turn is rewritten to mention later unknowns only.
   std::vector<std::vector<std::pair<State, Scalar>>> later(size);

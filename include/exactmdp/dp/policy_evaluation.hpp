@@ -3,7 +3,6 @@
 #pragma once
 
 #include <concepts>
-#include <utility>
 
 #include "exactmdp/dp/iteration_driver.hpp"
 #include "exactmdp/dp/linear_solve.hpp"
@@ -24,7 +23,7 @@ template <NumericMdp M, class AnyPolicy>
 RunResult<ScalarOf<M>> evaluate_policy(const M& model, const AnyPolicy& exact_policy,
                                        Evaluation method,
                                        const RunOptions<ScalarOf<M>>& options = {}) {
-  Model chain = induced_chain(model.exact(), exact_policy);
+  const Model chain = induced_chain(model.exact(), exact_policy);
   if (chain.discount() == 1) {
     if (const auto trapped = trapped_state(chain, first_choices(chain))) {
       return {.stop = Stop::improper_policy, .trapped = trapped};
@@ -38,7 +37,7 @@ RunResult<ScalarOf<M>> evaluate_policy(const M& model, const AnyPolicy& exact_po
     }
   }();
 
-  IterationDriver driver(model, options, std::move(chain));
+  IterationDriver driver(model, options, chain);
   if (method == Evaluation::linear_solve) {
     const Values<M> v = policy_value(model, policy);
     driver.count(v);

@@ -132,7 +132,7 @@ class ModelBuilder {
     NumberId number;
   };
   struct WrittenHash {
-    std::size_t operator()(const WrittenNumber& x) const { return RationalHash{}(x.value); }
+    std::size_t operator()(const WrittenNumber& x) const { return std::hash<Rational>{}(x.value); }
   };
   class Assembly;
 

@@ -2,7 +2,6 @@
 /// Exact integers and fractions.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include <boost/multiprecision/gmp.hpp>
@@ -30,10 +29,5 @@ Integer round_down(const Rational& x);
 
 /// The least integer that is at least x.
 Integer round_up(const Rational& x);
-
-/// Hashes a Rational for unordered containers.
-struct RationalHash {
-  std::size_t operator()(const Rational& x) const;
-};
 
 }  // namespace exactmdp

@@ -89,8 +89,8 @@ class PackedValues {
   std::optional<Decimals> decimals_;
   std::shared_ptr<const std::vector<double>> doubles_;
   std::vector<Extended> plain_;
-  std::shared_ptr<Unpacking>
-      unpacking_;  // Takes the place of plain_ if only a short form was given.
+  // Takes the place of plain_ if only a short form was given.
+  std::shared_ptr<Unpacking> unpacking_;
 };
 
 /// Finite numbers as PackedValues.

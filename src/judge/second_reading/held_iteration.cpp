@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "exactmdp/dp/greedy.hpp"
 #include "exactmdp/graph/detail/choice_graph.hpp"
 
 namespace exactmdp {
@@ -81,7 +82,7 @@ class HeldIteration {
     std::vector<Extended> values = solve(*scaled, options_).values.unpacked();
     for (const State state : chain.states())
       values[state] = earns_for_ever[state] ? exact[state] : values[state].finite() * weight[state];
-    if (target_) set_decided_values(chain, transient, values);
+    if (target_) set_decided_values(graph, transient, values);
     return values;
   }
 
@@ -93,7 +94,7 @@ class HeldIteration {
       Extended best = values[state];
       for (const Choice choice : model_.choices(state)) {
         Extended candidate = q_value(held_.action(state, choice), values);
-        if (!is_better(candidate, best)) continue;
+        if (!is_better(model_.objective(), candidate, best)) continue;
         best = std::move(candidate);
         policy[state] = choice;
       }
@@ -108,10 +109,6 @@ class HeldIteration {
         q.push_back(q_value(held_.action(state, choice), values));
     }
     return q;
-  }
-
-  [[nodiscard]] bool is_better(const Extended& a, const Extended& b) const {
-    return model_.objective() == Objective::max ? a > b : a < b;
   }
 
  private:
@@ -139,15 +136,12 @@ class HeldIteration {
 
   /// The graph decides these under either reading: a probability of 1 in the target, and an
   /// infinite reward wherever the target may be missed.
-  void set_decided_values(const Model& chain, const StateSet& transient,
+  void set_decided_values(const ChoiceGraph& graph, const StateSet& transient,
                           std::vector<Extended>& values) const {
-    const ChoiceGraph graph(chain);
-    StateSet missed(chain.state_count());
-    for (const State state : chain.states()) {
-      missed[state] = !transient[state] && !target_->states[state];
-    }
-    missed = graph.can_reach(missed, transient);  // A chain's choices are its states.
-    for (const State state : chain.states()) {
+    const StateSet missed = graph.can_reach(
+        graph.states_where([&](State s) { return !transient[s] && !target_->states[s]; }),
+        transient);
+    for (const State state : model_.states()) {
       if (wants_probability() && target_->states[state]) values[state] = Rational(1);
       if (!wants_probability() && missed[state]) values[state] = Extended::infinity();
     }
@@ -174,13 +168,10 @@ class HeldIteration {
 
 StateSet transient_states(const Model& chain, const std::vector<bool>& ends) {
   const ChoiceGraph graph(chain);
-  const std::vector<State> component =
-      graph.components(graph.choices_where([&](State state, Choice) { return !ends[state]; }));
-  std::vector<bool> is_left(chain.state_count());  // By component.
-  for (const State state : chain.states()) {
-    if (!ends[state] && graph.leaves(state, component)) is_left[component[state]] = true;
-  }
-  return graph.states_where([&](State state) { return is_left[component[state]]; });
+  // A chain's choices are its states, and its end components are its recurrent classes.
+  ChoiceSet recurs = complement(ends);
+  graph.end_components(recurs);
+  return graph.states_where([&](State state) { return !ends[state] && !recurs[state]; });
 }
 
 Balls totals_on_the_way(const Model& chain, const StateSet& transient,
@@ -202,7 +193,9 @@ std::optional<Reference> iterated_held_reference(const HeldModel& held, const Qu
   while (values && iteration->improve(policy, *values)) {
     const auto before = std::exchange(values, iteration->evaluate(as_stochastic(model, policy)));
     // Improvement can lower a value only by closing a loop whose rows gain more than they hold.
-    const auto fell = [&](State s) { return iteration->is_better((*before)[s], (*values)[s]); };
+    const auto fell = [&](State s) {
+      return is_better(model.objective(), (*before)[s], (*values)[s]);
+    };
     if (values && (values == before || std::ranges::any_of(model.states(), fell))) values.reset();
   }
   if (!values) return std::nullopt;

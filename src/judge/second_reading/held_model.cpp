@@ -7,23 +7,6 @@
 #include "exactmdp/model/detail/exact_rows_builder.hpp"
 
 namespace exactmdp {
-namespace {
-
-/// A double stands for itself here.
-Ball as_ball(const Rational& x) {
-  return Ball::around(x);
-}
-Ball as_ball(double x) {
-  return {x, 0};
-}
-Rational as_fraction(const Rational& x) {
-  return x;
-}
-Rational as_fraction(double x) {
-  return exact_value(x);
-}
-
-}  // namespace
 
 HeldModel::HeldModel(Model model, StateSet relevant)
     : model_(std::move(model)), relevant_(std::move(relevant)) {}
@@ -73,24 +56,27 @@ double HeldModel::sum(State state, Choice choice) const {
   return total;
 }
 
-/// `number(x)` turns a double or a fraction into a Number.
+/// As a Rational or in a Ball. A double stands for itself here.
 template <class Number>
-Number HeldModel::reward(State state, Choice choice, const auto& number) const {
+Number HeldModel::reward(State state, Choice choice) const {
   if (!relevant_[state]) return {};
-  if (!is_as_written(choice)) return number(model_.doubles().rewards[choice]);
+  if (!is_as_written(choice)) return Number{model_.doubles().rewards[choice]};
   const WrittenRows& rows = *model_.written();
-  Number total = number(rows.rewards.empty() ? 0 : rows.rewards.held(choice));
+  Number total{rows.rewards.empty() ? 0 : rows.rewards.held(choice)};
   for_each(state, choice, [&](State, double p, double paid) {
-    if (paid != 0) total = total + number(p) * number(paid);
+    if (paid != 0) total = total + Number{p} * Number{paid};
   });
   const auto excess = rows.unrepaired_excess.find(choice);
-  return excess == rows.unrepaired_excess.end() ? total : total + number(excess->second);
+  if (excess == rows.unrepaired_excess.end()) return total;
+  if constexpr (std::same_as<Number, Ball>) {
+    return total + Ball::around(excess->second);
+  } else {
+    return total + excess->second;
+  }
 }
 
 Action HeldModel::action(State state, Choice choice) const {
-  Action held{
-      .name = model_.action_name(choice),
-      .reward = reward<Rational>(state, choice, [](const auto& x) { return as_fraction(x); })};
+  Action held{.name = model_.action_name(choice), .reward = reward<Rational>(state, choice)};
   for_each(state, choice, [&](State next, double p, double) {
     held.successors.push_back({next, exact_value(p)});
   });
@@ -159,7 +145,7 @@ DoubleRows HeldModel::divided_doubles(std::optional<double> divisor, bool adds_e
       for_each(state, choice,
                [&](State to, double p, double) { add(to, p / (leaks ? *divisor : total)); });
       if (leaks) add(end, 1 - total / *divisor);
-      const Ball paid = reward<Ball>(state, choice, [](const auto& x) { return as_ball(x); });
+      const Ball paid = reward<Ball>(state, choice);
       const bool shows_sign = paid.is_zero() || magnitude(paid).is_surely_positive();
       end_row(shows_sign ? paid : Ball::around(action(state, choice).reward));
     }

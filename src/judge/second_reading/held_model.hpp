@@ -42,7 +42,7 @@ class HeldModel {
   void for_each(State state, Choice choice, const auto& visit) const;
   [[nodiscard]] double sum(State state, Choice choice) const;
   template <class Number>
-  [[nodiscard]] Number reward(State state, Choice choice, const auto& number) const;
+  [[nodiscard]] Number reward(State state, Choice choice) const;
   [[nodiscard]] DoubleRows divided_doubles(std::optional<double> divisor, bool adds_end) const;
   [[nodiscard]] ExactRows divided_exactly(std::optional<double> divisor, bool adds_end) const;
 

@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace exactmdp::oracle {
-BlockFinder::BlockFinder(const Model& model)
-    : model_(model), search_(model), mark_(model.state_count(), outside) {}
-
-Components BlockFinder::components() {
-  return search_.under(ChoiceSet(model_.choice_count(), !model_.discount().is_zero()));
-}
 
 Block BlockFinder::block(States component, const Policy& policy) {
   for (const State state : component) mark_[state] = unvisited;

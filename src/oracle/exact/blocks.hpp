@@ -1,5 +1,5 @@
 /// \file
-/// Splits a model, or a policy's chain, into the parts that can be solved one after the other.
+/// The components of a policy's chain, as matrices.
 #pragma once
 
 #include <cstdint>
@@ -22,14 +22,8 @@ struct Block {
 /// Each call takes time linear in the part of the model that it looks at.
 class BlockFinder {
  public:
-  explicit BlockFinder(const Model& model);
+  explicit BlockFinder(const Model& model) : model_(model), mark_(model.state_count(), outside) {}
 
-  /// The components under all choices. At discount 0 no state depends on another.
-  Components components();
-  /// The components of a policy's chain among the given states.
-  Components components(States states, const Policy& policy) {
-    return search_.under(policy, states);
-  }
   /// The block of one component of the policy's chain.
   Block block(States component, const Policy& policy);
   /// Whether the policy never leaves the given states.
@@ -40,16 +34,7 @@ class BlockFinder {
   static constexpr std::uint32_t unvisited = outside - 1;
 
   const Model& model_;
-  ComponentSearch search_;
   std::vector<std::uint32_t> mark_;  // By state. All are `outside` between calls.
 };
-
-/// The probability that a choice stays in its state, or null if that is 0.
-inline const Rational* staying(const Model& model, State state, Choice choice) {
-  for (const auto& [next, probability] : model.transitions(choice)) {
-    if (next == state) return &probability;
-  }
-  return nullptr;
-}
 
 }  // namespace exactmdp::oracle

@@ -1,14 +1,12 @@
 #include "oracle/exact/exact_evaluator.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
-#include "oracle/exact/approximate.hpp"
-#include "oracle/exact/elimination.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "oracle/exact/exact_system.hpp"
-#include "oracle/exact/guess.hpp"
+#include "oracle/exact/steps.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -18,20 +16,10 @@ constexpr std::size_t gain_term = 0;
 constexpr std::size_t bias_term = 1;
 constexpr std::size_t next_term = 2;
 
-/// Below this length, exact sums are as quick as conversions to doubles.
-constexpr std::size_t long_fraction_bits = 256;
-
-/// A ball around x, in constant time. It says nothing if x is beyond the normal doubles.
-Ball approximate_ball(const Rational& x) {
-  const double value = approximate(x);
-  return {value, std::isnormal(value) || x.is_zero() ? 0x1p-49 * std::abs(value) : HUGE_VAL};
-}
-
 }  // namespace
 
-ExactEvaluator::ExactEvaluator(const Model& model, BlockFinder& graph, WorkMonitor& monitor)
+ExactEvaluator::ExactEvaluator(const Model& model, WorkMonitor& monitor)
     : model_(model),
-      graph_(graph),
       monitor_(monitor),
       undiscounted_(model.discount() == 1),
       terms_(undiscounted_ ? 3 : 1) {
@@ -43,7 +31,7 @@ void ExactEvaluator::evaluate(States states, const Policy& policy) {
     evaluate_component(states, policy);
     return;
   }
-  const Components chain = graph_.components(states, policy);
+  const Components chain = search_.under(policy, states);
   std::size_t done = 0;
   for (const States component : chain.each()) {
     monitor_.report("evaluating the policy", done, states.size());
@@ -55,7 +43,7 @@ void ExactEvaluator::evaluate(States states, const Policy& policy) {
 Advantage ExactEvaluator::advantage(State state, Choice choice) {
   for (std::size_t term = 0; term < terms_.size(); ++term) {
     const int sign = sign_of_excess(source(term, state, choice), terms_[term], state, choice);
-    if (sign != 0) return {model_.objective() == Objective::max ? sign : -sign, term == next_term};
+    if (sign != 0) return {direction(model_) * sign, term == next_term};
   }
   return {};
 }
@@ -93,12 +81,15 @@ Rational ExactEvaluator::source(std::size_t term, State state, Choice choice) co
 /// The sign of source + discount P x - x. Doubles decide it where their error bound allows.
 int ExactEvaluator::sign_of_excess(const Rational& source, const Term& x, State state,
                                    Choice choice) {
+  // Below this length, exact sums are as quick as conversions to doubles.
+  constexpr std::size_t long_fraction_bits = 256;
   if (bit_count(raw_bottom(x[state])) > long_fraction_bits) {
     const DoubleRows& rows = model_.doubles();
-    const Ball own = approximate_ball(x[state]);
-    const Ball mean = enclose_mean(rows, rows.row_of(choice), own, x.data(), approximate_ball,
+    const auto ball_of = [](const Rational& number) { return Ball::around(number); };
+    const Ball own = ball_of(x[state]);
+    const Ball mean = enclose_mean(rows, rows.row_of(choice), own, x.data(), ball_of,
                                    [&](State next) { return next == state; });
-    const Ball excess = discounting_.advantage(approximate_ball(source), own, mean);
+    const Ball excess = discounting_.advantage(ball_of(source), own, mean);
     if (magnitude(excess).is_surely_positive()) return excess.center > 0 ? 1 : -1;
   }
   FractionSum& sum = mean_.advantage(state, choice, entries_of(x));
@@ -124,14 +115,15 @@ Rational ExactEvaluator::step(Rational source, const Term& x, Choice choice) {
   return sum.value();
 }
 
-/// 1 - discount P(state, state), by which an equation is divided to take the state off its right.
-Rational ExactEvaluator::leaving(State state, Choice choice) const {
-  const Rational* stay = staying(model_, state, choice);
-  return stay != nullptr ? 1 - model_.discount() * *stay : 1;
+/// Divides by 1 - discount P(state, state), which takes the state off the right of its equation.
+void ExactEvaluator::divide_by_leaving(Rational& x, State state, Choice choice) const {
+  for (const auto& [next, probability] : model_.transitions(choice)) {
+    if (next == state) x /= 1 - model_.discount() * probability;
+  }
 }
 
 void ExactEvaluator::evaluate_component(States component, const Policy& policy) {
-  if (undiscounted_ && graph_.is_closed(component, policy)) {
+  if (undiscounted_ && blocks_.is_closed(component, policy)) {
     evaluate_recurrent_class(component, policy);
     return;
   }
@@ -150,10 +142,10 @@ void ExactEvaluator::evaluate_component(States component, const Policy& policy) 
 void ExactEvaluator::evaluate_recurrent_class(States component, const Policy& policy) {
   const State home = component.size() <= small_system
                          ? std::ranges::min(component)
-                         : guess_busiest_state(model_, graph_.block(component, policy));
+                         : guess_busiest_state(model_, blocks_.block(component, policy));
   std::vector<State> others;
   std::ranges::remove_copy(component, std::back_inserter(others), home);
-  const Components away = graph_.components(others, policy);
+  const Components away = search_.under(policy, others);
   // Sets x to the expected sum until home, and returns that of a whole trip.
   const auto sum_over_trip = [&](const Source& quantity, Term& x) {
     monitor_.store(x[home], 0);
@@ -187,9 +179,7 @@ void ExactEvaluator::accumulate(States component, const Policy& policy, const So
   }
   const auto known_part = [&](State state) {
     Rational sum = step(source(state), x, policy[state]);
-    if (staying(model_, state, policy[state]) != nullptr) {
-      sum /= leaving(state, policy[state]);
-    }
+    divide_by_leaving(sum, state, policy[state]);
     return sum;
   };
   if (component.size() == 1) {
@@ -197,7 +187,7 @@ void ExactEvaluator::accumulate(States component, const Policy& policy, const So
     return;
   }
 
-  const Block block = graph_.block(component, policy);
+  const Block block = blocks_.block(component, policy);
   std::vector<Rational> b;
   double bytes = 0;
   for (const State state : block.states) {
@@ -205,11 +195,9 @@ void ExactEvaluator::accumulate(States component, const Policy& policy, const So
     monitor_.require_room(bytes);
   }
   if (std::ranges::all_of(b, [](const Rational& entry) { return entry.is_zero(); })) return;
-  std::vector<Rational> scale;
-  scale.reserve(block.states.size());
-  for (const State state : block.states) {
-    scale.push_back(model_.discount() / leaving(state, policy[state]));
-  }
+  std::vector<Rational> scale(b.size(), model_.discount());
+  for (std::size_t row = 0; row < scale.size(); ++row)
+    divide_by_leaving(scale[row], block.states[row], policy[block.states[row]]);
   const SparseRows<Rational> m = block.moves.map([&](std::uint32_t row, NumberId probability) {
     return scale[row] * model_.exact_rows().numbers[probability];
   });

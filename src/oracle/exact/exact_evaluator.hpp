@@ -24,7 +24,7 @@ struct Advantage {
 /// Under a policy, each of these terms solves x = source + discount P x.
 class ExactEvaluator {
  public:
-  ExactEvaluator(const Model& model, BlockFinder& graph, WorkMonitor& monitor);
+  ExactEvaluator(const Model& model, WorkMonitor& monitor);
 
   /// Gives some states the policy's terms. Those of all their other successors must be known.
   void evaluate(States states, const Policy& policy);
@@ -43,19 +43,20 @@ class ExactEvaluator {
   [[nodiscard]] Rational source(std::size_t term, State state, Choice choice) const;
   int sign_of_excess(const Rational& source, const Term& x, State state, Choice choice);
   Rational step(Rational source, const Term& x, Choice choice);
-  [[nodiscard]] Rational leaving(State state, Choice choice) const;
+  void divide_by_leaving(Rational& x, State state, Choice choice) const;
 
   void evaluate_component(States component, const Policy& policy);
   void evaluate_recurrent_class(States component, const Policy& policy);
   void accumulate(States component, const Policy& policy, const Source& source, Term& x);
 
   const Model& model_;
-  BlockFinder& graph_;
   WorkMonitor& monitor_;
   bool undiscounted_;
   std::vector<Term> terms_;
   ExactBackup mean_{model_, model_.discount(), false};  // Without the reward.
   Discounting discounting_{model_.discount()};
+  ComponentSearch search_{model_};
+  BlockFinder blocks_{model_};
 };
 
 }  // namespace exactmdp::oracle

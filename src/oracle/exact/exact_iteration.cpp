@@ -1,10 +1,10 @@
-#include "oracle/exact/exact_iteration.hpp"
-
+// Exact policy iteration, one component of the model after the other.
 #include <ranges>
 #include <utility>
 #include <vector>
 
 #include "oracle/exact/exact_evaluator.hpp"
+#include "oracle/exact/steps.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -32,11 +32,11 @@ bool improve_state(const Model& model, State state, ExactEvaluator& evaluator, S
 
 }  // namespace
 
-Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
-                         const Components& components, WorkMonitor& monitor, Criterion criterion) {
+Solution iterate_exactly(const Model& model, Policy policy, WorkMonitor& monitor,
+                         Criterion criterion) {
   Solution solution{.policy = std::move(policy),
                     .greedy = std::vector<std::vector<Choice>>(model.state_count())};
-  ExactEvaluator evaluator(model, graph, monitor);
+  ExactEvaluator evaluator(model, monitor);
   std::size_t settled = 0;
   const auto improve = [&](const auto& states) {
     bool changed = false;
@@ -47,6 +47,9 @@ Solution iterate_exactly(const Model& model, Policy policy, BlockFinder& graph,
     return changed;
   };
 
+  // At discount 0 no state depends on another.
+  const Components components =
+      ComponentSearch(model).under(ChoiceSet(model.choice_count(), !model.discount().is_zero()));
   for (const States component : components.each()) {
     evaluator.evaluate(component, solution.policy);
     while (improve(component)) {

@@ -3,16 +3,14 @@
 #include <optional>
 #include <utility>
 
-#include "oracle/exact/elimination.hpp"
+#include "exactmdp/dp/linear_solve.hpp"
 #include "oracle/exact/flint_calls.hpp"
-#include "oracle/exact/integer_system.hpp"
-#include "oracle/exact/refinement.hpp"
 
 namespace exactmdp::oracle {
 
 std::vector<Rational> solve_exactly(const SparseRows<Rational>& m, std::vector<Rational> b,
                                     std::uint32_t width, const WorkMonitor& monitor) {
-  if (m.size() <= small_system) return eliminate(m, std::move(b));
+  if (m.size() <= small_system) return solve_fixed_point(m, std::move(b));
 
   const IntegerSystem system = clear_denominators(m, b, monitor);
   std::optional<CommonFractions> y = solve_by_refinement(system, width, monitor);
@@ -24,7 +22,7 @@ std::vector<Rational> solve_exactly(const SparseRows<Rational>& m, std::vector<R
     constexpr std::uint32_t narrow = 4;
     if (width <= narrow) {
       monitor.require_room(answer_bytes * (1 + width));
-      return eliminate(m, std::move(b));
+      return solve_fixed_point(m, std::move(b));
     }
     constexpr double bytes_per_cell = 64;  // FLINT keeps the matrix modulo several primes.
     monitor.require_room(4 * answer_bytes + bytes_per_cell * size * size);

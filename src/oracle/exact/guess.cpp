@@ -1,11 +1,8 @@
-#include "oracle/exact/guess.hpp"
-
+// Guesses in doubles. A wrong one costs time, and changes no value.
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
-#include "exactmdp/certificate/detail/backup.hpp"
-#include "oracle/exact/approximate.hpp"
+#include "oracle/exact/steps.hpp"
 #include "oracle/numeric/policy_iteration.hpp"
 
 namespace exactmdp::oracle {
@@ -15,9 +12,8 @@ Policy guess_policy(const Model& model, const WorkMonitor& monitor) {
   // Near enough to 1 to rank policies as discount 1 does, and far enough for doubles to see it.
   const Model discounted =
       model.with_discount(std::min<Rational>(model.discount(), 1 - power(2, -26)));
-  Doubles rewards;
-  for (const double reward : model.doubles().rewards)
-    rewards.push_back(std::clamp(direction(model) * reward, -largest_reward, largest_reward));
+  Doubles rewards = turned_rewards(model);
+  for (double& reward : rewards) reward = std::clamp(reward, -largest_reward, largest_reward);
   PolicyIteration iteration(discounted, monitor);
   iteration.solve(rewards, 0);
   return iteration.policy();
@@ -25,7 +21,7 @@ Policy guess_policy(const Model& model, const WorkMonitor& monitor) {
 
 State guess_busiest_state(const Model& model, const Block& block) {
   const SparseRows<double> moves = block.moves.map([&](std::uint32_t, NumberId probability) {
-    return approximate(model.exact_rows().numbers[probability]);
+    return nearest<double>(model.exact_rows().numbers[probability]);
   });
   // Lets an even mass flow along the moves, half at a time so that it cannot circle for ever.
   constexpr int passes = 200;

@@ -1,15 +1,20 @@
-#include "oracle/exact/target_reduction.hpp"
-
-#include <algorithm>
+// Turns a question about a target into one about total reward at discount 1.
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "exactmdp/certificate/detail/target_equations.hpp"
 #include "exactmdp/model/row_builder.hpp"
+#include "oracle/exact/steps.hpp"
+#include "oracle/plan.hpp"
 
-namespace exactmdp {
+namespace exactmdp::oracle {
 namespace {
 
-Rational probability_of_success(const Model& model, const oracle::GraphPlan& plan, Choice choice) {
+/// By representative: the options of its node.
+using NodeOptions = std::vector<std::vector<Choice>>;
+
+Rational probability_of_success(const Model& model, const GraphPlan& plan, Choice choice) {
   Rational sum;
   for (const auto& [next, probability] : model.transitions(choice)) {
     if (plan.decided[next] == 1) sum += probability;
@@ -17,77 +22,66 @@ Rational probability_of_success(const Model& model, const oracle::GraphPlan& pla
   return sum;
 }
 
-}  // namespace
-
-TargetReduction::TargetReduction(const TargetEquations& question)
-    : question_(question),
-      plan_(oracle::plan_target(question.model, question.target, question.graph)),
-      reduced_(build()) {}
-
-Model TargetReduction::build() {
-  const Model& model = question_.model;
-  std::vector<std::pair<State, Choice>> choices;  // Each under its state's representative.
-  for (const State state : model.states()) {
-    for (const Choice choice : model.choices(state)) {
-      if (plan_.options[choice]) choices.emplace_back(plan_.representative[state], choice);
-    }
-  }
-  std::ranges::sort(choices);
-
+/// The model of the same states with these options, in which the decided ones are terminal.
+/// A probability becomes a reward of 1 for entering a state of value 1.
+Model reduced_model(const TargetEquations& question, const GraphPlan& plan,
+                    const NodeOptions& options) {
+  const Model& model = question.model;
   RowBuilder rows(model.state_count());
   std::vector<NumberId> number_id;
   for (const Rational& number : model.exact_rows().numbers)
     number_id.push_back(rows.intern(number));
   std::vector<Entry> row;
-  auto next_choice = choices.begin();
-  for (const State state : model.states()) {
-    if (next_choice == choices.end() || next_choice->first != state) {
-      rows.add_terminal_state();
-      origin_.push_back(0);  // Never used, since a terminal state has no action to lift.
-      continue;
-    }
-    rows.add_state();
-    for (std::size_t position = 0; next_choice != choices.end() && next_choice->first == state;
-         ++position) {
-      const Choice choice = next_choice++->second;
+  for (const std::vector<Choice>& choices : options) {
+    choices.empty() ? rows.add_terminal_state() : rows.add_state();
+    for (std::size_t position = 0; position < choices.size(); ++position) {
+      const Choice choice = choices[position];
       row.clear();
-      for (const auto [next, probability] : model.exact_rows().row(choice)) {
-        row.push_back({plan_.representative[next], number_id[probability]});
-      }
-      const NumberId reward = question_.wants_reward()
+      for (const auto [next, probability] : model.exact_rows().row(choice))
+        row.push_back({plan.representative[next], number_id[probability]});
+      const NumberId reward = question.wants_reward()
                                   ? number_id[model.exact_rows().rewards[choice]]
-                                  : rows.intern(probability_of_success(model, plan_, choice));
+                                  : rows.intern(probability_of_success(model, plan, choice));
       rows.add_interned_choice(std::to_string(position), reward, row);
-      origin_.push_back(choice);
     }
   }
   return std::move(rows).build(1, model.objective());
 }
 
-Solution TargetReduction::lift(const Solution& reduced) const {
-  const Model& model = question_.model;
-  Solution solution{.policy = plan_.policy};
+}  // namespace
+
+Solution solve_by_reduction(const Model& model, const Target& target, WorkMonitor& monitor) {
+  const TargetEquations question(model, target);
+  const GraphPlan plan = plan_target(model, target, question.graph);
+  NodeOptions options(model.state_count());
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    if (plan.options[choice])
+      options[plan.representative[question.graph.owner(choice)]].push_back(choice);
+  }
+  const Model reduced = reduced_model(question, plan, options);
+  const Solution of_nodes = iterate_exactly(reduced, guess_policy(reduced, monitor), monitor);
+
+  Solution solution{.policy = plan.policy};
   std::vector<Extended>& values = solution.values.edit();
   StateSet has_its_choice(model.state_count());
   for (const State state : model.states()) {
-    values.push_back(plan_.is_open(state) ? reduced.values[plan_.representative[state]]
-                                          : meaning_of(plan_.decided[state]));
-    if (reduced_.is_terminal(state)) continue;
-    const Choice choice = origin_[reduced.policy[state]];
-    solution.policy[model.state_of(choice)] = choice;
-    has_its_choice[model.state_of(choice)] = true;
+    values.push_back(plan.is_open(state) ? of_nodes.values[plan.representative[state]]
+                                         : meaning_of(plan.decided[state]));
+    if (options[state].empty()) continue;
+    const Choice choice = options[state][of_nodes.policy[state] - reduced.choices(state).front()];
+    solution.policy[question.graph.owner(choice)] = choice;
+    has_its_choice[question.graph.owner(choice)] = true;
   }
   // The other states of a collapsed component walk, for free, to the one that leaves it.
-  static_cast<void>(question_.graph.can_reach(has_its_choice, plan_.free_moves, &solution.policy));
+  static_cast<void>(question.graph.can_reach(has_its_choice, plan.free_moves, &solution.policy));
 
   solution.greedy.resize(model.state_count());
   for (const State state : model.states()) {
     if (!values[state].is_finite()) continue;
-    if (auto greedy = attaining_choices(question_, state, values)) {
+    if (auto greedy = attaining_choices(question, state, values))
       solution.greedy[state] = *std::move(greedy);
-    }
   }
   return solution;
 }
 
-}  // namespace exactmdp
+}  // namespace exactmdp::oracle

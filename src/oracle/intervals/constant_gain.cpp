@@ -1,25 +1,22 @@
-#include "oracle/intervals/constant_gain.hpp"
-
-#include <algorithm>
+// Bounds on the gain where it is the same in all states.
+#include <cmath>
 #include <utility>
 
-#include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/certificate/detail/residuals.hpp"
-#include "exactmdp/graph/detail/choice_graph.hpp"
-#include "oracle/intervals/within.hpp"
+#include "oracle/intervals/steps.hpp"
 #include "oracle/numeric/float_iteration.hpp"
 
 namespace exactmdp::oracle {
 
 std::optional<Solution> solve_constant_gain(const Model& model, const Question& question,
                                             const WorkMonitor& monitor) {
-  const std::optional<Doubles> rewards = turned_rewards(model);
-  if (!rewards || has_any(model.shape().terminal)) return std::nullopt;
+  const Doubles rewards = turned_rewards(model);
+  if (!are_moderate(rewards) || has_any(model.shape().terminal)) return std::nullopt;
   Policy policy = first_choices(model);
   FloatIteration iteration(model, policy, monitor);
   // A small gain needs all the digits that doubles have.
   for (const double goal : {nearest<double>(*question.tolerance) / 32, 0.0}) {
-    const std::optional<Doubles> relative = iteration.solve(*rewards, goal);
+    const std::optional<Doubles> relative = iteration.solve(rewards, goal);
     if (!relative) return std::nullopt;
     const auto turned = [&](auto numbers) {
       for (double& x : numbers) x = direction(model) * x + 0;  // No zero has a sign.

@@ -1,12 +1,11 @@
-#include "oracle/intervals/exact_part.hpp"
-
+// Solves some states exactly, as a model of their own, where doubles cannot.
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "exactmdp/model/row_builder.hpp"
-#include "oracle/exact/exact_solve.hpp"
+#include "oracle/intervals/steps.hpp"
+#include "oracle/solvers.hpp"
 
 namespace exactmdp::oracle {
 
@@ -17,11 +16,8 @@ Solution solve_part_exactly(const Problem& problem, States members, Criterion cr
                             const std::function<Rational(State)>& value_outside) {
   const Model& model = problem.model;
   problem.monitor.announce_exact_rows(model);
-  std::vector<State> states;
-  std::unordered_map<State, State> place;
-  const auto meet = [&](State state) {
-    if (place.try_emplace(state, states.size()).second) states.push_back(state);
-  };
+  Pool<State> states;
+  const auto meet = [&](State state) { return states.intern(state); };
   for (const State state : members) meet(state);
   for (const State state : members) {
     for (const Choice choice : model.choices(state)) {
@@ -31,7 +27,7 @@ Solution solve_part_exactly(const Problem& problem, States members, Criterion cr
 
   const bool is_average = criterion == Criterion::average;
   const bool pays = is_average || problem.sums_rewards();
-  const auto last = static_cast<State>(states.size());
+  const State last = states.size();
   RowBuilder rows(last + 1);
   std::vector<Choice> origin;
   for (const State state : members) {
@@ -39,8 +35,7 @@ Solution solve_part_exactly(const Problem& problem, States members, Criterion cr
     for (const Choice choice : model.choices(state)) {
       if (!is_usable(choice)) continue;
       std::vector<Successor> successors;
-      for (const auto& [next, p] : model.transitions(choice))
-        successors.push_back({place.at(next), p});
+      for (const auto& [next, p] : model.transitions(choice)) successors.push_back({meet(next), p});
       rows.add_choice(std::to_string(choice - model.choices(state).front()),
                       pays ? model.reward(choice) : Rational(), successors);
       origin.push_back(choice);

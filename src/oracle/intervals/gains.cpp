@@ -5,14 +5,13 @@
 #include <optional>
 #include <utility>
 
-#include "oracle/exact/exact_solve.hpp"
-#include "oracle/intervals/exact_part.hpp"
+#include "oracle/intervals/steps.hpp"
 #include "oracle/numeric/part_iteration.hpp"
 
 namespace exactmdp::oracle {
 
-GainSolver::GainSolver(const Problem& problem, const Quotient& quotient,
-                       std::vector<double> rewards, Offsets& potentials)
+GainSolver::GainSolver(const Problem& problem, const Quotient& quotient, Doubles rewards,
+                       Offsets& potentials)
     : problem_(problem),
       quotient_(quotient),
       rewards_(std::move(rewards)),
@@ -77,8 +76,8 @@ GainRange GainSolver::measure(const Part& part, std::vector<double>& advantages)
 }
 
 Rational GainSolver::solve_exactly(States members, Policy& policy) {
-  announce_exact_work(members.size(), "floating point cannot tell what a loop earns per step",
-                      problem_.monitor);
+  problem_.monitor.announce_exact_work(members.size(),
+                                       "floating point cannot tell what a loop earns per step");
   const Solution exact = solve_part_exactly(problem_, members, Criterion::average,
                                             [&](Choice c) { return quotient_.uses(c); }, {});
   for (std::size_t i = 0; i < members.size(); ++i) {

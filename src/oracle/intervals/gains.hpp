@@ -22,7 +22,7 @@ struct GainRange {
 class GainSolver {
  public:
   /// The options of the quotient are the choices within the end components.
-  GainSolver(const Problem& problem, const Quotient& quotient, std::vector<double> rewards,
+  GainSolver(const Problem& problem, const Quotient& quotient, Doubles rewards,
              Offsets& potentials);
 
   /// Narrows the range until it `is_enough`, or doubles can do no more. Sets the members' potentials.
@@ -37,7 +37,7 @@ class GainSolver {
 
   const Problem& problem_;
   const Quotient& quotient_;
-  std::vector<double> rewards_;
+  Doubles rewards_;
   Offsets& potentials_;
   PartBuilder builder_;
 };

@@ -1,13 +1,11 @@
-#include "oracle/intervals/interval_pass.hpp"
-
+// Gives each state its interval, one component after the other.
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
 
-#include "oracle/exact/exact_solve.hpp"
-#include "oracle/intervals/exact_part.hpp"
 #include "oracle/intervals/plateaus.hpp"
+#include "oracle/intervals/steps.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -212,8 +210,8 @@ class IntervalPass {
 
 }  // namespace
 
-void bound_components(const Problem& problem, const GraphPlan& plan, const StateSet& cancels,
-                      WorkingBounds& bounds, Offsets& potentials) {
+void bound_components(const Problem& problem, const GraphPlan& plan, WorkingBounds& bounds,
+                      Offsets& potentials) {
   const Components components =
       ComponentSearch(problem.model).under(problem.graph.choices_where([&](State, Choice choice) {
         return plan.uses(choice);
@@ -224,12 +222,12 @@ void bound_components(const Problem& problem, const GraphPlan& plan, const State
     if (++done % 4096 == 0)
       problem.monitor.report("bounding components", done, components.first.size());
     if (!plan.is_open(members.front())) continue;
-    const bool has_cancelling = std::ranges::any_of(members, [&](State s) { return cancels[s]; });
+    const bool has_cancelling =
+        std::ranges::any_of(members, [&](State s) { return plan.cancels[s]; });
     if (!has_cancelling && pass.bound_in_doubles(members)) continue;
-    announce_exact_work(members.size(),
-                        has_cancelling ? "rewards of both signs cancel in a loop"
-                                       : "floating point cannot bound one component",
-                        problem.monitor);
+    problem.monitor.announce_exact_work(
+        members.size(), has_cancelling ? "rewards of both signs cancel in a loop"
+                                       : "floating point cannot bound one component");
     pass.solve_exactly(members, potentials);
   }
   pass.finish_policy();

@@ -1,19 +1,13 @@
-#include "oracle/intervals/intervals.hpp"
-
+// Bounds for every question without a horizon, as Intervals.
 #include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
 
 #include "exactmdp/certificate/verify.hpp"
-#include "exactmdp/number/scalar.hpp"
-#include "exactmdp/support/detail/slices.hpp"
-#include "oracle/intervals/constant_gain.hpp"
 #include "oracle/intervals/gains.hpp"
-#include "oracle/intervals/interval_pass.hpp"
-#include "oracle/intervals/total_plan.hpp"
-#include "oracle/intervals/within.hpp"
-#include "oracle/residual/residual_bounds.hpp"
+#include "oracle/intervals/steps.hpp"
+#include "oracle/solvers.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -30,11 +24,10 @@ std::vector<Rational> finite_parts(const PackedValues& numbers) {
 /// their exact advantages as the rewards, and so gains as many digits again.
 class IntervalSolver {
  public:
-  IntervalSolver(const Problem& problem, TotalPlan total, Offsets potentials)
+  IntervalSolver(const Problem& problem, GraphPlan plan, Offsets potentials)
       : problem_(problem),
         model_(problem.model),
-        plan_(std::move(total.plan)),
-        cancels_(std::move(total.cancels)),
+        plan_(std::move(plan)),
         potentials_(std::move(potentials)) {}
 
   /// `earlier` is null, or the solution of the round before.
@@ -52,7 +45,7 @@ class IntervalSolver {
                          .attained = first_end(-1),
                          .policy = plan_.policy};
     if (problem_.is_average()) bound_gains(tolerance / 8, bounds);
-    bound_components(problem_, plan_, cancels_, bounds, potentials_);
+    bound_components(problem_, plan_, bounds, potentials_);
 
     const bool maximises = model_.objective() == Objective::max;
     Intervals intervals{bounds.attained.values.numbers(), bounds.optimistic.values.numbers()};
@@ -68,37 +61,25 @@ class IntervalSolver {
   }
 
  private:
-  /// By choice that the plan uses: `exact(state, choice)`, turned so that more is better.
-  [[nodiscard]] std::vector<double> in_doubles(const auto& exact) const {
+  /// By choice that the plan uses: reward + discount P x - x, less its state's entry of `gains` if
+  /// there are any. It is turned so that more is better.
+  [[nodiscard]] Doubles advantages(const std::vector<Rational>& x, bool pays,
+                                   const std::vector<Rational>& gains = {}) const {
     constexpr std::size_t work_per_transition = 64;
     problem_.monitor.announce_exact_rows(model_);
-    std::vector<double> rewards(model_.choice_count());
-    Slices(model_.state_count(), work_per_transition * model_.stored_transitions())
-        .for_each([&](Slice slice) {
-          for (const State state : slice.each()) {
-            for (const Choice choice : model_.choices(state)) {
-              if (plan_.uses(choice))
-                rewards[choice] = direction(model_) * double_with_sign(exact(state, choice));
-            }
-          }
-        });
-    return rewards;
+    const ExactBackup backup(model_, model_.discount(), pays);
+    const Slices slices(model_.state_count(), work_per_transition * model_.stored_transitions());
+    return turned_rewards(model_, slices, [&](State state, Choice choice) {
+      if (!plan_.uses(choice)) return 0.0;
+      FractionSum& sum = backup.advantage(state, choice, entries_of(x));
+      if (!gains.empty()) sum.subtract(gains[state]);
+      return double_with_sign(sum.value());
+    });
   }
 
-  /// reward + discount P x - x.
-  [[nodiscard]] Rational advantage(State state, Choice choice, bool has_reward,
-                                   const std::vector<Rational>& x) const {
-    return ExactBackup(model_, model_.discount(), has_reward)
-        .advantage(state, choice, entries_of(x))
-        .value();
-  }
-
-  [[nodiscard]] std::vector<double> step_rewards() const {
-    const bool pays = problem_.sums_rewards();
-    if (base_.empty())
-      return pays ? problem_.rewards() : std::vector<double>(model_.choice_count());
-    return in_doubles(
-        [&](State state, Choice choice) { return advantage(state, choice, pays, base_); });
+  [[nodiscard]] Doubles step_rewards() const {
+    if (!base_.empty()) return advantages(base_, problem_.sums_rewards());
+    return problem_.sums_rewards() ? turned_rewards(model_) : Doubles(model_.choice_count());
   }
 
   /// An end with its decided values, at which staying for ever is worth 0.
@@ -116,12 +97,10 @@ class IntervalSolver {
 
   /// Under the average, staying in an end component is worth its gain.
   void bound_gains(double goal, WorkingBounds& bounds) {
-    std::vector<double> rewards = problem_.rewards();
+    Doubles rewards = turned_rewards(model_);
     if (!base_.empty()) {
       std::vector<Rational> h = finite_parts(potentials_.numbers());
-      rewards = in_doubles([&](State state, Choice choice) {
-        return advantage(state, choice, true, h) - base_[state];
-      });
+      rewards = advantages(h, true, base_);
       potentials_ = Offsets(model_.state_count(), direction(model_), std::move(h));
     }
     const Quotient within = plain_quotient(model_, plan_.free_moves);
@@ -164,23 +143,21 @@ class IntervalSolver {
   const Problem& problem_;
   const Model& model_;
   GraphPlan plan_;
-  StateSet cancels_;
   Offsets potentials_;
   std::vector<Rational> base_;  // Empty in the first round.
 };
 
-std::optional<TotalPlan> make_plan(const Problem& problem, Offsets& potentials) {
+std::optional<GraphPlan> make_plan(const Problem& problem, Offsets& potentials) {
   const Model& model = problem.model;
   if (problem.question.is_discounted()) return plan_total(problem, potentials);
-  const StateSet none(model.state_count());
   if (const auto& target = problem.question.target)
-    return TotalPlan{plan_target(model, *target, problem.graph), none};
+    return plan_target(model, *target, problem.graph);
   // One step counts for nothing in the long run, so every move within an end component is free.
   GraphPlan plan(model);
   plan.decide(model, model.shape().terminal, 0);
   plan.collapse(problem.graph, plan.options);
   plan.allow_staying(problem.graph);
-  return TotalPlan{std::move(plan), none};
+  return plan;
 }
 
 /// A width at which values that may still be 0 are taken for 0. Only exact values could tell, and a
@@ -210,9 +187,9 @@ std::optional<Solution> checked(const Model& model, const Question& question,
 std::optional<Solution> solve_by_components(const Model& model, const Question& question,
                                             WorkMonitor& monitor) {
   monitor.report("searching the graph");
-  const Problem problem(model, question, monitor);
+  const Problem problem{model, question, monitor};
   Offsets potentials(model.state_count(), direction(model));
-  std::optional<TotalPlan> plan = make_plan(problem, potentials);
+  std::optional<GraphPlan> plan = make_plan(problem, potentials);
   if (!plan) return std::nullopt;
   IntervalSolver solver(problem, *std::move(plan), std::move(potentials));
   std::optional<Solution> solution = solver.round(nullptr);

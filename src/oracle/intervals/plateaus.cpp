@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
 #include "exactmdp/model/row_builder.hpp"
@@ -61,25 +60,22 @@ bool Plateaus::merge(const std::vector<State>& rising, double share) {
 /// The states of each node must stand together, its representative first.
 void Plateaus::merge_end_components(const std::vector<State>& members) {
   std::vector<State>& node = merged_.representative;
-  std::unordered_map<State, State> place;
-  std::vector<State> nodes;
-  for (const State state : members) {
-    if (place.try_emplace(node[state], nodes.size()).second) nodes.push_back(node[state]);
-  }
+  Pool<State> nodes;
+  for (const State state : members) nodes.intern(node[state]);
   // Only the graph of this model counts.
-  RowBuilder rows(static_cast<State>(nodes.size()));
+  RowBuilder rows(nodes.size());
   for (const State state : members) {
     if (node[state] == state) {
       rows.add_state();
-      rows.add_choice("", 0, {{place.at(state), 1}});
+      rows.add_choice("", 0, {{nodes.intern(state), 1}});
     }
     for (const Choice choice : problem_.model.choices(state)) {
       if (!merged_.options[choice] || bounds_.rewards[choice] != 0) continue;
       std::vector<Successor> moves;
       const bool exits = problem_.rows.any_successor(choice, [&](State next) {
-        const auto found = place.find(node[next]);
-        if (found != place.end()) moves.push_back({found->second});
-        return found == place.end();
+        const std::optional<State> found = nodes.find(node[next]);
+        if (found) moves.push_back({*found});
+        return !found;
       });
       for (Successor& move : moves) move.probability = fraction(1, moves.size());
       if (!exits) rows.add_choice(std::to_string(choice), 0, moves);
@@ -88,7 +84,7 @@ void Plateaus::merge_end_components(const std::vector<State>& members) {
   const Model graph = std::move(rows).build(1);
   ChoiceSet usable(graph.choice_count(), true);
   const std::vector<State> loop = ChoiceGraph(graph).end_components(usable);
-  for (const State state : members) node[state] = nodes[loop[place.at(node[state])]];
+  for (const State state : members) node[state] = nodes[loop[nodes.intern(node[state])]];
 }
 
 }  // namespace exactmdp::oracle

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/certificate/detail/enclosure.hpp"
+#include "oracle/numeric/doubles.hpp"
 #include "oracle/plan.hpp"
 #include "oracle/work_monitor.hpp"
 
@@ -13,34 +13,18 @@ namespace exactmdp::oracle {
 
 /// A question without a horizon about a model as_asked(). The arguments must outlive this object.
 struct Problem {
-  Problem(const Model& asked_model, const Question& asked, WorkMonitor& work_monitor)
-      : model(asked_model),
-        question(asked),
-        monitor(work_monitor),
-        rows(model.doubles()),
-        graph(model),
-        discounting(model.discount()) {}
-
   const Model& model;
   const Question& question;
   WorkMonitor& monitor;
-  const DoubleRows& rows;
-  ChoiceGraph graph;
-  Discounting discounting;
+  const DoubleRows& rows = model.doubles();
+  ChoiceGraph graph{model};
+  Discounting discounting{model.discount()};
 
   [[nodiscard]] double discount() const { return discounting.discount.center; }
   [[nodiscard]] double one_minus_discount() const { return discounting.one_minus_discount.center; }
   [[nodiscard]] bool is_average() const { return question.criterion == Criterion::average; }
   /// Whether the value is a sum of the rewards.
   [[nodiscard]] bool sums_rewards() const { return question.pays_rewards() && !is_average(); }
-
-  /// By choice: its reward, turned so that more is better.
-  [[nodiscard]] std::vector<double> rewards() const {
-    std::vector<double> turned(model.choice_count());
-    for (Choice choice = 0; choice < turned.size(); ++choice)
-      turned[choice] = direction(model) * rows.rewards[choice];
-    return turned;
-  }
 
   /// reward + discount P x - x, if x were `own` in the choice's node.
   [[nodiscard]] Ball advantage(const Quotient& quotient, Choice choice, double reward,

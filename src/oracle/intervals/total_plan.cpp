@@ -1,86 +1,63 @@
-#include "oracle/intervals/total_plan.hpp"
-
+// What the graph decides about the total reward.
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "oracle/intervals/gains.hpp"
+#include "oracle/intervals/steps.hpp"
 
 namespace exactmdp::oracle {
 namespace {
 
-/// Finds the end components in which a policy earns for ever, and gives the plan that policy.
-class LoopSorter {
- public:
-  LoopSorter(const Problem& problem, const std::vector<double>& rewards, TotalPlan& total,
-             Offsets& potentials)
-      : problem_(problem),
-        rewards_(rewards),
-        total_(total),
-        within_(total.plan),
-        solver_(problem, within_, rewards, potentials),
-        earns_(problem.model.state_count()) {}
+/// The end components in which a policy earns for ever. The plan is given that policy.
+StateSet earning_states(const Problem& problem, const Doubles& rewards, GraphPlan& plan,
+                        Offsets& potentials) {
+  const ChoiceGraph& graph = problem.graph;
+  ChoiceSet inner(rewards.size(), true);
+  graph.end_components(inner);
+  Quotient within = plan;
+  within.options =
+      graph.choices_where([&](State, Choice c) { return inner[c] && !plan.free_moves[c]; });
+  GainSolver solver(problem, within, rewards, potentials);
+  StateSet earns(problem.model.state_count());
+  const auto take = [&](Choice choice) {
+    earns[graph.owner(choice)] = true;
+    plan.policy[graph.owner(choice)] = choice;
+  };
+  const auto has_sign = [](const GainRange& gain) { return gain.low > 0 || gain.high < 0; };
 
-  StateSet earning_states() && {
-    const ChoiceGraph& graph = problem_.graph;
-    ChoiceSet inner(rewards_.size(), true);
-    graph.end_components(inner);
-    within_.options =
-        graph.choices_where([&](State, Choice c) { return inner[c] && !within_.free_moves[c]; });
-    const Components components = ComponentSearch(problem_.model).under(inner);
-    for (const States members : components.each()) sort(members);
-    // The other states of such an end component walk to those that have their choice.
-    Policy& policy = total_.plan.policy;
-    return graph.can_reach(graph.can_reach(earns_, within_.free_moves, &policy), inner, &policy);
-  }
-
- private:
-  void take(Choice choice) {
-    earns_[problem_.graph.owner(choice)] = true;
-    total_.plan.policy[problem_.graph.owner(choice)] = choice;
-  }
-
-  void sort(States members) {
+  const Components components = ComponentSearch(problem.model).under(inner);
+  for (const States members : components.each()) {
     std::optional<Choice> earning;
     bool has_cost = false;
     for (const State state : members) {
-      for (const Choice choice : problem_.model.choices(state)) {
-        if (!within_.options[choice]) continue;
-        if (rewards_[choice] > 0) earning = choice;
-        has_cost = has_cost || rewards_[choice] < 0;
+      for (const Choice choice : problem.model.choices(state)) {
+        if (within.options[choice] && rewards[choice] > 0) earning = choice;
+        if (within.options[choice] && rewards[choice] < 0) has_cost = true;
       }
     }
-    if (!earning) return;
-    if (!has_cost) return take(*earning);
-
-    const auto has_sign = [](const GainRange& gain) { return gain.low > 0 || gain.high < 0; };
-    const GainRange gain = solver_.bound(members, has_sign);
-    if (gain.low > 0) std::ranges::for_each(gain.choices, [&](Choice choice) { take(choice); });
-    if (has_sign(gain)) return;
-    const int sign =
-        direction(problem_.model) * solver_.solve_exactly(members, total_.plan.policy).sign();
+    if (earning && !has_cost) take(*earning);
+    if (!earning || !has_cost) continue;
+    const GainRange gain = solver.bound(members, has_sign);
+    if (gain.low > 0) std::ranges::for_each(gain.choices, take);
+    if (has_sign(gain)) continue;
+    const int sign = direction(problem.model) * solver.solve_exactly(members, plan.policy).sign();
     for (const State state : members) {
-      earns_[state] = sign > 0;
-      total_.cancels[state] = sign == 0;
+      earns[state] = sign > 0;
+      plan.cancels[state] = sign == 0;
     }
   }
-
-  const Problem& problem_;
-  const std::vector<double>& rewards_;
-  TotalPlan& total_;
-  Quotient within_;
-  GainSolver solver_;
-  StateSet earns_;
-};
+  // The other states of such an end component walk to those that have their choice.
+  return graph.can_reach(graph.can_reach(earns, plan.free_moves, &plan.policy), inner,
+                         &plan.policy);
+}
 
 /// Decides the infinite values, and keeps only the options that risk no loss for ever.
-bool decide_infinities(const Problem& problem, const StateSet& earning, TotalPlan& total) {
+bool decide_infinities(const Problem& problem, const StateSet& earning, GraphPlan& plan) {
   const ChoiceGraph& graph = problem.graph;
-  GraphPlan& plan = total.plan;
   const ChoiceSet all(plan.options.size(), true);
   const StateSet may_rest = graph.owners_of(plan.free_moves);
   const StateSet is_haven =
-      graph.states_where([&](State s) { return may_rest[s] || earning[s] || total.cancels[s]; });
+      graph.states_where([&](State s) { return may_rest[s] || earning[s] || plan.cancels[s]; });
   const StateSet is_safe = graph.almost_sure_region(is_haven, all).states;
   const ChoiceSet safe = graph.choices_where([&](State state, Choice choice) {
     return is_safe[state] &&
@@ -96,20 +73,18 @@ bool decide_infinities(const Problem& problem, const StateSet& earning, TotalPla
 
 }  // namespace
 
-std::optional<TotalPlan> plan_total(const Problem& problem, Offsets& potentials) {
+std::optional<GraphPlan> plan_total(const Problem& problem, Offsets& potentials) {
   const ChoiceGraph& graph = problem.graph;
-  const std::vector<double> rewards = problem.rewards();
-  TotalPlan total{GraphPlan(problem.model), StateSet(problem.model.state_count())};
-  GraphPlan& plan = total.plan;
+  const Doubles rewards = turned_rewards(problem.model);
+  GraphPlan plan(problem.model);
   const StateSet may_earn = graph.can_reach(
       graph.owners_of(graph.choices_where([&](State, Choice c) { return rewards[c] > 0; })),
       plan.options);
   if (problem.model.discount() == 1) {
     plan.collapse(graph, graph.choices_where([&](State, Choice c) { return rewards[c] == 0; }));
-    const StateSet earning = has_any(may_earn)
-                                 ? LoopSorter(problem, rewards, total, potentials).earning_states()
-                                 : may_earn;
-    if (!decide_infinities(problem, earning, total)) return std::nullopt;
+    const StateSet earning =
+        has_any(may_earn) ? earning_states(problem, rewards, plan, potentials) : may_earn;
+    if (!decide_infinities(problem, earning, plan)) return std::nullopt;
   }
   // The value is 0 where nothing can be earned, and nothing ever need be paid.
   ChoiceSet idle = graph.choices_where(
@@ -117,7 +92,7 @@ std::optional<TotalPlan> plan_total(const Problem& problem, Offsets& potentials)
   graph.avoid_dead_ends(idle);
   plan.decide(problem.model, graph.owners_of(idle, &plan.policy), 0);
   plan.allow_staying(graph);
-  return total;
+  return plan;
 }
 
 }  // namespace exactmdp::oracle

@@ -1,5 +1,4 @@
-#include "oracle/intervals/within.hpp"
-
+// From intervals to the values and the bounds that a solution states.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -8,6 +7,7 @@
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/support/detail/slices.hpp"
 #include "oracle/digits.hpp"
+#include "oracle/intervals/steps.hpp"
 
 namespace exactmdp::oracle {
 namespace {

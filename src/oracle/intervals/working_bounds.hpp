@@ -14,13 +14,13 @@ namespace exactmdp::oracle {
 struct End {
   int side;  ///< 1 for the end that bounds all policies, and -1 for the one that the policy attains.
   Offsets values;
-  std::vector<double>
-      staying;  ///< By representative: a bound on staying for ever, if it is an option.
+  /// By representative: a bound on staying for ever, if it is an option.
+  std::vector<double> staying;
 };
 
 /// What a pass reads and writes. At first the ends are set at the decided states alone.
 struct WorkingBounds {
-  std::vector<double> rewards;  ///< By choice: what a step adds to the doubles.
+  Doubles rewards;      ///< By choice: what a step adds to the doubles.
   double least_margin;  ///< What each step may widen an interval by, however small its values.
   End optimistic;
   End attained;

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <limits>
-#include <vector>
+#include <functional>
 
-#include "exactmdp/support/detail/long_vector.hpp"
-#include "exactmdp/support/detail/slices.hpp"
+#include "exactmdp/certificate/detail/backup.hpp"
+#include "exactmdp/model/detail/model_slices.hpp"
 
 namespace exactmdp::oracle {
 
@@ -18,9 +16,33 @@ using Doubles = LongVector<double>;
 /// Rewards within this size, and sums of their squares, are far from overflow.
 inline constexpr double largest_reward = 1e100;
 
+/// Whether all rewards are within that size.
+inline bool are_moderate(const Doubles& rewards) {
+  return std::ranges::all_of(rewards, [](double x) { return std::abs(x) < largest_reward; });
+}
+
+/// By choice: its reward, turned so that more is better.
+inline Doubles turned_rewards(const Model& model) {
+  Doubles rewards(model.doubles().rewards.begin(), model.doubles().rewards.end());
+  if (direction(model) < 0) std::ranges::transform(rewards, rewards.begin(), std::negate());
+  return rewards;
+}
+
+/// By choice: `reward(state, choice)`, turned likewise. Threads share out the slices of states.
+inline Doubles turned_rewards(const Model& model, const Slices& slices, const auto& reward) {
+  Doubles rewards(model.choice_count());
+  slices.for_each([&](Slice slice) {
+    for (const State state : slice.each()) {
+      for (const Choice choice : model.choices(state))
+        rewards[choice] = direction(model) * reward(state, choice);
+    }
+  });
+  return rewards;
+}
+
 /// The least and the greatest of some numbers.
 struct Extent {
-  double low = std::numeric_limits<double>::infinity();
+  double low = HUGE_VAL;
   double high = -low;
   double sum = 0;  ///< Keeps a NaN, which comparisons would drop.
 
@@ -32,9 +54,7 @@ struct Extent {
   }
 
   /// The largest magnitude, which is infinite if any number was not finite.
-  [[nodiscard]] double size() const {
-    return std::isfinite(sum) ? std::max(high, -low) : std::numeric_limits<double>::infinity();
-  }
+  [[nodiscard]] double size() const { return std::isfinite(sum) ? std::max(high, -low) : HUGE_VAL; }
   [[nodiscard]] double middle() const { return (low + high) / 2; }
   [[nodiscard]] double radius() const { return (high - low) / 2; }
 };
@@ -49,7 +69,7 @@ class StallCounter {
   [[nodiscard]] int idle_rounds() const { return idle_; }
 
  private:
-  double milestone_ = std::numeric_limits<double>::infinity();
+  double milestone_ = HUGE_VAL;
   int idle_ = 0;
 };
 

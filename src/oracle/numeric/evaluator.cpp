@@ -4,26 +4,46 @@
 #include <limits>
 
 #include "exactmdp/graph/detail/choice_graph.hpp"
-#include "exactmdp/model/detail/model_slices.hpp"
-#include "exactmdp/number/scalar.hpp"
 
 namespace exactmdp::oracle {
 
 Evaluator::Evaluator(const Model& model, const Policy& policy, const WorkMonitor& monitor)
-    : policy_(policy),
+    : model_rows_(model.doubles()),
       monitor_(monitor),
       slices_(state_slices(model)),
-      chain_(model, policy),
+      discount_(nearest<double>(model.discount())),
       horizon_(1 / nearest<double>(1 - model.discount())),
       has_terminal_state_(has_any(model.shape().terminal)),
+      rows_(model.state_count()),
       term_(model.state_count()),
       next_term_(model.state_count()) {
-  // About 20 sweeps for each step of the horizon, against about 100 passes by components.
+  std::uint32_t cells = 0;
   std::size_t transitions = 0;
-  for (Choice choice = 0; choice < model.choice_count(); ++choice)
-    transitions += model.doubles().successors(choice).size();
-  can_wait_ =
-      horizon_ * static_cast<double>(chain_.cell_count()) <= 5 * static_cast<double>(transitions);
+  for (const State state : model.states()) {
+    rows_[state].begin = cells;
+    std::size_t longest = 0;
+    for (const Choice choice : model.choices(state)) {
+      longest = std::max(longest, model_rows_.successors(choice).size());
+      transitions += model_rows_.successors(choice).size();
+    }
+    cells += static_cast<std::uint32_t>(longest);
+  }
+  // About 20 sweeps for each step of the horizon, against about 100 passes by components.
+  can_wait_ = horizon_ * cells <= 5 * static_cast<double>(transitions);
+  next_.resize(std::size_t{cells} + prefetch_distance);
+  cells_.resize(cells);
+  slices_.for_each([&](Slice slice) {
+    for (const State state : slice.each()) set_row(state, policy[state]);
+  });
+}
+
+void Evaluator::set_row(State state, Choice choice) {
+  std::uint32_t cell = rows_[state].begin;
+  model_rows_.for_each(choice, [&](State next, double probability) {
+    next_[cell] = next;
+    cells_[cell++] = discount_ * probability;
+  });
+  rows_[state].end = cell;
 }
 
 /// A terminal state must stay at 0, so beside one there is no constant to extrapolate by.
@@ -53,7 +73,7 @@ bool Evaluator::correct(Doubles& values, const Doubles& residual, Extent extent,
     }
     return as_extrapolated(part);
   });
-  double tested_radius = std::numeric_limits<double>::infinity();
+  double tested_radius = HUGE_VAL;
   for (int sweeps = 0; extent.radius() > scaled_goal; ++sweeps) {
     monitor_.report("evaluating the policy", sweeps);
     if (!can_wait_ && sweeps % sweeps_per_test == 0) {
@@ -66,7 +86,11 @@ bool Evaluator::correct(Doubles& values, const Doubles& residual, Extent extent,
       Extent part;
       for (const State state : slice.each()) {
         values[state] += scale * (term_[state] - middle);
-        const double next = chain_.ahead(state, -discount * middle, term_);
+        double next = -discount * middle;
+        for (const std::uint32_t cell : rows_[state].each()) {
+          __builtin_prefetch(&term_[next_[cell + std::size_t{prefetch_distance}]]);
+          next += cells_[cell] * term_[next_[cell]];
+        }
         next_term_[state] = static_cast<float>(next);
         part.add(next);
       }

@@ -2,18 +2,19 @@
 /// Evaluates a policy in doubles by Jacobi sweeps, only as closely as asked.
 #pragma once
 
-#include "oracle/numeric/chain.hpp"
+#include "exactmdp/model/policy.hpp"
+#include "oracle/numeric/doubles.hpp"
 #include "oracle/work_monitor.hpp"
 
 namespace exactmdp::oracle {
 
-/// Follows one policy as it changes. The arguments must outlive this object.
+/// Follows one policy as it changes. The model and the monitor must outlive this object.
 class Evaluator {
  public:
   Evaluator(const Model& model, const Policy& policy, const WorkMonitor& monitor);
 
-  /// To be called for each state where the policy has changed. Calls may run at once.
-  void update(State state) { chain_.set_row(state, policy_[state]); }
+  /// Changes the policy in one state. Calls for different states may run at once.
+  void set_row(State state, Choice choice);
 
   /// Adds to the values what shrinks their residual under the policy, as a rule to about `goal`.
   /// `extent` is that of the residual. Returns false if that would take too many sweeps.
@@ -22,13 +23,18 @@ class Evaluator {
  private:
   [[nodiscard]] Extent as_extrapolated(Extent extent) const;
 
-  const Policy& policy_;
+  const DoubleRows& model_rows_;
   const WorkMonitor& monitor_;
   Slices slices_;
-  Chain chain_;
+  double discount_;
   double horizon_;  // 1 / (1 - discount), which is infinite for relative values.
   bool has_terminal_state_;
   bool can_wait_;  // Whether sweeps are cheap even if only the discount makes the terms fade.
+  // The matrix M = discount * P of the policy, copied together so that a sweep reads nothing else.
+  // Each state has room for its longest row, so a change of policy rewrites only what changed.
+  LongVector<Slice> rows_;  // By state: its cells.
+  LongVector<State> next_;  // By cell.
+  Doubles cells_;
   LongVector<float> term_;
   LongVector<float> next_term_;
 };

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-
-#include "exactmdp/certificate/detail/backup.hpp"
-#include "exactmdp/model/detail/model_slices.hpp"
 
 namespace exactmdp::oracle {
 namespace {
@@ -14,15 +10,6 @@ namespace {
 constexpr double roundoff = 0x1p-51;
 
 }  // namespace
-
-std::optional<Doubles> turned_rewards(const Model& model) {
-  const std::span<const double> given = model.doubles().rewards;
-  if (!std::ranges::all_of(given, [](double x) { return std::abs(x) < largest_reward; }))
-    return std::nullopt;
-  Doubles rewards(given.begin(), given.end());
-  if (direction(model) < 0) std::ranges::transform(rewards, rewards.begin(), std::negate());
-  return rewards;
-}
 
 FloatIteration::FloatIteration(const Model& model, Policy& policy, const WorkMonitor& monitor)
     : model_(model),
@@ -85,7 +72,7 @@ FloatIteration::Improvement FloatIteration::improve(const Doubles& rewards, cons
       const Greedy greedy = look_ahead(rewards, values, state);
       if (greedy.choice != policy_[state]) {
         policy_[state] = greedy.choice;
-        evaluator_.update(state);
+        evaluator_.set_row(state, greedy.choice);
         ++part.changes;
       }
       residual_[state] = greedy.worth - values[state];
@@ -103,7 +90,7 @@ FloatIteration::Improvement FloatIteration::improve(const Doubles& rewards, cons
   const Choice taken = policy_[state];
   const auto best_by = [&](const auto& mean_of) {
     const auto worth = [&](Choice choice) { return rewards[choice] + discount_ * mean_of(choice); };
-    Greedy best{taken, -std::numeric_limits<double>::infinity()};
+    Greedy best{taken, -HUGE_VAL};
     for (const Choice choice : choices) {
       const double q = worth(choice);
       best.choice = q > best.worth ? choice : best.choice;

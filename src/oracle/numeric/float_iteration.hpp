@@ -10,10 +10,6 @@
 
 namespace exactmdp::oracle {
 
-/// By choice: its reward, turned so that more is better. Nothing if one is so large that sums of
-/// their squares may overflow.
-std::optional<Doubles> turned_rewards(const Model& model);
-
 /// Maximises over a model's rows and discount, for any rewards. The arguments must outlive it.
 class FloatIteration {
  public:

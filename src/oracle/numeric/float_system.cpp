@@ -5,12 +5,35 @@
 #include <numeric>
 #include <utility>
 
+// Threads gain nothing on factors this small, and would make the rounding depend on their number.
+#define EIGEN_DONT_PARALLELIZE
+#include <Eigen/SparseLU>
+
 namespace exactmdp::oracle {
+namespace {
+
+Eigen::SparseMatrix<double> identity_minus(const SparseRows<double>& m) {
+  std::vector<Eigen::Triplet<double>> cells;
+  cells.reserve(m.size() + m.cell_count());
+  for (std::uint32_t row = 0; row < m.size(); ++row) {
+    cells.emplace_back(row, row, 1);
+    for (const auto& [column, weight] : m[row]) cells.emplace_back(row, column, -weight);
+  }
+  Eigen::SparseMatrix<double> matrix(m.size(), m.size());
+  matrix.setFromTriplets(cells.begin(), cells.end());
+  return matrix;
+}
+
+}  // namespace
+
+struct FloatSystem::Factors : Eigen::SparseLU<Eigen::SparseMatrix<double>> {};
 
 FloatSystem::FloatSystem(SparseRows<double> m, std::uint32_t width, const WorkMonitor& monitor)
     : m_(std::move(m)), fill_(static_cast<double>(width) * width), monitor_(monitor) {
   iterates_ = find_slow_mode();
 }
+
+FloatSystem::~FloatSystem() = default;
 
 bool FloatSystem::solve(const std::vector<double>& b, std::vector<double>& x, double tolerance) {
   iterates_ = iterates_ && iterate(b, x, tolerance);
@@ -19,9 +42,17 @@ bool FloatSystem::solve(const std::vector<double>& b, std::vector<double>& x, do
     constexpr double bytes_per_cell = 32;
     if (!monitor_.has_room(bytes_per_cell * fill_)) return false;
     monitor_.report("factoring");
-    factors_ = std::make_unique<SparseLu>(m_);
+    factors_ = std::make_unique<Factors>();
+    // The matrix is diagonally dominant by rows, so pivots on the diagonal are stable.
+    factors_->setPivotThreshold(0);
+    factors_->compute(identity_minus(m_));
   }
-  return factors_->solve(b, x);
+  // When its memory runs out, Eigen leaves a message and may not set info().
+  if (!factors_->lastErrorMessage().empty() || factors_->info() != Eigen::Success) return false;
+  x.resize(b.size());
+  Eigen::Map<Eigen::VectorXd> result(x.data(), std::ssize(x));
+  result = factors_->solve(Eigen::Map<const Eigen::VectorXd>(b.data(), std::ssize(b)));
+  return result.allFinite();
 }
 
 FloatSystem::Change FloatSystem::sweep(const std::vector<double>& b, std::vector<double>& x) const {
@@ -84,6 +115,34 @@ bool FloatSystem::iterate(const std::vector<double>& b, std::vector<double>& x,
     for (std::size_t row = 0; row < x.size(); ++row) x[row] += change.sum * slow_mode_[row];
   }
   return false;
+}
+
+// Takes the moves as going both ways, and eliminates in order of minimum degree. A row of the lower
+// factor then holds the paths from its own cells up the elimination tree.
+std::optional<std::size_t> count_fill(const SparseRows<double>& m, std::size_t most) {
+  using Pattern = Eigen::SparseMatrix<double>;
+  const Pattern matrix = identity_minus(m);
+  const Pattern pattern = matrix + Pattern(matrix.transpose());
+  Eigen::AMDOrdering<int>::PermutationType order;
+  Eigen::AMDOrdering<int>()(pattern, order);
+
+  constexpr int none = -1;
+  std::vector<int> parent(m.size(), none);
+  std::vector<int> last_seen_by(m.size(), none);  // Also `none` until it is eliminated.
+  std::size_t fill = 0;
+  for (const int row : order.indices()) {
+    last_seen_by[row] = row;
+    for (Pattern::InnerIterator cell(pattern, row); cell; ++cell) {
+      for (int at = cell.index(); last_seen_by[at] != none && last_seen_by[at] != row;
+           at = parent[at]) {
+        last_seen_by[at] = row;
+        if (parent[at] == none) parent[at] = row;
+        fill += 2;
+      }
+    }
+    if (fill > most) return std::nullopt;
+  }
+  return fill;
 }
 
 }  // namespace exactmdp::oracle

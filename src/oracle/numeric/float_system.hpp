@@ -8,7 +8,6 @@
 #include <optional>
 #include <vector>
 
-#include "oracle/numeric/sparse_lu.hpp"
 #include "oracle/numeric/sparse_rows.hpp"
 #include "oracle/work_monitor.hpp"
 
@@ -22,12 +21,15 @@ class FloatSystem {
  public:
   /// `width` is Block::width.
   FloatSystem(SparseRows<double> m, std::uint32_t width, const WorkMonitor& monitor);
+  ~FloatSystem();
 
   /// Sets x so that each equation holds to about `tolerance`, or as well as doubles allow.
   /// Returns false if the system is singular in doubles or its factors would not fit in memory.
   bool solve(const std::vector<double>& b, std::vector<double>& x, double tolerance = 0);
 
  private:
+  struct Factors;  // Of I - M. They keep Eigen out of this header.
+
   /// How a sweep changed the unknowns.
   struct Change {
     double sum = 0;
@@ -45,7 +47,11 @@ class FloatSystem {
   const WorkMonitor& monitor_;
   bool iterates_ = false;
   std::vector<double> slow_mode_;  // What later sweeps would add, for each unit of Change::sum.
-  std::unique_ptr<SparseLu> factors_;
+  std::unique_ptr<Factors> factors_;
 };
+
+/// About how many cells the factors would have, found from the pattern alone.
+/// Counting takes time for each cell, so it gives up past `most`.
+std::optional<std::size_t> count_fill(const SparseRows<double>& m, std::size_t most);
 
 }  // namespace exactmdp::oracle

@@ -18,8 +18,8 @@ namespace exactmdp::oracle {
 /// so that every policy has values that doubles can find. Solving again for the true residuals takes
 /// the effect of that away.
 ///
-/// The *roots* are the nodes
-/// with the best way out, and a node's *level* is its distance to them. The furthest nodes come first.
+/// The *roots* are the nodes with the best way out, and a node's *level* is its distance to them.
+/// The furthest nodes come first.
 struct Part {
   std::vector<State> states;                   ///< By node: its representative.
   std::vector<std::uint32_t> first_node{0};    ///< By level, the furthest first, and the end.

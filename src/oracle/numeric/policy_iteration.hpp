@@ -2,10 +2,11 @@
 /// The one policy iteration in doubles for discounted models. Nothing here is trusted.
 #pragma once
 
+#include <deque>
 #include <optional>
 
-#include "oracle/numeric/component_iteration.hpp"
 #include "oracle/numeric/float_iteration.hpp"
+#include "oracle/numeric/part_iteration.hpp"
 
 namespace exactmdp::oracle {
 
@@ -14,32 +15,24 @@ namespace exactmdp::oracle {
 class PolicyIteration {
  public:
   /// The discount must be below 1.
-  PolicyIteration(const Model& model, const WorkMonitor& monitor)
-      : model_(model),
-        monitor_(monitor),
-        policy_(first_choices(model)),
-        by_sweeps_(std::in_place, model, policy_, monitor) {}
+  PolicyIteration(const Model& model, const WorkMonitor& monitor);
 
   /// The largest values for any rewards by choice, with a Bellman residual of at most `goal`, or as
   /// small as doubles get it. Nothing if doubles make no headway.
-  std::optional<Doubles> solve(const Doubles& rewards, double goal) {
-    if (by_sweeps_) {
-      if (std::optional<Doubles> values = by_sweeps_->solve(rewards, goal)) return values;
-      by_sweeps_.reset();
-      by_components_.emplace(model_, policy_, monitor_);
-    }
-    return by_components_->solve(rewards, goal);
-  }
+  std::optional<Doubles> solve(const Doubles& rewards, double goal);
 
   /// That of the latest call, from which the next one starts.
   [[nodiscard]] const Policy& policy() const { return policy_; }
 
  private:
+  std::optional<Doubles> solve_by_components(const Doubles& rewards, double goal);
+
   const Model& model_;
   const WorkMonitor& monitor_;
   Policy policy_;
   std::optional<FloatIteration> by_sweeps_;
-  std::optional<ComponentIteration> by_components_;
+  Components components_;
+  std::deque<PartIteration> parts_;  // For the components of several states, in their order.
 };
 
 }  // namespace exactmdp::oracle

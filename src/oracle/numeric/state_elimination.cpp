@@ -15,7 +15,7 @@ namespace {
 class Eliminator {
  public:
   Eliminator(const Part& part, DropTolerance drop, std::size_t likely_cells)
-      : part_(part), care_(drop), weights_(part.size()) {
+      : part_(part), drop_(drop), weights_(part.size()) {
     result.earlier.reserve(part.size(), likely_cells);
     result.later.reserve(part.size(), likely_cells);
     result.returns.reserve(part.size());
@@ -30,7 +30,7 @@ class Eliminator {
       // The moves that this adds are all to nodes after it, so it stays on top.
       const std::uint32_t node = earlier_.top();
       const double visits = std::exchange(weights_[node], 0);
-      if (visits < care_.least_weight) {
+      if (visits < drop_.least_weight) {
         pass_on(node, visits);
         continue;
       }
@@ -68,7 +68,7 @@ class Eliminator {
     double moving = 0;
     std::size_t count = 0;
     for (const std::uint32_t node : later_) {
-      if (count < care_.most_moves && weights_[node] >= care_.least_weight * moving) ++count;
+      if (count < drop_.most_moves && weights_[node] >= drop_.least_weight * moving) ++count;
       moving += weights_[node];
     }
     const std::span<std::uint32_t> kept = std::span(later_).first(count);
@@ -88,7 +88,7 @@ class Eliminator {
   }
 
   const Part& part_;
-  DropTolerance care_;
+  DropTolerance drop_;
   std::vector<double> leaks_;  // By eliminated node: the chance that it arrives at no later one.
   // The node at hand, the weights of its moves by node, and the nodes that have one.
   std::uint32_t own_ = 0;

@@ -30,7 +30,7 @@ class ExactRowsBuilder {
 
  private:
   ExactRows rows_;
-  Pool<Rational, RationalHash> numbers_;
+  Pool<Rational> numbers_;
   std::vector<Entry> row_;
 };
 
