@@ -1,10 +1,11 @@
 #include "oracle/exact/exact_evaluator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
-#include "exactmdp/number/detail/gmp_access.hpp"
+#include "oracle/exact/approximate.hpp"
 #include "oracle/exact/exact_system.hpp"
 #include "oracle/exact/steps.hpp"
 
@@ -15,6 +16,12 @@ namespace {
 constexpr std::size_t gain_term = 0;
 constexpr std::size_t bias_term = 1;
 constexpr std::size_t next_term = 2;
+
+/// A ball around x, in constant time. It says nothing if x is beyond the normal doubles.
+Ball approximate_ball(const Rational& x) {
+  const double value = approximate_ratio(raw_top(x), raw_bottom(x));
+  return {value, std::isnormal(value) || x.is_zero() ? 0x1p-49 * std::abs(value) : HUGE_VAL};
+}
 
 }  // namespace
 
@@ -85,11 +92,10 @@ int ExactEvaluator::sign_of_excess(const Rational& source, const Term& x, State 
   constexpr std::size_t long_fraction_bits = 256;
   if (bit_count(raw_bottom(x[state])) > long_fraction_bits) {
     const DoubleRows& rows = model_.doubles();
-    const auto ball_of = [](const Rational& number) { return Ball::around(number); };
-    const Ball own = ball_of(x[state]);
-    const Ball mean = enclose_mean(rows, rows.row_of(choice), own, x.data(), ball_of,
+    const Ball own = approximate_ball(x[state]);
+    const Ball mean = enclose_mean(rows, rows.row_of(choice), own, x.data(), approximate_ball,
                                    [&](State next) { return next == state; });
-    const Ball excess = discounting_.advantage(ball_of(source), own, mean);
+    const Ball excess = discounting_.advantage(approximate_ball(source), own, mean);
     if (magnitude(excess).is_surely_positive()) return excess.center > 0 ? 1 : -1;
   }
   FractionSum& sum = mean_.advantage(state, choice, entries_of(x));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "exactmdp/number/detail/gmp_access.hpp"
+#include "oracle/exact/approximate.hpp"
 #include "oracle/exact/exact_system.hpp"
 #include "oracle/exact/reconstruction.hpp"
 #include "oracle/numeric/float_system.hpp"
@@ -23,13 +24,8 @@ constexpr int remainder_bits = 6;
 constexpr std::size_t word_diagonal_bits = 62;
 constexpr double largest_digit = 0x1p60;
 
-/// a / b, in constant time and also where both are beyond the range of doubles.
 double ratio(const Integer& a, const Integer& b) {
-  long a_exponent = 0;
-  long b_exponent = 0;
-  const double a_mantissa = mpz_get_d_2exp(&a_exponent, raw(a));
-  const double b_mantissa = mpz_get_d_2exp(&b_exponent, raw(b));
-  return std::scalbln(a_mantissa / b_mantissa, a_exponent - b_exponent);
+  return approximate_ratio(raw(a), raw(b));
 }
 
 double ratio(Int128 a, std::int64_t b) {
