@@ -78,6 +78,15 @@ def test_an_array_that_does_not_fit_gets_its_reason():
         judge(model, policies=np.ones((1, 5), int), horizon=2)
 
 
+def test_a_table_of_shares_is_judged_under_the_second_reading_too():
+    discount = np.float32(0.999)
+    model = Model.from_pairs([1, 1], [[1.0], [1.0]], [0, 0], [0, 1], discount)
+    held = [1 / (1 - float(discount))]
+    verdict = judge(model, held, policy=np.array([[0.25, 0.75]]))
+    assert verdict.reading == "as-held"
+    assert verdict.policy.passed
+
+
 def test_a_discount_that_a_question_gives_has_its_own_precision():
     def model_at(discount):
         return Model.from_pairs([1, 1], [[0.3, 0.7000000000000001]] * 2, [0, 1], [0, 0], discount)

@@ -111,11 +111,15 @@ References with_hidden_end(const Model& model, References references) {
     Reference reference = references(question, is_first);
     reference.evaluate = [model, evaluate = reference.evaluate](PolicySequence policies) {
       for (StepPolicy& policy : policies) {
-        if (auto* choices = std::get_if<Policy>(&policy)) {
-          choices->resize(model.state_count(), model.choice_count() - 1);
-        } else {
-          std::get<StochasticPolicy<Rational>>(policy).probability.resize(model.choice_count(), 1);
-        }
+        std::visit(
+            [&]<class Kind>(Kind& kind) {
+              if constexpr (std::same_as<Kind, Policy>) {
+                kind.resize(model.state_count(), model.choice_count() - 1);
+              } else {
+                kind.probability.resize(model.choice_count(), 1);
+              }
+            },
+            policy);
       }
       return evaluate(policies);
     };
