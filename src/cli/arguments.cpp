@@ -85,10 +85,14 @@ Exit run_command_line(std::span<const Command> commands, std::span<const char* c
   app.require_subcommand(0, 1);
   app.footer(
       "Exit status: 0 done or passed, 1 wrong, 2 bad input or usage, 3 a limit was reached.");
+  // Only the subcommand that runs declares its arguments, and `--help` may stand before its name.
+  const auto name = std::find_if(words.begin() + 1, words.end(), [](std::string_view word) {
+    return word != "-h" && word != "--help";
+  });
   try {
     for (const Command& command : commands) {
       Arguments arguments(*app.add_subcommand(command.name, command.summary), words);
-      if (words.size() > 1 && words[1] == command.name) return command.run(arguments);
+      if (name != words.end() && *name == command.name) return command.run(arguments);
     }
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::ParseError& error) {

@@ -2,7 +2,6 @@
 /// The formats of other tools, which users reach through model_formats().
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <iosfwd>
 #include <string>

@@ -112,6 +112,12 @@ class Output(ProgramTest):
             run = self.call("solve", MACHINE, stdout=full, status=2)
         self.assertIn("cannot write", run.stderr)
 
+    def test_help_may_stand_before_or_after_the_subcommand(self):
+        text = self.call("solve", "--help").stdout
+        self.assertIn("--discount", text)
+        for flag in "--help", "-h":
+            self.assertEqual(self.call(flag, "solve").stdout, text)
+
     def test_usage_errors_name_their_cause(self):
         for arguments, phrase in [
             ([], "solve"),

@@ -14,6 +14,7 @@ REWARDS = np.array([0.1, 0.7])
 CONTAINERS = {
     "big-endian": lambda array: array.astype(array.dtype.newbyteorder(">")),
     "big-endian rows": lambda array: list(array.astype(array.dtype.newbyteorder(">"))),
+    "little-endian": lambda array: array.astype(array.dtype.newbyteorder("<")),
     "nullable": lambda array: (pd.Series if array.ndim == 1 else pd.DataFrame)(array).astype(
         array.dtype.name.title()
     ),
@@ -55,6 +56,13 @@ def test_a_sparse_matrix_may_be_big_endian(layout):
     rows, rewards = layout(ROWS.astype(np.float32)), layout(np.float32([[0.1, 0.1], [0.7, 0.7]]))
     rows.data, rewards.data = rows.data.astype(">f4"), rewards.data.astype(">f4")
     assert Model.from_mdptoolbox([rows], [rewards], 0.5) == chain()
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_a_policy_of_floats_is_not_read_as_integers(order):
+    memory = np.zeros(4, np.dtype(np.float32).newbyteorder(order))
+    memory.view(np.int64)[1] = 1  # This lies past the policy's end.
+    assert evaluate(two_actions(), memory[:2]) == [Fraction(1, 10), Fraction(3, 10)]
 
 
 def test_na_is_read_as_nan_is():

@@ -90,7 +90,7 @@ def test_messages_name_the_keywords_that_mend_a_row():
 
 @pytest.mark.parametrize("keyword", ["normalise", "target"])
 def test_a_constructor_refuses_a_keyword_that_it_lacks(keyword):
-    with pytest.raises(TypeError, match=keyword):
+    with pytest.raises(TypeError, match=f"^unexpected keyword argument '{keyword}'$"):
         Model.from_gymnasium(TABLE, 0.5, **{keyword: True})
 
 

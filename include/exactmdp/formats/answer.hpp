@@ -3,7 +3,6 @@
 #pragma once
 
 #include <iosfwd>
-#include <vector>
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/judge/answer.hpp"

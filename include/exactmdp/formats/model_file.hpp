@@ -56,8 +56,8 @@ struct ModelFile {
   bool has_rewards = true;                 ///< Whether the file has any. If not, the model pays 0.
   bool is_underlying_mdp = false;  ///< Whether the file holds a POMDP, read without observations.
   std::vector<std::string> notes;  ///< What the user should know about the reading.
-  /// If they were asked for: the outcomes of positive probability, as a JSON file lists them.
-  /// It is empty past max_listed_outcomes, and under `drop_zero_rows`.
+  /// If they were asked for: the outcomes of positive probability, as a JSON file lists them for
+  /// each choice. It is empty past max_listed_outcomes.
   std::vector<ListedOutcome> outcomes;
   bool is_one_line = false;  ///< Whether it is JSON on one line, as an audit writes it.
 };

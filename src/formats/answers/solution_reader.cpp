@@ -3,6 +3,7 @@
 
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/solution.hpp"
+#include "exactmdp/support/detail/parallel.hpp"
 #include "formats/answers/json_tables.hpp"
 #include "formats/answers/recorded_question.hpp"
 #include "formats/reading.hpp"
@@ -243,10 +244,14 @@ Solution read_solution(std::istream& in, const Model& model, const Question* que
   const auto read_step = [&](const JsonValue&, const JsonValue& step) {
     policies.push_back(read_policy(step, names));
   };
-  const JsonDocument document(
-      in,
-      {.read_item = read_step, .only_of = "policies", .expected_values = most_entries(model, 0)});
-  const JsonValue& root = document.root();
+  const JsonReading reading{
+      .read_item = read_step, .only_of = "policies", .expected_values = most_entries(model, 0)};
+  std::optional<JsonDocument> document;
+  // The model's repairs take longer to count than the file takes to parse, so both start at once.
+  in_parallel(2, [&](std::size_t task) {
+    task == 0 ? void(document.emplace(in, reading)) : void(model.adjustments());
+  });
+  const JsonValue& root = document->root();
   if (root.kind != JsonValue::Kind::object) root.refuse("a solution", "an object");
   require_version_1(root);
   const JsonValue& exact = solution_member(root, "exact");

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <utility>
 
 #include <boost/algorithm/string/split.hpp>
 

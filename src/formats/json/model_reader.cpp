@@ -1,5 +1,4 @@
 #include <array>
-#include <map>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -7,19 +6,32 @@
 
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/detail/model_source.hpp"
-#include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/formats/json_model.hpp"
+#include "exactmdp/model/detail/written.hpp"
 #include "formats/json/tree.hpp"
 #include "formats/reading.hpp"
 
 namespace exactmdp {
 namespace {
 
+/// The builder has kept each outcome as it was written.
+std::vector<ListedOutcome> listed_outcomes(const Model& model) {
+  const WrittenRows& rows = *model.written();
+  std::vector<ListedOutcome> outcomes;
+  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
+    for (const std::uint32_t entry : rows.entries(choice)) {
+      if (model.is_terminal(model.state_of(choice)) || rows.probabilities[entry] <= 0) continue;
+      outcomes.push_back(
+          {choice, rows.next[entry], rows.probabilities.written(entry).value,
+           rows.outcome_rewards.empty() ? 0 : rows.outcome_rewards.written(entry).value});
+    }
+  }
+  return outcomes;
+}
+
 class JsonModelReader {
  public:
-  explicit JsonModelReader(ReadOptions options)
-      : options_(std::move(options)),
-        keeps_outcomes_(options_.keep_outcomes && !options_.drop_zero_rows) {}
+  explicit JsonModelReader(ReadOptions options) : options_(std::move(options)) {}
 
   ModelFile read(std::istream& in) && {
     const JsonDocument document(
@@ -38,26 +50,15 @@ class JsonModelReader {
       options_.horizon = asked_.horizon;
     }
     ModelFile file = finish_model(std::move(source_), options_);
-    if (keeps_outcomes_) file.outcomes = listed_outcomes(file.model);
+    if (options_.keep_outcomes && transition_count_ <= max_listed_outcomes)
+      file.outcomes = listed_outcomes(file.model);
     file.is_one_line = latest_line_ == root.line;
     return file;
   }
 
  private:
   using Kind = JsonValue::Kind;
-  using KeyAndRole = std::pair<const std::string, std::optional<std::size_t>>;
-
-  [[nodiscard]] std::vector<ListedOutcome> listed_outcomes(const Model& model) const {
-    const NameIndex names(model);
-    std::vector<ListedOutcome> outcomes;
-    for (const Outcome& kept : kept_) {
-      if (kept.probability.value == 0) continue;
-      outcomes.push_back({names.choice(names.state(kept.state), kept.action),
-                          kept.next ? names.state(*kept.next) : model.visible_state_count(),
-                          kept.probability.value, kept.reward});
-    }
-    return outcomes;
-  }
+  static constexpr std::uint32_t role_count = 5;
 
   /// Whatever is wrong or repeated is turned away here, before the list has filled the memory.
   void read_list_item(const JsonValue& list, const JsonValue& item) {
@@ -146,11 +147,11 @@ class JsonModelReader {
     for (std::size_t i = 0; i < meant.size(); ++i) source_.starts[i].second = meant[i];
   }
 
-  /// The position of a key's role in transition_roles(), or nothing if the key is to be ignored.
-  std::optional<std::size_t> role_of(std::string_view key) {
+  /// The position of a key's role in transition_roles(), or role_count if the key is to be ignored.
+  std::uint32_t role_of(std::string_view key) {
     if (is_among(key, options_.ignored_columns)) {
       ignored_keys_.insert(folded(key));
-      return std::nullopt;
+      return role_count;
     }
     const Role* role = role_headed(transition_roles(), key);
     if (role == nullptr)
@@ -159,22 +160,16 @@ class JsonModelReader {
     return role - transition_roles().data();
   }
 
-  const KeyAndRole* role_of_key(std::string_view key) {
-    const auto known = roles_.find(key);
-    return &*(known != roles_.end() ? known : roles_.emplace(key, role_of(key)).first);
-  }
-
   /// A transition's members, in the order of transition_roles().
-  std::array<const JsonValue*, 5> members_by_role(const JsonValue& transition) {
+  std::array<const JsonValue*, role_count> members_by_role(const JsonValue& transition) {
     if (transition.kind != Kind::object) transition.refuse("a transition", "an object");
-    std::array<const JsonValue*, 5> members{};
+    std::array<const JsonValue*, role_count> members{};
     for (std::size_t i = 0; const JsonValue& member : transition.items) {
-      // Most transitions have the keys of the one before, in the same order.
-      if (i == latest_keys_.size()) latest_keys_.push_back(role_of_key(member.key));
-      const KeyAndRole*& latest = latest_keys_[i++];
-      if (latest->first != member.key) latest = role_of_key(member.key);
-      if (!latest->second) continue;
-      if (const JsonValue* other = std::exchange(members[*latest->second], &member))
+      if (i == roles_.size()) roles_.emplace_back();
+      const std::uint32_t role =
+          roles_[i++].look_up(member.key, [&] { return role_of(member.key); });
+      if (role == role_count) continue;
+      if (const JsonValue* other = std::exchange(members[role], &member))
         refuse("the keys {} and {} mean the same", quote(other->key), quote(member.key));
     }
     return members;
@@ -199,13 +194,7 @@ class JsonModelReader {
                  });
     source_.builder.add_interned(outcome);
     latest_line_ = transition.line;
-    if (kept_.size() == max_listed_outcomes) keeps_outcomes_ = false;
-    if (!keeps_outcomes_) return;
-    kept_.push_back(
-        {state_name, action_name,
-         next->kind == Kind::null ? std::nullopt : std::optional(next->name("the next state")),
-         parse_written_number(probability->text),
-         reward != nullptr ? parse_number(reward->text) : Rational()});
+    ++transition_count_;
   }
 
   void read_result(const JsonValue& next, const JsonValue& probability, const JsonValue* reward,
@@ -219,11 +208,10 @@ class JsonModelReader {
 
   ReadOptions options_;
   Question asked_;  // By the file.
-  bool keeps_outcomes_;
-  std::vector<Outcome> kept_;
-  Place latest_line_ = 0;                                                 // Of a transition.
-  std::map<std::string, std::optional<std::size_t>, std::less<>> roles_;  // By key.
-  std::vector<const KeyAndRole*> latest_keys_;
+  std::size_t transition_count_ = 0;
+  Place latest_line_ = 0;  // Of a transition.
+  // By a key's position, since most transitions have the keys of the one before in the same order.
+  std::vector<TextCache> roles_;
   std::set<std::string> ignored_keys_;  // Those that were met, folded.
   std::vector<bool> is_declared_;
   std::set<std::string> terminal_;

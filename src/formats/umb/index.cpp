@@ -1,4 +1,3 @@
-
 #include "formats/json/tree.hpp"
 #include "formats/positional_rows.hpp"
 #include "formats/reading.hpp"

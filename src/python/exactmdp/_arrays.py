@@ -82,7 +82,9 @@ def as_numpy(given: Any) -> Array:
     array = np.asarray(given)
     if array.dtype == object and any(missing := [is_missing(entry) for entry in array.flat]):
         return np.where(np.reshape(missing, array.shape), math.nan, array)
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    # Even the machine's own order must not be spelt out, as h5py does, since a buffer shows that.
+    is_plain = array.dtype.byteorder in "=|"
+    return array if is_plain else array.astype(array.dtype.newbyteorder("="))
 
 
 def leaves(given: Any) -> Iterable[Any]:

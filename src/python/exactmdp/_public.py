@@ -1,6 +1,6 @@
 """What every public call and every public object shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from types import FunctionType
 from typing import Any, ParamSpec, TypeVar
@@ -44,6 +44,11 @@ def public_members(kind: Class) -> Class:
         elif isinstance(member, FunctionType):
             setattr(kind, name, public(member))
     return kind
+
+
+def refuse_keywords(unknown: Iterable[str]) -> None:
+    for keyword in unknown:
+        raise TypeError(f"unexpected keyword argument {keyword!r}")
 
 
 class Immutable:

@@ -7,6 +7,7 @@ from ._answers import part_of
 from ._arrays import Number, as_count
 from ._model import Model
 from ._outline import Objective
+from ._public import refuse_keywords
 from ._states import mask_of, start_distribution
 
 
@@ -32,8 +33,7 @@ def pose(
     model: Model, question: Question, tolerance: Number | None = None, q_values: bool = False
 ) -> _core.Model:
     """The core's model, together with its question."""
-    for keyword in question.keys() - Question.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {keyword!r}")
+    refuse_keywords(question.keys() - Question.__annotations__.keys())
     if not isinstance(q_values, bool):
         raise TypeError("q_values= is True or False here; `judge` takes a table of Q-values")
     core, origin = model._core, model._origin

@@ -26,6 +26,7 @@ from ._arrays import (
 from ._core import InputError
 from ._environments import table_of
 from ._labels import Axis, as_mapping, dimensions, in_order
+from ._public import refuse_keywords
 
 END_OF_EPISODE = -1
 
@@ -52,8 +53,10 @@ def build(
     strict: bool = False,
     normalize: bool = False,
     drop_zero_rows: bool = False,
+    **unknown: object,
 ) -> _core.Model:
     """With a target, an episode that ends there has reached it, and nothing after that counts."""
+    refuse_keywords(unknown)
     if target is not None:
         columns = pairs.transitions.columns.copy()
         for entry, state in pairs.last_states.items():
