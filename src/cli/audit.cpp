@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
-#include <memory>
 
 #include <fmt/format.h>
 
@@ -100,21 +99,22 @@ Exit run_audit_command(const AuditArguments& given) {
 
 }  // namespace
 
-std::function<Exit()> audit_command(Arguments& arguments) {
-  const auto given = std::make_shared<AuditArguments>();
-  arguments.rest(given->command,
+Exit audit_command(Arguments& arguments) {
+  AuditArguments given;
+  arguments.rest(given.command,
                  "After -- stands the solver's command. It reads one model a line on standard "
                  "input,\nand writes one answer a line. No shell sees it.");
   for (const auto& [name, placeholder, help, set] : named_audit_options()) {
-    std::optional<std::string>& text = given->texts[name];
-    bool& flag = given->flags[name];
+    std::optional<std::string>& text = given.texts[name];
+    bool& flag = given.flags[name];
     placeholder.empty() ? arguments.flag("--" + name, flag, help)
                         : arguments.option("--" + name, placeholder, text, help);
   }
-  arguments.option("--save", "DIR", given->save, "Where new findings go (default: exactmdp-audit)");
-  arguments.option("--junit", "FILE", given->junit, "Also write JUnit XML");
-  arguments.flag("--json", given->json, "Print one JSON document");
-  return [given] { return run_audit_command(*given); };
+  arguments.option("--save", "DIR", given.save, "Where new findings go (default: exactmdp-audit)");
+  arguments.option("--junit", "FILE", given.junit, "Also write JUnit XML");
+  arguments.flag("--json", given.json, "Print one JSON document");
+  arguments.parse();
+  return run_audit_command(given);
 }
 
 }  // namespace exactmdp::cli

@@ -2,8 +2,6 @@
 /// The subcommands, each in a file of its name. main.cpp lists them.
 #pragma once
 
-#include <functional>
-
 #include "cli/arguments.hpp"
 
 namespace exactmdp::cli {
@@ -14,7 +12,6 @@ Exit verify_command(Arguments& arguments);
 Exit judge_command(Arguments& arguments);
 Exit convert_command(Arguments& arguments);
 Exit generate_command(Arguments& arguments);
-/// It binds its arguments, and returns what to run once they are parsed.
-std::function<Exit()> audit_command(Arguments& arguments);
+Exit audit_command(Arguments& arguments);
 
 }  // namespace exactmdp::cli

@@ -24,12 +24,6 @@ Exit report_failure(Exit status, const char* message) {
   std::_Exit(static_cast<int>(Exit::limit));
 }
 
-Exit run_audit(Arguments& arguments) {
-  const std::function<Exit()> run = audit_command(arguments);
-  arguments.parse();
-  return run();
-}
-
 Exit run_program(std::span<const char* const> words) {
   const std::vector<Command> commands{
       {"solve", "Find the optimal values and a policy that attains them", solve_command},
@@ -38,7 +32,8 @@ Exit run_program(std::span<const char* const> words) {
       {"judge", "Hold another solver's values or policy against the exact answer", judge_command},
       {"convert", "Write a model in another format", convert_command},
       {"generate", "Write the model of a named problem", generate_command},
-      {"audit", "Try a whole solver on hostile models: audit [OPTIONS] -- COMMAND...", run_audit},
+      {"audit", "Try a whole solver on hostile models: audit [OPTIONS] -- COMMAND...",
+       audit_command},
   };
   on_memory_exhaustion(end_without_memory);
   try {

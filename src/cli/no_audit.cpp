@@ -4,12 +4,13 @@
 
 namespace exactmdp::cli {
 
-std::function<Exit()> audit_command(Arguments& arguments) {
+Exit audit_command(Arguments& arguments) {
   static constexpr const char* reason =
       "this program was built without the audit. To add it, call ./run build, or install "
       "RapidCheck and give CMake -DEXACTMDP_BUILD_AUDIT=ON";
   arguments.ignore_all(reason);
-  return []() -> Exit { throw InputError(reason); };
+  arguments.parse();
+  throw InputError(reason);
 }
 
 }  // namespace exactmdp::cli
