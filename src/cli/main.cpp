@@ -24,12 +24,6 @@ Exit report_failure(Exit status, const char* message) {
   std::_Exit(static_cast<int>(Exit::limit));
 }
 
-Exit run_audit(Arguments& arguments) {
-  const std::function<Exit()> run = audit_command(arguments);
-  arguments.parse();
-  return run();
-}
-
 Exit run_program(std::span<const char* const> words) {
   const std::vector<Command> commands{
       {"solve", "Find the optimal values and a policy that attains them", solve_command},
@@ -39,7 +33,7 @@ Exit run_program(std::span<const char* const> words) {
       {"convert", "Write a model in another format", convert_command},
       {"generate", "Write the model of a named problem", generate_command},
       {"audit", "Try a solver or a step on hostile models: audit [OPTIONS] -- COMMAND...",
-       run_audit},
+       audit_command},
   };
   on_memory_exhaustion(end_without_memory);
   try {

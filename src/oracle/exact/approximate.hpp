@@ -18,9 +18,4 @@ inline double approximate_ratio(mpz_srcptr a, mpz_srcptr b) {
   return std::scalbln(a_mantissa / b_mantissa, a_exponent - b_exponent);
 }
 
-/// The same for a fraction.
-inline double approximate(const Rational& x) {
-  return approximate_ratio(raw_top(x), raw_bottom(x));
-}
-
 }  // namespace exactmdp::oracle

@@ -1,14 +1,12 @@
 // Long division of a vector by a matrix. Each step brings down the next bits of the constants, has
 // doubles estimate the next digit of every unknown, and subtracts its product exactly.
-#include "oracle/exact/refinement.hpp"
-
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include "exactmdp/number/detail/gmp_access.hpp"
 #include "oracle/exact/approximate.hpp"
+#include "oracle/exact/exact_system.hpp"
 #include "oracle/exact/reconstruction.hpp"
 #include "oracle/numeric/float_system.hpp"
 
