@@ -116,7 +116,9 @@ class Layers(unittest.TestCase):
         page = (ROOT / "docs/layout.md").read_text(encoding="utf-8")
         names = re.findall(r"`(\w+/[\w/*]+\.[\w*]+)`", page)
         self.assertGreater(len(names), 15)
-        self.assertEqual([name for name in names if not any(ROOT.glob(f"src/{name}"))], [])
+        folders = ROOT, ROOT / "src", ROOT / "include/exactmdp"
+        missing = [name for name in names if not any(any(place.glob(name)) for place in folders)]
+        self.assertEqual(missing, [])
 
     def test_no_two_headers_define_one_type(self):
         self.assertEqual(types_defined_twice(ROOT), [])
