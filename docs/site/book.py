@@ -52,7 +52,7 @@ class Page:
 
     @property
     def code_with_helpers(self) -> str:
-        """Its code, that of its chapter's headers that it includes, and the cases that it shares."""
+        """Its code, with the chapter's headers that it includes and the cases that it shares."""
         included = rf'#include "properties/{self.path.parent.name}/(\w+\.hpp)"'
         helpers = (read(self.path.parent / name) for name in re.findall(included, self.code))
         cases = CASE.findall(read(BOOK_CASES))

@@ -121,9 +121,8 @@ std::vector<AuditCase> book_traps(const AuditOptions& options) {
   std::vector<Rational> discounts;
   for (const int percent : {99, 90, 50, 10}) {
     const Rational discount = allowed_discount(fraction(percent, 100), options);
-    const bool is_new =
-        0 < discount && discount < 1 && std::ranges::count(discounts, discount) == 0;
-    if (is_new && (options.step || discounts.empty())) discounts.push_back(discount);
+    if (discount == 0 || discount == 1 || std::ranges::count(discounts, discount) > 0) continue;
+    if (options.step || discounts.empty()) discounts.push_back(discount);
   }
   std::vector<NamedBookCase> cases;
   for (const Rational& discount : discounts) add_witnesses(discount, cases);

@@ -82,8 +82,8 @@ Traps tie_traps(const AuditOptions& options) {
         {fmt::format("chains of near ties, from 1e{} down", exponent), draft_of(discount, states)});
   }
 
-  std::vector<DraftAction> chain;
-  for (int link = 0; link < 12; ++link) chain.push_back(sure_move(link * slack / 4, 0));
+  std::vector<DraftAction> chain(12);
+  for (int link = 0; DraftAction & action : chain) action = sure_move(link++ * slack / 4, 0);
   traps.push_back({"long chain of near ties", draft_of(discount, {chain})});
   std::ranges::reverse(chain);
   traps.push_back({"long chain of near ties, falling", draft_of(discount, {chain})});

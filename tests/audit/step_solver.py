@@ -43,7 +43,8 @@ def answer_to(posed):
     for t in posed["transitions"]:
         rewards[t["state"], t["action"]] += t["probability"] * t["reward"]
         transitions[t["state"], t["action"], t["next"]] += t["probability"]
-    inputs = [np.array(posed[k]) for k in ("values", "next_values", "policy", "epsilon") if k in posed]
+    keys = "values", "next_values", "policy", "epsilon"
+    inputs = [np.array(posed[key]) for key in keys if key in posed]
     arrays = rewards, transitions, posed["discount"]
     answer = STEPS[posed["step"]](sys.argv[1] == "faulty", *arrays, *inputs)
     return {KEYS.get(posed["step"], "policy"): answer.tolist()}

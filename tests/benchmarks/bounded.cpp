@@ -72,7 +72,7 @@ void measure_bounded(const Model& model) {
 }
 
 void measure_sweep(const Model& model) {
-  const oracle::Doubles rewards = oracle::turned_rewards(model).value();
+  const oracle::Doubles rewards = oracle::turned_rewards(model);
   Policy policy = first_choices(model);
   const OracleOptions options;
   const oracle::WorkMonitor monitor(options);
