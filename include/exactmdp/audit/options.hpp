@@ -36,7 +36,7 @@ enum class Undiscounted {
   any,     ///< Those with infinite values too.
 };
 
-/// A step of a solver, which can be [audited by itself](audit-steps.md).
+/// A step of a solver, which can be \ref audit_steps "audited by itself".
 enum class Step {
   backup,       ///< From values V to \f$TV\f$.
   greedy,       ///< From values to a policy that is greedy for them.
