@@ -158,5 +158,18 @@ TEST(Checkers, TheDistanceOfDoublesIsThatOfTheirDecimals) {
   }
 }
 
+TEST(Checkers, AnErrorBoundCoversTheDecimalThatADoubleStandsFor) {
+  const Model model = model_from("1>0", fraction(1, 2));
+  // The decimal is 1e-15 from the value 2, and its double only 8.9e-16.
+  Solution solution = solve(model);
+  solution.certificate = ExactValues{{Rational(2)}};
+  solution.values = PackedValues::of_doubles({2.000000000000001});
+  solution.accuracy = Accuracy::bounded;
+  solution.error_bound = abs(solution.values.at(0).finite() - 2);
+  EXPECT_TRUE(verify_both_ways(model, solution).accepted());
+  solution.error_bound -= hair;
+  EXPECT_FALSE(verify_both_ways(model, solution).accepted());
+}
+
 }  // namespace
 }  // namespace exactmdp::test::edges
