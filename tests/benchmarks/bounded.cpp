@@ -77,9 +77,8 @@ void measure_sweep(const Model& model) {
   const OracleOptions options;
   const oracle::WorkMonitor monitor(options);
   oracle::FloatIteration iteration(model, policy, monitor);
-  // Any values serve. The first sweep settles the policy, so the timed ones only look ahead.
+  // Any values serve. The first sweep settles the policy, so the fastest only looks ahead.
   const oracle::Doubles values(rewards.begin(), rewards.begin() + model.state_count());
-  iteration.improve(rewards, values);
   const double seconds = best_seconds([&] { iteration.improve(rewards, values); });
 
   // Each array counts once, however often the sweep comes back to the values.
