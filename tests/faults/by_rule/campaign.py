@@ -1,13 +1,11 @@
 """Derives faults by rule from the trusted files and the judge, and requires that a test catches
-each, or that harmless.toml says why none needs to. docs/trusted.md describes the rules.
+each, or that a record in harmless/ says why none needs to. See docs/trusted.md.
 """
 
 import argparse
 import hashlib
-import os
 import pickle
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -15,6 +13,7 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,8 @@ MEMORY = COPY / "memory.pickle"
 COPIED = ["CMakeLists.txt", "CMakePresets.json", "run", "include", "src", "properties", "tests"]
 COPIED += ["docs"]
 PARSING_FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{ROOT}/include", f"-I{ROOT}/src"]
-TEST = re.compile(r"^TEST\((\w+),\s*(\w+)\) \{.*?^\}\n", re.MULTILINE | re.DOTALL)
+TEST = re.compile(r"^(?:TYPED_)?TEST(?:_[FP])?\((\w+),\s*(\w+)\) \{.*?^\}\n", re.M | re.S)
+MAIN = b'#include "exactmdp/faults/server.hpp"\nint main() { return faults::serve(); }\n'
 MOST_BYTES = 4 << 30
 
 
@@ -93,21 +93,35 @@ def tests_in(folder: str) -> Iterator[Test]:
             yield Test(f"{folder}_tests", f"{found[1]}.{found[2]}", digest(helpers, found[0]))
 
 
-def run_tests(tests: Sequence[Test], fault: int, seconds: float) -> tuple[bool, str]:
-    """Whether tests of one program pass within so much processor time, and what they print."""
-    limits = ["prlimit", f"--cpu={int(seconds)}", f"--as={MOST_BYTES}", "--core=0"]
-    names = ":".join(test.name for test in tests)
-    program = COPY / "build" / "bin" / tests[0].program
-    run = subprocess.run(
-        [*limits, program, f"--gtest_filter={names}", "--gtest_break_on_failure"],
-        capture_output=True,
+@cache
+def server(program: str) -> "subprocess.Popen[str]":
+    """The program, waiting for tests to run as server.hpp describes. It ends with its input."""
+    return subprocess.Popen(
+        ["prlimit", f"--as={MOST_BYTES}", "--core=0", COPY / "build" / "bin" / program],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-        check=False,
         cwd=COPY,
-        env=os.environ | {"EXACTMDP_FAULT": str(fault)},
     )
-    return run.returncode == 0, run.stdout
+
+
+def run_test(test: Test, fault: int, seconds: float) -> tuple[bool, float, str]:
+    """Whether a test passes within so much processor time, the time it takes, and its output."""
+    process = server(test.program)
+    output: list[str] = []
+    assert process.stdin and process.stdout
+    instances = f"{test.name}:{test.name.replace('.', '/*.')}:*/{test.name}/*"
+    print(fault, int(seconds * 1000), instances, file=process.stdin, flush=True)
+    for line in process.stdout:
+        if found := re.fullmatch(r"the test ended: (\d+) (\d+)\n", line):
+            status = int(found[1])
+            if status in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT):  # Not the fault's doing.
+                break
+            return status == 0, int(found[2]) / 1e6, "".join(output)
+        output.append(line)
+    sys.exit(f"{test.name} was ended from outside.")
 
 
 class Campaign:
@@ -148,7 +162,11 @@ class Campaign:
         """Touches only the files that differ, so that the build does no more than it must."""
         paths = [path for name in COPIED for path in (ROOT / name, *(ROOT / name).rglob("*"))]
         texts = {str(path.relative_to(ROOT)): path.read_bytes() for path in paths if path.is_file()}
-        texts["include/exactmdp/switch.hpp"] = (HERE / "switch.hpp").read_bytes()
+        texts |= {f"include/exactmdp/faults/{h.name}": h.read_bytes() for h in HERE.glob("*.hpp")}
+        texts["tests/support/main.cpp"] = MAIN
+        # This compiles sooner, and an index past the end always stops the test.
+        presets = texts["CMakePresets.json"]
+        texts["CMakePresets.json"] = presets.replace(b"-O2", b"-O1 -D_GLIBCXX_ASSERTIONS")
         for file, edits in self.edits.items():
             kept = [e for e in edits if all(self.result(file, f).compiles for f in e.faults)]
             texts[file] = with_switches(file, code_of(ROOT / file), kept).encode("latin-1")
@@ -179,25 +197,19 @@ class Campaign:
                 self.memory[f"{file} {fault}"] = Result(self.digests[file], compiles=False)
 
     def measure_reach(self) -> None:
-        sources = digest(*self.digests.values())
+        sources = digest(*sorted(self.digests.values()))
+        old = [key for key in self.memory if key.startswith("reach ") and sources not in key]
+        for key in old:
+            del self.memory[key]
         for test in self.tests:
             key = f"reach {sources} {test}"
             if key not in self.memory:
-                before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-                passes, output = run_tests([test], 0, 600)
+                passes, seconds, output = run_test(test, 0, 600)
                 if not passes:
                     sys.exit(f"{test.name} fails without any fault:\n{output[-3000:]}")
-                seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
                 reached = set(map(int, re.findall(r"reached fault (\d+)", output)))
                 self.memory[key] = Reach(seconds, reached)
             self.reach[test] = self.memory[key]
-
-    def batches(self, tests: list[Test]) -> Iterator[list[Test]]:
-        """The quickest first. Tests of about the same length share a process."""
-        tiers = defaultdict(list)
-        for test in tests:
-            tiers[int(self.reach[test].seconds * 20).bit_length(), test.program].append(test)
-        return (tiers[tier] for tier in sorted(tiers))
 
     def try_fault(self, file: str, fault: str, most_seconds: float) -> Result:
         result, number = self.result(file, fault), number_of(file, fault)
@@ -210,20 +222,17 @@ class Campaign:
             if number in reach.faults and reach.seconds <= most_seconds
             if test not in result.passed
         ]
-        # The test that has caught most in this function for its time is likely to catch this too.
+        # First the test that caught it before an edit, then those that catch most for their time.
         function = f"{file} {fault.partition(':')[0]}"
-        likely = [test for test in tests if self.catches[function, test]]
-        likely.sort(key=lambda test: self.reach[test].seconds / self.catches[function, test])
-        rest = [test for test in tests if test not in likely[:1]]
-        for batch in filter(None, [likely[:1], *self.batches(rest)]):
-            patience = 2 + 5 * sum(self.reach[test].seconds for test in batch)
-            passes, output = run_tests(batch, number, patience)
-            if not passes:
-                started = re.findall(r"^\[ RUN      \] (\S+)", output, re.M) or [batch[0].name]
-                result.caught_by = next(test for test in batch if test.name == started[-1])
-                self.catches[function, result.caught_by] += 1
+        tests.sort(key=lambda test: self.reach[test].seconds / (0.1 + self.catches[function, test]))
+        tests.sort(key=lambda test: test.name != self.memory.get(f"catcher {number}"))
+        for test in tests:
+            if not run_test(test, number, 1 + 5 * self.reach[test].seconds)[0]:
+                result.caught_by = test
+                self.memory[f"catcher {number}"] = test.name
+                self.catches[function, test] += 1
                 break
-            result.passed.update(batch)
+            result.passed.add(test)
         self.memory[f"{file} {fault}"] = result
         return result
 
@@ -231,10 +240,11 @@ class Campaign:
 def read_harmless() -> dict[str, set[str]]:
     """By file, the faults that have a reason."""
     harmless: dict[str, set[str]] = defaultdict(set)
-    for file, records in tomllib.loads(text_of(HERE / "harmless.toml")).items():
-        if not (ROOT / file).is_file() or not all(record.get("reason") for record in records):
-            sys.exit(f"harmless.toml: {file} must exist, and each of its records needs a reason")
-        harmless[file].update(fault for record in records for fault in record["faults"])
+    for path in HERE.glob("harmless/*.toml"):
+        for file, records in tomllib.loads(text_of(path)).items():
+            if not (ROOT / file).is_file() or not all(record.get("reason") for record in records):
+                sys.exit(f"{path}: {file} must exist, and each of its records needs a reason")
+            harmless[file].update(fault for record in records for fault in record["faults"])
     return harmless
 
 
@@ -261,6 +271,7 @@ def settle(campaign: Campaign, file: str, harmless: set[str], options: argparse.
         print(f"{file}: STALE, since it is caught or no longer exists: {fault}")
     summary = "".join(f", {count} {outcome}" for outcome, count in sorted(counts.items()))
     print(f"{file}: {counts.total()} faults{summary}", flush=True)
+    campaign.save()
     return not stale and not counts["SURVIVED"]
 
 
@@ -269,7 +280,7 @@ def main() -> int:
     parser.add_argument("places", nargs="*", help="files or folders; by default all")
     parser.add_argument(
         "--tests",
-        default="certificate,judge,model,number,oracle",
+        default="certificate,judge,model,number,oracle,rounding",
         help="the folders of tests to run (default: %(default)s)",
     )
     parser.add_argument(

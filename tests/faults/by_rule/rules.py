@@ -269,7 +269,7 @@ def with_switches(file: str, code: str, edits: Sequence[Edit]) -> str:
             first, last = edit.comma
             code = code[:first] + ",".ljust(last - first) + code[last:]
     # The pragma silences the warnings that the switches cause.
-    parts, done = ['#pragma GCC system_header\n#include "exactmdp/switch.hpp"\n'], 0
+    parts, done = ['#pragma GCC system_header\n#include "exactmdp/faults/switch.hpp"\n'], 0
     for (place, *_), text in sorted(insertions):
         parts += [code[done:place], text]
         done = place

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <string>
 #include <type_traits>
@@ -15,7 +14,7 @@
 namespace faults {
 
 /// Prints each number the first time that it is given.
-inline void report_reached(std::uint64_t fault) {
+[[gnu::noinline, gnu::cold]] inline void report_reached(std::uint64_t fault) {
   static std::array<std::atomic<std::uint64_t>, 1U << 16U> reached;
   for (std::uint64_t place = fault;; ++place) {
     std::atomic<std::uint64_t>& slot = reached[place % reached.size()];
@@ -26,15 +25,13 @@ inline void report_reached(std::uint64_t fault) {
   std::puts(("reached fault " + std::to_string(fault)).c_str());
 }
 
-/// EXACTMDP_FAULT is the number of the fault that is on. With 0 the run reports those that it reaches.
-[[gnu::noinline]] inline bool is_chosen(std::uint64_t fault) {
-  static const std::uint64_t chosen = std::stoull(std::getenv("EXACTMDP_FAULT"));
-  if (chosen == 0) report_reached(fault);
-  return fault == chosen;
-}
+/// The number of the fault that is on. With 0 the run reports those that it reaches.
+inline std::uint64_t chosen = 1;
 
 constexpr bool on(std::uint64_t fault) {
-  return !std::is_constant_evaluated() && is_chosen(fault);
+  if (std::is_constant_evaluated()) return false;
+  if (chosen == 0) report_reached(fault);
+  return fault == chosen;
 }
 
 /// A fault counts as reached only where it would change the outcome.
