@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -130,12 +130,18 @@ class Campaign:
     def __init__(self, files: Sequence[str], folders: Sequence[str]) -> None:
         COPY.mkdir(parents=True, exist_ok=True)
         self.memory: dict[str, Any] = pickle.loads(MEMORY.read_bytes()) if MEMORY.exists() else {}
-        rules = text_of(HERE / "rules.py", HERE / "switch.hpp")
-        self.digests = {file: digest(rules, text_of(ROOT / file)) for file in files}
+        rules = digest(text_of(HERE / "rules.py"))
+        if self.memory.get("rules") != rules:  # A fault of the same name keeps its result.
+            self.forget(lambda key: key.startswith(("edits ", "reach ")))
+            self.memory["rules"] = rules
+        self.digests = {file: digest(text_of(ROOT / file)) for file in files}
         self.tests = [test for folder in folders for test in tests_in(folder)]
         self.edits = self.parse()
         self.reach: dict[Test, Reach] = {}
         self.catches: Counter[tuple[str, Test]] = Counter()
+
+    def forget(self, is_outdated: Callable[[str], bool]) -> None:
+        self.memory = {key: known for key, known in self.memory.items() if not is_outdated(key)}
 
     def save(self) -> None:
         MEMORY.with_suffix(".new").write_bytes(pickle.dumps(self.memory))
@@ -198,9 +204,7 @@ class Campaign:
 
     def measure_reach(self) -> None:
         sources = digest(*sorted(self.digests.values()))
-        old = [key for key in self.memory if key.startswith("reach ") and sources not in key]
-        for key in old:
-            del self.memory[key]
+        self.forget(lambda key: key.startswith("reach ") and sources not in key)
         for test in self.tests:
             key = f"reach {sources} {test}"
             if key not in self.memory:
@@ -280,7 +284,7 @@ def main() -> int:
     parser.add_argument("places", nargs="*", help="files or folders; by default all")
     parser.add_argument(
         "--tests",
-        default="certificate,judge,model,number,oracle,rounding",
+        default="certificate,judge,model,number,oracle,plumbing,question,rounding",
         help="the folders of tests to run (default: %(default)s)",
     )
     parser.add_argument(
@@ -294,6 +298,7 @@ def main() -> int:
     for place in arguments.places or [ROOT]:
         found = [file for file in scope if (ROOT / file).is_relative_to(Path(place).resolve())]
         files += found or sys.exit(f"{place} has no file of the checker or the judge.")
+    files = list(dict.fromkeys(files))
     harmless = read_harmless()
     campaign = Campaign(files, arguments.tests.split(","))
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -155,7 +155,10 @@ class Definition:
         kind, span = cursor.kind.name, span_of(cursor)
         if kind == "STATIC_ASSERT" or is_constexpr_variable(cursor):
             return  # A named constant is halved where it is used.
-        children = list(cursor.get_children())
+        if span[0] >= span[1]:
+            return  # It stands in a macro, and has no text here.
+        is_macro = kind == "PAREN_EXPR" and self.code[span[0]] != "("
+        children = [] if is_macro else list(cursor.get_children())
         # The name of an overloaded operator is an expression too, but no operand.
         if cursor.kind.is_expression() and self.text(span).strip("-+*/<>=!&|"):
             self.expressions.add(span)
