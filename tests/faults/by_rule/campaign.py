@@ -25,6 +25,9 @@ COPY = ROOT / "build" / "faults-by-rule"
 MEMORY = COPY / "memory.pickle"
 COPIED = ["CMakeLists.txt", "CMakePresets.json", "run", "include", "src", "properties", "tests"]
 COPIED += ["docs"]
+# The copy compiles sooner, and stops at an index past the end or at a missing result.
+COPY_FLAGS = b"-O1 -D_GLIBCXX_ASSERTIONS -fsanitize=return,unreachable"
+COPY_FLAGS += b" -fsanitize-undefined-trap-on-error"
 PARSING_FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{ROOT}/include", f"-I{ROOT}/src"]
 TEST = re.compile(r"^(?:TYPED_)?TEST(?:_[FP])?\((\w+),\s*(\w+)\) \{.*?^\}\n", re.M | re.S)
 MAIN = b'#include "exactmdp/faults/server.hpp"\nint main() { return faults::serve(); }\n'
@@ -170,9 +173,7 @@ class Campaign:
         texts = {str(path.relative_to(ROOT)): path.read_bytes() for path in paths if path.is_file()}
         texts |= {f"include/exactmdp/faults/{h.name}": h.read_bytes() for h in HERE.glob("*.hpp")}
         texts["tests/support/main.cpp"] = MAIN
-        # This compiles sooner, and an index past the end always stops the test.
-        presets = texts["CMakePresets.json"]
-        texts["CMakePresets.json"] = presets.replace(b"-O2", b"-O1 -D_GLIBCXX_ASSERTIONS")
+        texts["CMakePresets.json"] = texts["CMakePresets.json"].replace(b"-O2", COPY_FLAGS)
         for file, edits in self.edits.items():
             kept = [e for e in edits if all(self.result(file, f).compiles for f in e.faults)]
             texts[file] = with_switches(file, code_of(ROOT / file), kept).encode("latin-1")

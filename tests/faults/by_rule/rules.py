@@ -25,7 +25,7 @@ ORDERS = {
     ">": ("greater", ">=", "<"),
     ">=": ("greater_equal", ">", "<="),
 }
-SCOPES = {"NAMESPACE", "CLASS_DECL", "STRUCT_DECL", "CLASS_TEMPLATE"}
+SCOPES = {"NAMESPACE", "CLASS_DECL", "STRUCT_DECL", "CLASS_TEMPLATE", "FRIEND_DECL"}
 LOOPS = {"FOR_STMT", "CXX_FOR_RANGE_STMT", "WHILE_STMT"}
 
 
@@ -155,7 +155,7 @@ class Definition:
         kind, span = cursor.kind.name, span_of(cursor)
         if kind == "STATIC_ASSERT" or is_constexpr_variable(cursor):
             return  # A named constant is halved where it is used.
-        if span[0] >= span[1]:
+        if cursor.kind.is_expression() and span[0] >= span[1]:
             return  # It stands in a macro, and has no text here.
         is_macro = kind == "PAREN_EXPR" and self.code[span[0]] != "("
         children = [] if is_macro else list(cursor.get_children())
