@@ -38,13 +38,13 @@ class Keys(ProgramTest):
         order = 'in the order "new", "worn", "broken", "sold"'
         text = report(MACHINE, "a.json", {"values": RIGHT, "policy": BEST, "pi": [1], "sweeps": 9})
         self.assertEqual(text.count(order), 1)
-        self.assertIn('keys were not judged: "pi", "sweeps"', text)
+        self.assertIn('keys were ignored: "pi", "sweeps"', text)
         self.assertIn(order, report(MACHINE, "a.csv", "\n".join(["value", *RIGHT])))
         self.assertNotIn("order", report(MACHINE, "a.json", {"values": MACHINE_VALUES}))
         numbered = self.file("m.json", model_of((0, 0, None, 1, 1)))
         self.assertNotIn("order", report(numbered, "a.json", {"values": [1]}))
         text = report(numbered, "a.csv", "state,value,action,Visits\n0,1,0,7\n")
-        self.assertIn('columns were not judged: "Visits"', text)
+        self.assertIn('columns were ignored: "Visits"', text)
 
 
 class Names(ProgramTest):

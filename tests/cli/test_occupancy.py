@@ -111,7 +111,7 @@ class Occupancies(ProgramTest):
     def test_judge_says_that_it_leaves_them_out(self):
         solution = self.call("solve", self.field, *AVERAGE, "--occupancy", "--json").stdout
         run = self.call("judge", self.field, "-", *AVERAGE, input=solution)
-        self.assertRegex(run.stdout, '"occupancy".*not judged|not judged.*"occupancy"')
+        self.assertRegex(run.stdout, 'were ignored: .*"occupancy"')
 
 
 class RelativeValues(ProgramTest):

@@ -153,6 +153,11 @@ class EveryQuestion(QuestionTest):
             with self.subTest(options):
                 self.assert_refused(["solve", MACHINE, *options], reason)
 
+    def test_only_a_question_that_is_answered_gets_the_note_on_the_discount(self):
+        average = ("solve", MACHINE, "--criterion", "average")
+        self.assertIn("the discount is not used", self.call(*average).stderr)
+        self.assertNotIn("note", self.call(*average, "--horizon", 3, status=2).stderr)
+
     def test_a_terminal_state_has_no_final_value(self):
         final = self.file("final.json", {"values": [0, 0, 0, 7]})
         self.assert_refused(["solve", MACHINE, "--horizon", 2, "--final-values", final], "terminal")

@@ -43,5 +43,6 @@ class Acceptance(ProgramTest):
         self.assertIn("the Q-values are exact", self.sentence(MACHINE, "--q-values"))
         bounded = self.sentence(MACHINE, "--q-values", "--tolerance=1e-6")
         self.assertRegex(bounded, "each value is within .* each Q-value is within")
+        self.assertIn("the policy loses nothing;", bounded)
         endless = self.file("m.json", model_of(("a", "x", "a", 1, 1), discount=1))
         self.assertRegex(self.sentence(endless, "--tolerance=1e-6"), "each finite value .* attains")

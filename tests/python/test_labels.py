@@ -60,7 +60,7 @@ def test_a_frame_is_read_as_an_answers_table(tmp_path):
     model = loaded(tmp_path, "us\u00e9", "b")
     frame = pd.DataFrame({"State": ["b", "use\u0301"], "V": [2, 1], "action": ["go", "go"]})
     assert judge(model, frame, frame)
-    assert 'not judged: "action"' in str(judge(model, frame))
+    assert 'were ignored: "action"' in str(judge(model, frame))
     assert judge(model, frame.set_index("State")[["V"]].rename(columns={"V": "mine"}))
     shares = pd.DataFrame({"wait": [0, 0.75], "go": [1, 0.25]}, index=["b", "us\u00e9"])
     assert evaluate(model, shares) == [Fraction(1, 4), 2]

@@ -170,6 +170,7 @@ def test_sparse_input_stays_sparse():
         (lambda: Model.from_mdptoolbox(P[0], R, 0.9), r"\(A, S, S\)"),
         (lambda: Model.from_mdptoolbox(P * [-1, 1, 1], R, 0.9), "negative"),
         (lambda: Model.from_gymnasium(object(), 0.9), "table `P`"),
+        (lambda: Model.from_gymnasium(type("Cards", (), {"step": 0})(), 0.9), "Cards has no table"),
         (lambda: Model.from_gymnasium({0: {0: [(1, 0, 0)]}}, 0.9), "an outcome must be"),
         (lambda: Model.from_gymnasium({0: {0: [(1, -1, 0, False)]}}, 0.9), "numbered from 0"),
         (lambda: Model.from_gymnasium({}, 0.9), "no states"),

@@ -160,7 +160,7 @@ void AnswerBuilder::note_state_order() {
 
 void AnswerBuilder::note_unjudged(std::string_view kind, std::span<const std::string> names) {
   if (names.empty()) return;
-  answer_.notes.push_back(fmt::format("These {} were not judged: {}", kind, quote_all(names)));
+  answer_.notes.push_back(fmt::format("These {} were ignored: {}", kind, quote_all(names)));
 }
 
 void AnswerBuilder::set_value(State state, AnswerNumber value, std::size_t step) {

@@ -82,11 +82,13 @@ std::string describe_accepted(const Solution& solution) {
                        solution.occupancy ? "; the occupancies are exact" : "");
   }
   const bool has_infinity = solution.values.has_infinity(1) || solution.values.has_infinity(-1);
+  const std::string loss = solution.policy_loss_bound == 0
+                               ? "nothing"
+                               : "at most " + to_plain_text(solution.policy_loss_bound);
   std::string sentence = fmt::format(
-      "each {}value is within {} of the optimal one, and {}the {} at most {}",
+      "each {}value is within {} of the optimal one, and {}the {} {}",
       has_infinity ? "finite " : "", to_plain_text(solution.error_bound),
-      has_infinity ? "in those states " : "", has_steps ? "policies lose" : "policy loses",
-      to_plain_text(solution.policy_loss_bound));
+      has_infinity ? "in those states " : "", has_steps ? "policies lose" : "policy loses", loss);
   if (has_infinity)
     sentence +=
         "; the infinite values are right and the policy attains them, with no bound on its loss "

@@ -65,6 +65,11 @@ def table_of(source: Any) -> Any:
     """The table of an environment that follows it. A table is returned as it is."""
     environment = getattr(source, "unwrapped", source)
     if not hasattr(environment, "P"):
+        if hasattr(environment, "step"):
+            raise InputError(
+                f"{type(environment).__name__} has no table `P`: "
+                "if its states are finite, give its rules to Model.from_function"
+            )
         return source
     for wrapper in wrappers_of(source):
         require_harmless(wrapper)

@@ -53,6 +53,10 @@ def solve(
     return Solution(model, _core.solve(posed, core_memory_limit(memory_limit)), posed, question)
 
 
+@overload  # First, since the `Question` of the next one admits a temperature too.
+def evaluate(  # type: ignore[misc]
+    model: Model, policy: Any = None, *, temperature: Number, **others: Any
+) -> Evaluation: ...
 @overload
 def evaluate(
     model: Model,
@@ -101,7 +105,7 @@ def evaluate(
     memory_limit: int | None = None,
     **question: Unpack[Question],
 ) -> Evaluation: ...
-@public
+@public  # type: ignore[misc]
 def evaluate(
     model: Model,
     policy: Any = None,
