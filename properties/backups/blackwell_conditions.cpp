@@ -50,16 +50,6 @@ not keep the order. In `0>0, 0>1; 0>1`, with the second action for \f$\pi\f$, it
 \f$U = (1, -1)\f$ and \f$V = 0\f$ from the distance 1 to 3/2. Without the second condition,
 \f$FV = V + 1\f$ keeps the order and has no fixed point.
 
-## In Lean
-
-The \ref lean_proofs "Lean proofs" derive the contraction of \f$T\f$ and \f$T_\pi\f$ from this
-theorem. They state it for operators on rational vectors that discount a constant exactly, which
-leaves out the sweep in place and the soft backup.
-
-<!-- lean: IsBlackwell -->
-
-<!-- lean: IsBlackwell.contracts -->
-
 ## Source
 
 The conditions are due to Blackwell \cite blackwell1965.

@@ -27,6 +27,9 @@ theorem loop_attains_contraction :
     Attained (loop.Gπ_contracts (takeFirst loop) loop_order (vector [1]) zero) := by
   decide +kernel
 
+theorem loop_meets_blackwell : loop.IsBlackwell loop.T ∧ loop.Contracts loop.T :=
+  ⟨loop.T_isBlackwell, loop.T_isBlackwell.contracts⟩
+
 theorem loop_attains_rate :
     Attained (loop.value_iteration_rate discounted loop_optimal zero 3) ∧
     Attained (loop.policy_evaluation_rate discounted loop_value zero 3) ∧
