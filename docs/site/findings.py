@@ -32,10 +32,6 @@ def slack(record: Record) -> str:
     )
 
 
-def violation(record: Record) -> str:
-    return f"fails at {text(record['violated'], 'code')}"
-
-
 def exact(record: Record) -> str:
     drawn = int(record["random_cases"])
     finding = steps_held(record, "random case")
@@ -45,6 +41,8 @@ def exact(record: Record) -> str:
     if "closest" not in record.facts:
         return finding
     claim = text(record["closest_claim"], "code")
+    if Decimal(record["closest"]) == 1 and record["closest_is_tight"] != "true":
+        return f"{finding} Equality occurred in {claim}"
     finding += f" They reached {percent(record['closest'])} of the bound in {claim}"
     if record.facts.get("closest_by_chance", record["closest"]) != record["closest"]:
         finding += f" <br>The random ones alone reached {percent(record['closest_by_chance'])}."
@@ -97,17 +95,17 @@ def twin_search(record: Record) -> str:
 
 def twin(record: Record) -> str:
     return (
-        f"The false twin: {text(record['twin'], 'em')} <br>On the chosen example it "
-        f"{violation(record)} <br>{twin_search(record)}"
+        f"The false twin: {text(record['twin'], 'em')} <br>On the chosen example, its version of "
+        f"this conclusion fails: {text(record['violated'], 'code')} <br>{twin_search(record)}"
     )
 
 
 def counterexample(record: Record) -> str:
-    return f"On the counterexample, the claim {violation(record)}"
+    return f"On the counterexample, the claim fails at {text(record['violated'], 'code')}"
 
 
-def folded_report(record: Record, summary: str) -> str:
-    opening = raw(f"<details><summary>{summary}</summary>")
+def folded_report(record: Record, summary: str, preface: str = "") -> str:
+    opening = raw(f"<details><summary>{summary}</summary>{preface}")
     return opening + text(record["report"], "pre") + raw("</details>")
 
 
@@ -136,10 +134,11 @@ def z3_limits(record: Record) -> list[str]:
     return limits
 
 
-def z3_found(record: Record, false_claim: str) -> str:
+def z3_found(record: Record, false_claim: str, preface: str = "") -> str:
     return (
         f"Z3 refuted {false_claim} with a model of {shape_in_words(record['counterexample_shape'])}"
-        f", which exact arithmetic confirmed. {folded_report(record, 'The counterexample')}"
+        ", which exact arithmetic confirmed. "
+        + folded_report(record, "The counterexample", preface)
     )
 
 
@@ -156,11 +155,12 @@ def z3_proof(record: Record) -> str:
     )
     fails = "The prover fails on the false twin at each of these shapes, as it must. "
     twin_run = fails if record.facts.get("twin_shapes") == record.facts["shapes"] else ""
+    preface = "<p>Each line has its name from the true proof, and its numbers from the twin.</p>"
     return (
         f'\\ref z3_proofs "Machine-proved" by Z3 {text(record["z3"])} for all models with '
         f"{shapes} ({'; '.join(scope)}). That took {counted(record['obligations'], 'obligation')} "
         f"in {counted(record['cases'], 'case')}, and covers these conclusions and no others: "
-        f"<ul>{conclusions}</ul> {twin_run}{z3_found(record, 'the false twin')}"
+        f"<ul>{conclusions}</ul> {twin_run}{z3_found(record, 'the false twin', preface)}"
     )
 
 

@@ -56,9 +56,9 @@ one action can be overrated while another is underrated. The false twin drops it
 ## On your own code
 
 `exactmdp audit --step greedy` checks the hypothesis: your choice for a vector \f$V\f$ must be
-greedy. A gap of \f$\eta\f$ to the best Q-value adds at most \f$H\eta\f$ to the bound, so the audit
-allows the gap that adds its tolerance. The page \ref five_theorems "on your own value iteration"
-has the code, in Python and C++.
+greedy. A gap of \f$\eta\f$ to the best Q-value adds at most \f$H\eta\f$ to the bound. So at the
+tolerance \f$\varepsilon\f$, the audit allows \f$\eta \le \varepsilon/H\f$. The page
+\ref five_theorems "on your own value iteration" has the code, in Python and C++.
 
 ## Source
 

@@ -81,7 +81,7 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
         .at_most(largest_over_choices(model, s, q_gap), "max-difference")
         .equals(discount * largest_over_choices(model, s, gap_of_means), "the rewards cancel")
         .at_most(discount * largest_over_choices(model, s, mean_gap), "triangle inequality")
-        .at_most(modulus * sup_distance(u, v), "rows sum to 1")
+        .at_most(modulus * sup_distance(u, v), "a discounted mean is at most modulus × |U - V|")
         .tight("|TU - TV| <= γ |U - V|");
   }
 };

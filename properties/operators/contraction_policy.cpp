@@ -70,7 +70,7 @@ constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
     proof.from(absolute(policy_operator(model, policy, u) - policy_operator(model, policy, v)))
         .equals(discount * absolute(next_step_mean(model, policy, u - v)), "the rewards cancel")
         .at_most(discount * next_step_mean(model, policy, absolute(u - v)), "triangle inequality")
-        .at_most(bound, "rows sum to 1")
+        .at_most(bound, "the discounted mean is within the bound")
         .tight("|T_π U - T_π V| <= γ |U - V|");
   };
   prove_for(given.policy("deterministic π"));

@@ -40,14 +40,15 @@ when the sweep ends. ∎
 ## What is checked
 
 Each step is checked for \checks{q_values}, \checks{optimal_operator}, \checks{policy_operator} and
-\checks{optimal_sweep_in_place}. The statement has no constant, so it needs no witness.
+\checks{optimal_sweep_in_place}. The test draws any \f$U\f$ and \f$W\f$, and takes
+\f$V = \max(U, W)\f$ in each state. The statement has no constant, so it needs no witness.
 
 ## Why each hypothesis is needed
 
 The order must hold in every state, since a backup may read any of them. The false twin asks for it
-in every state but the last. In `0>1; 0>1` with \f$U = (0, 1)\f$ and \f$V = (0, 0)\f$, the order
-holds in state 0 before a sweep. It fails there afterwards, since \f$(TU)(0) = \gamma\f$ and
-\f$(TV)(0) = 0\f$.
+in every state but the last, where it takes \f$V = W\f$. In `0>1; 0>1` with \f$U = (0, 1)\f$ and
+\f$V = (0, 0)\f$, the order holds in state 0 before a sweep. It fails there afterwards, since
+\f$(TU)(0) = \gamma\f$ and \f$(TV)(0) = 0\f$.
 
 ## On your own code
 
@@ -73,7 +74,7 @@ namespace exactmdp::book::monotonicity {
 constexpr auto chain = []<class S>(Given<S>& given, Proof<S>& proof) {
   const auto& model = given.model();
   const auto u = given.values("U");
-  auto v = given.values("V, before it is raised to U");
+  auto v = given.values("W");
   for (const State s : model.states()) {
     const bool last_of_several = s > 0 && s + 1 == model.state_count();
     if (proof.unless_twin(true, !last_of_several)) v[s] = max(u[s], v[s]);

@@ -50,7 +50,7 @@ always the second, and so on. In `1>1, 0>0; 0>1, 1>0` such a policy earns a tota
 policy that is just as blind, but has a clock, can take the two actions in turn. From state 0 it
 earns 1 at every step.
 
-With a last step, too, the clock matters: see \ref finite_horizon "finite-horizon".
+With a last step, too, the clock matters: see \ref finite_horizon.
 
 ## Source
 

@@ -23,7 +23,7 @@ slope changes between \f$V\f$ and \f$V^*\f$. Then
 
 For a smooth function, the slope changes in proportion to the error, so each Newton step squares the
 error. Here \f$B\f$ is made of finitely many flat pieces, one for each policy. Near enough to
-\f$V^*\f$ every greedy policy is optimal (\ref policy_identification "policy-identification"), and
+\f$V^*\f$ every greedy policy is optimal (\ref policy_identification), and
 the next step is exact. Far from it, the factor \f$\gamma H \kappa\f$ may well be above 1.
 
 ## Proof

@@ -7,7 +7,7 @@ that every state has had its turn, both walls move in by one sweep.
 
 ## Statement
 
-Let \f$\gamma = 1\f$, under the two hypotheses of \ref ssp_bellman "ssp-bellman". From any
+Let \f$\gamma = 1\f$, under the two hypotheses of \ref ssp_bellman. From any
 \f$V_0\f$, update one state at a time by \f$V(s) \leftarrow (TV)(s)\f$. An *epoch* is a stretch of
 updates that includes every state. There are vectors \f$L \le V_0 \le U\f$ such that, at any time
 after \f$j\f$ disjoint epochs,
@@ -33,7 +33,7 @@ is written from now on lies between the next two walls.
 
 <b>One epoch.</b> After an epoch every entry has been written, so \f$L_{j+1} \le V \le U_{j+1}\f$.
 By induction this holds for all \f$j\f$. The walls are iterates of value iteration, which tend to
-\f$V^*\f$ from any start by \ref ssp_bellman "ssp-bellman". ∎
+\f$V^*\f$ from any start by \ref ssp_bellman. ∎
 
 ## What is checked
 

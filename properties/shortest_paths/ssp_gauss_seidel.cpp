@@ -9,7 +9,7 @@ be evaluated in one array.
 ## Statement
 
 Let \f$\gamma = 1\f$ and let every deterministic policy be proper. As in
-\ref ssp_weighted_contraction "ssp-weighted-contraction", let \f$w\f$ hold the longest durations,
+\ref ssp_weighted_contraction, let \f$w\f$ hold the longest durations,
 \f$W = \max w\f$ and \f$\norm{x}_w = \max_s \lvert x(s) \rvert / w(s)\f$. A sweep \f$G\f$ that backs
 up every state once, in any order and in place, has
 \f[ \norm{GU - GV}_w \le \Big(1 - \frac{1}{W}\Big) \norm{U - V}_w \quad\text{and}\quad GV^* = V^*. \f]

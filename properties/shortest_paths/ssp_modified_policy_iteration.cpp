@@ -7,7 +7,7 @@ policy is proper, and the values climb at least as fast as those of value iterat
 
 ## Statement
 
-Let \f$\gamma = 1\f$, under the two hypotheses of \ref ssp_bellman "ssp-bellman". Let \f$\pi_k\f$ be
+Let \f$\gamma = 1\f$, under the two hypotheses of \ref ssp_bellman. Let \f$\pi_k\f$ be
 greedy for \f$U_k\f$, and \f$U_{k+1} = T_{\pi_k}^{\,j} U_k\f$, where the number of sweeps
 \f$j \ge 1\f$ may change from round to round. If \f$U_0 \le TU_0\f$, then every \f$\pi_k\f$ is
 proper, the \f$U_k\f$ rise, and
@@ -26,7 +26,7 @@ So the iterates rise, and \f$U_{k+1} \le TU_{k+1}\f$. Since \f$j \ge 1\f$, also
 
 Further sweeps under \f$\pi\f$ would go on rising, and by \uses{ssp_evaluation_bound} they tend to
 \f$V^\pi\f$. Hence \f$U_k \le U_{k+1} \le V^\pi \le V^*\f$. The lower bound \f$T^k U_0\f$ tends to
-\f$V^*\f$ by \ref ssp_bellman "ssp-bellman", so \f$U_k\f$ is squeezed to the same limit.
+\f$V^*\f$ by \ref ssp_bellman, so \f$U_k\f$ is squeezed to the same limit.
 
 Last, a proper policy \f$p\f$ has \f$V^p = T_p V^p \le TV^p\f$. ∎
 

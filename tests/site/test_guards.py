@@ -289,6 +289,13 @@ class Pages(SmallBook):
         listed = far_from_bounds_section({"far": far, "near": near})
         self.assertEqual([name in listed for name in ("ref far", "ref near")], [True, False])
 
+    def test_only_a_tight_bound_is_said_to_be_reached_in_full(self):
+        facts = {"kind": "exact", "cases": "9", "random_cases": "9", "steps": "9", "closest": "1"}
+        for is_tight, words in ("true", "100% of the bound"), ("false", "Equality occurred"):
+            claim = {"closest_claim": "a <= b", "closest_is_tight": is_tight}
+            self.assertEqual(self.build("", {"first": [Record("holds", facts | claim)]}), [])
+            self.assertIn(words, read(self.html / "first.html"))
+
     def test_recorded_text_stays_text(self):
         hostile = "\\endhtmlonly <script>x</script> */ \\ref nowhere @page | `a`\n\n# b"
         record = Record("holds", {"kind": "twin", "twin": hostile, "violated": hostile})
