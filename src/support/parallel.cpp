@@ -32,21 +32,30 @@ std::future<void> meanwhile(std::function<void()> work) {
   });
 }
 
+// Each thread starts on its own stretch of the indices, so from one call to the next it finds that
+// stretch's memory in its cache. Then it helps with those of the others.
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  const auto take_turns = [&] {
+  const std::size_t threads = count > 1 ? std::min(count, thread_count()) : 1;
+  std::vector<std::atomic<std::size_t>> taken(threads);  // By stretch.
+  std::atomic<bool> has_failed = false;
+  const auto take_turns = [&](std::size_t own) {
     const DefaultFloatEnvironment environment;
     try {
-      for (std::size_t index = next++; index < count; index = next++) work(index);
+      for (std::size_t turn = 0; turn < threads; ++turn) {
+        const std::size_t stretch = (own + turn) % threads;
+        const auto next = [&] { return count * stretch / threads + taken[stretch]++; };
+        const std::size_t end = count * (stretch + 1) / threads;
+        for (std::size_t index = next(); index < end && !has_failed; index = next()) work(index);
+      }
     } catch (...) {
-      next = count;
+      has_failed = true;
       throw;
     }
   };
-  const std::size_t threads = count > 1 ? std::min(count, thread_count()) : 1;
   std::vector<std::future<void>> helpers;  // Each waits for its thread when it is destroyed.
-  while (helpers.size() + 1 < threads) helpers.push_back(meanwhile(take_turns));
-  take_turns();
+  for (std::size_t own = 1; own < threads; ++own)
+    helpers.push_back(meanwhile(std::bind_front(take_turns, own)));
+  take_turns(0);
   for (std::future<void>& helper : helpers) helper.get();
 }
 

@@ -28,33 +28,33 @@ class Slices {
  public:
   /// For `count` positions that take `work` steps in all.
   Slices(std::size_t count, std::size_t work)
-      : count_(count), length_(std::max<std::size_t>(1, count * work_per_slice / (work + 1))) {}
+      : count_(count),
+        size_(std::min(count, work < least_shared ? 1 : (work / least_shared / 2 + 1) * 2)) {}
 
   /// Calls `work(slice)` for each slice, in any order.
   void for_each(const auto& work) const {
-    in_parallel(size(), [&](std::size_t index) { work(at(index)); });
+    in_parallel(size_, [&](std::size_t index) { work(at(index)); });
   }
 
   /// Does for_each(), and merges the results in the order of the slices by `total.merge(part)`.
   template <class Work>
   auto fold(const Work& work) const {
-    std::vector<decltype(work(Slice{}))> parts(size());
-    for_each([&](Slice slice) { parts[slice.begin / length_] = work(slice); });
+    std::vector<decltype(work(Slice{}))> parts(size_);
+    in_parallel(size_, [&](std::size_t index) { parts[index] = work(at(index)); });
     for (std::size_t index = 1; index < parts.size(); ++index) parts.front().merge(parts[index]);
     return std::move(parts.front());
   }
 
  private:
-  static constexpr std::size_t work_per_slice = std::size_t{1} << 18;
+  static constexpr std::size_t least_shared = std::size_t{1} << 18;
 
-  [[nodiscard]] std::size_t size() const { return (count_ + length_ - 1) / length_; }
   [[nodiscard]] Slice at(std::size_t index) const {
-    return {static_cast<std::uint32_t>(index * length_),
-            static_cast<std::uint32_t>(std::min(count_, (index + 1) * length_))};
+    return {static_cast<std::uint32_t>(count_ * index / size_),
+            static_cast<std::uint32_t>(count_ * (index + 1) / size_)};
   }
 
   std::size_t count_;
-  std::size_t length_;
+  std::size_t size_;  // Even, unless it is 1 or the count, so that two threads finish together.
 };
 
 }  // namespace exactmdp
