@@ -181,7 +181,15 @@ std::vector<State> ChoiceGraph::end_components(ChoiceSet& usable) const {
     const ChoiceSet before = std::exchange(usable, choices_where([&](State, Choice choice) {
                                              return usable[choice] && !leaves(choice, component);
                                            }));
-    if (usable == before) return component;
+    // A component stays whole unless it has lost a move from one of its states to another.
+    const auto may_split = [&](Choice choice) {
+      const State own = owner_[choice];
+      return before[choice] && !usable[choice] && rows_.any_successor(choice, [&](State next) {
+        return next != own && component[next] == component[own];
+      });
+    };
+    if (std::ranges::none_of(std::views::iota(Choice{0}, model_.choice_count()), may_split))
+      return component;
     if (round >= plain_rounds) cut_off_pockets(usable, before, StateSet(model_.state_count()));
   }
 }

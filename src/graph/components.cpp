@@ -13,9 +13,9 @@ constexpr std::uint32_t unvisited = outside - 1;
 /// A state on the path of the depth-first search.
 struct Visit {
   State state;
-  std::uint32_t earliest;                           ///< The least mark that it is known to reach.
-  std::pair<Choice, Choice> choices;                ///< Its next choice, and the end of them.
-  std::pair<std::uint32_t, std::uint32_t> entries;  ///< The same within the row at hand.
+  std::uint32_t earliest;             ///< The least mark that it is known to reach.
+  std::pair<Choice, Choice> choices;  ///< Its next choice, and the end of them.
+  States successors;                  ///< What is left of the row at hand.
 };
 
 }  // namespace
@@ -47,24 +47,26 @@ Components ComponentSearch::search(const auto& states, const auto& choices_of,
     }
     result.first.push_back(static_cast<std::uint32_t>(result.states.size()));
   };
+  // Gives `outside` if no successor is left.
+  const auto next_unvisited = [&](Visit& visit) -> State {
+    for (auto& [choice, end] = visit.choices;; ++choice) {
+      while (!visit.successors.empty()) {
+        const State next = visit.successors.front();
+        visit.successors = visit.successors.subspan(1);
+        if (mark_[next] == unvisited) return next;
+        visit.earliest = std::min(visit.earliest, mark_[next]);
+      }
+      if (choice == end) return outside;
+      if (is_usable(choice)) visit.successors = rows_.successors(choice);
+    }
+  };
 
   for (const State state : states) mark_[state] = unvisited;
   for (const State root : states) {
     if (mark_[root] == unvisited) enter(root);
     while (!path.empty()) {
-      Visit& visit = path.back();
-      auto& [entry, row_end] = visit.entries;
-      for (auto& [choice, end] = visit.choices; entry == row_end && choice < end; ++choice) {
-        const std::uint32_t row = rows_.row_of(choice);
-        if (is_usable(choice)) visit.entries = {rows_.first_entry[row], rows_.first_entry[row + 1]};
-      }
-      if (entry == row_end) {
-        leave();
-        continue;
-      }
-      const State next = rows_.next[entry++];
-      visit.earliest = std::min(visit.earliest, mark_[next]);
-      if (mark_[next] == unvisited) enter(next);
+      const State next = next_unvisited(path.back());
+      next == outside ? leave() : enter(next);
     }
   }
   return result;
