@@ -157,18 +157,19 @@ std::optional<Cause> find_trap(const Trial& trial, const Reference& optimum,
   if (trial.question.horizon || trial.question.temperature) return std::nullopt;
   const Model& model = trial.model;
   const StateSet ends = final_states(model, trial.question);
-  const ChoiceGraph graph(model);
-  const ChoiceSet taken = graph.choices_where(
-      [&](State state, Choice choice) { return !ends[state] && may_take(policy, state, choice); });
+  const Model chain = induced_chain(model, policy);
+  const ChoiceGraph graph(chain);
+  const ChoiceSet taken = complement(ends);  // A chain's choices are its states.
   const std::vector<State> component = graph.components(taken);
   std::vector<bool> policy_leaves(model.state_count());  // Both by component.
   std::vector<bool> optimum_leaves(model.state_count());
   for (const State state : model.states()) {
+    const State loop = component[state];
     if (ends[state]) continue;
-    if (graph.leaves(optimum.policy[state], component)) optimum_leaves[component[state]] = true;
-    for (const Choice choice : model.choices(state)) {
-      if (taken[choice] && graph.leaves(choice, component)) policy_leaves[component[state]] = true;
-    }
+    if (graph.leaves(state, component)) policy_leaves[loop] = true;
+    if (!optimum_leaves[loop])
+      optimum_leaves[loop] = model.doubles().any_successor(
+          optimum.policy[state], [&](State next) { return component[next] != loop; });
   }
 
   const StateSet reached = graph.reachable_from({failed.finding.worst_state}, taken);
