@@ -32,7 +32,7 @@ RowBytes bytes_of_row(const FloatArrays& arrays, std::size_t row) {
 constexpr std::size_t whole_row = SIZE_MAX / 2;
 
 /// Of the row's length, and of up to so many bytes at each end of its two arrays.
-std::size_t hash_of(const RowBytes& row, std::size_t reach = whole_row) {
+std::size_t hash_of(const RowBytes& row, std::size_t reach) {
   const auto of_ends = [reach, hash = std::hash<std::string_view>()](std::string_view bytes) {
     if (bytes.size() <= 2 * reach) return hash(bytes);
     return hash(bytes.substr(0, reach)) * 31 + hash(bytes.substr(bytes.size() - reach)) +
@@ -50,7 +50,7 @@ bool has_many_equal_rows(const FloatArrays& arrays) {
   sample.reserve(size);
   while (sample.size() < size) {
     const std::size_t row = random() % count;
-    sample.emplace_back(hash_of(bytes_of_row(arrays, row)), row);
+    sample.emplace_back(hash_of(bytes_of_row(arrays, row), 128), row);
   }
   std::ranges::sort(sample);
   std::size_t repeats = 0;
@@ -67,8 +67,12 @@ std::optional<EqualRows> group_by_hash(const FloatArrays& arrays, std::size_t re
   const Slices slices(count, static_cast<std::size_t>(arrays.row_starts.back()));
   std::vector<std::size_t> hashes(count);
   slices.for_each([&](Slice slice) {
-    for (const std::uint32_t row : slice.each())
+    for (const std::uint32_t row : slice.each()) {
+      const RowBytes later = bytes_of_row(arrays, std::min(row + 8, slice.end - 1));
+      __builtin_prefetch(later.successors.data());
+      __builtin_prefetch(later.probabilities.data());
       hashes[row] = hash_of(bytes_of_row(arrays, row), reach);
+    }
   });
   EqualRows equal{.kind = std::vector<std::uint32_t>(count)};
   std::unordered_map<std::size_t, std::uint32_t> kind_of_hash;

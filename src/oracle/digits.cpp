@@ -47,13 +47,16 @@ double short_between(double low, double high) {
   if (low <= 0 && high >= 0) return 0;
   const double middle = low / 2 + high / 2;
   const auto places = static_cast<int>(std::floor(-0.30103 * std::logb(high - low)));
-  for (int tried = places - 1; tried <= places + 1 && std::abs(tried) <= 308; ++tried) {
+  double shortest = std::clamp(middle, low, high);
+  if (std::abs(places) >= 308) return shortest;
+  // Which try fits is as good as random, so all are made, the shortest last.
+  for (const int tried : {places + 1, places, places - 1}) {
     const double scale = powers_of_ten[std::abs(tried)];
     const double rounded =
         tried >= 0 ? std::rint(middle * scale) / scale : std::rint(middle / scale) * scale;
-    if (low <= rounded && rounded <= high) return rounded;
+    shortest = std::clamp(rounded, low, high) == rounded ? rounded : shortest;
   }
-  return std::clamp(middle, low, high);
+  return shortest;
 }
 
 std::optional<Rounded> round_balls(const Balls& balls, const Question& question) {

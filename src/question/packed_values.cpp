@@ -114,9 +114,10 @@ Balls PackedValues::enclosures() const {
   const std::vector<double> near = nearest_doubles();
   Balls balls(near.size());
   for (std::size_t i = 0; i < near.size(); ++i) {
-    const bool is_plain = std::isnormal(near[i]) || (doubles_ && std::isfinite(near[i])) ||
-                          (decimals_ && decimals_->counts[i] == 0);
+    const bool is_plain =
+        doubles_ || std::isnormal(near[i]) || (decimals_ && decimals_->counts[i] == 0);
     balls[i] = is_plain ? Ball::around(near[i]) : Ball::around(at(i));
+    if (doubles_ && std::isinf(near[i])) balls[i].radius = 0;
   }
   return balls;
 }
