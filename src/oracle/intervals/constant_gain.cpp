@@ -11,7 +11,7 @@ namespace exactmdp::oracle {
 std::optional<Solution> solve_constant_gain(const Model& model, const Question& question,
                                             const WorkMonitor& monitor) {
   if (has_any(model.shape().terminal)) return std::nullopt;
-  const Doubles rewards = moderate_rewards(model);
+  const SharedArray<double> rewards = moderate_rewards(model);
   Policy policy = first_choices(model);
   FloatIteration iteration(model, policy, monitor);
   // A small gain needs all the digits that doubles have.

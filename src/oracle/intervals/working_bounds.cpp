@@ -30,9 +30,7 @@ Ball EndSolver::advantage(Choice choice, double own) const {
 
 bool EndSolver::guess(States members, PartIteration& iteration) const {
   const Part& part = iteration.part();
-  Doubles rewards(part.choices.size());
-  std::ranges::transform(part.choices, rewards.begin(),
-                         [&](Choice c) { return advantage(c, 0).center; });
+  Doubles rewards = part.by_option([&](Choice choice) { return advantage(choice, 0).center; });
   return add_correction(
       *this, members, part,
       iteration.solve(std::move(rewards), Doubles(part.size(), bounds.least_margin)));
@@ -47,25 +45,27 @@ bool EndSolver::make_inductive(States members, PartIteration& iteration, double 
   for (int round = 0; round < most_rounds; ++round) {
     Doubles rewards(part.choices.size(), -HUGE_VAL);
     Doubles goals(part.size());
-    bool holds = true;
-    bool is_tight = true;
-    for (const std::uint32_t node : part.nodes()) {
+    std::atomic<bool> holds = true;
+    std::atomic<bool> is_tight = true;
+    const auto examine = [&](std::uint32_t node) {
       const double own = end.values.near[part.states[node]];
       const std::uint32_t taken = iteration.policy()[node];
-      const double rounding = advantage(part.choices[taken], own).radius * part.scales[taken];
+      const Ball of_taken = advantage(part.choices[taken], own);
       const double goal = goals[node] =
-          rounding / 2 + 0x1p-53 * std::abs(own) + bounds.least_margin;
+          of_taken.radius * part.scales[taken] / 2 + 0x1p-53 * std::abs(own) + bounds.least_margin;
       for (const std::uint32_t option : part.options(node)) {
         if (end.side < 0 && option != taken) continue;
-        const Ball sum = advantage(part.choices[option], own);
-        holds = holds && end.side * sum.center + sum.radius <= 0;
+        const Ball sum = option == taken ? of_taken : advantage(part.choices[option], own);
+        if (holds && !(end.side * sum.center + sum.radius <= 0)) holds = false;
         rewards[option] =
             sum.center + end.side * (1.25 * sum.radius + 2 * goal / part.scales[option]);
       }
       // After a small correction, only ties and rounding can leave more than the margin.
-      is_tight = is_tight && (std::abs(rewards[taken]) * part.scales[taken] <= 8 * goal ||
-                              (correction && 0x1p-40 * std::abs((*correction)[node]) <= goal));
-    }
+      const bool is_close = std::abs(rewards[taken]) * part.scales[taken] <= 8 * goal ||
+                            (correction && 0x1p-40 * std::abs((*correction)[node]) <= goal);
+      if (is_tight && !is_close) is_tight = false;
+    };
+    part.slices(8).for_each([&](Slice nodes) { std::ranges::for_each(nodes.each(), examine); });
     if (holds && (is_tight || round >= most_rounds / 2)) return true;
     correction = iteration.solve(std::move(rewards), std::move(goals), limit);
     if (!add_correction(*this, members, part, correction)) return false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <span>
 
 #include "exactmdp/certificate/detail/backup.hpp"
 #include "exactmdp/model/detail/model_slices.hpp"
@@ -12,6 +13,7 @@
 namespace exactmdp::oracle {
 
 using Doubles = LongVector<double>;
+using Rewards = std::span<const double>;  ///< By choice.
 
 /// Rewards within this size, and sums of their squares, are far from overflow.
 inline constexpr double largest_reward = 1e100;
@@ -24,9 +26,15 @@ inline Doubles turned_rewards(const Model& model) {
 }
 
 /// The same within the largest_reward, so that a huge penalty still rules its action out.
-inline Doubles moderate_rewards(const Model& model) {
-  Doubles rewards = turned_rewards(model);
-  for (double& reward : rewards) reward = std::clamp(reward, -largest_reward, largest_reward);
+/// If that changes none, they are the model's own array.
+inline SharedArray<double> moderate_rewards(const Model& model) {
+  const SharedArray<double>& own = model.doubles().rewards;
+  const auto moderated = [turn = direction(model)](double reward) {
+    return std::clamp(turn * reward, -largest_reward, largest_reward);
+  };
+  if (std::ranges::equal(own, own, {}, moderated)) return own;
+  UnfilledVector<double> rewards(own.size());
+  std::ranges::transform(own, rewards.begin(), moderated);
   return rewards;
 }
 

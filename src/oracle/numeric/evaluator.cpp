@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "exactmdp/graph/detail/choice_graph.hpp"
 
@@ -12,13 +13,10 @@ namespace exactmdp::oracle {
 Evaluator::Evaluator(const Model& model, const WorkMonitor& monitor)
     : model_rows_(model.doubles()),
       monitor_(monitor),
-      slices_(state_slices(model)),
       discount_(nearest<double>(model.discount())),
       horizon_(1 / nearest<double>(1 - model.discount())),
       has_terminal_state_(has_any(model.shape().terminal)),
-      rows_(model.state_count()),
-      term_(model.state_count()),
-      next_term_(model.state_count()) {
+      rows_(model.state_count()) {
   std::uint32_t cells = 0;
   std::size_t transitions = 0;
   for (const State state : model.states()) {
@@ -32,6 +30,7 @@ Evaluator::Evaluator(const Model& model, const WorkMonitor& monitor)
   }
   // About 20 sweeps for each step of the horizon, against about 100 passes by components.
   can_wait_ = horizon_ * cells <= 5 * static_cast<double>(transitions);
+  slices_ = Slices(model.state_count(), std::size_t{2} * cells);
   cells_.resize(cells);
   weights_.resize(cells);
 }
@@ -39,9 +38,10 @@ Evaluator::Evaluator(const Model& model, const WorkMonitor& monitor)
 void Evaluator::set_row(State state, Choice choice) {
   std::uint32_t cell = rows_[state].begin;
   model_rows_.for_each(choice, [&](State next, double probability) {
-    const double weight = weights_[cell] = discount_ * probability;
-    cells_[cell++] = {next,
-                      weight < 0x1p-60 ? 0 : static_cast<float>(weight)};  // None is subnormal.
+    const double weight = discount_ * probability;
+    if (weight < 0x1p-60) return;  // Rounding would hide it, and long rows have many such.
+    weights_[cell] = weight;
+    cells_[cell++] = {next, static_cast<float>(weight)};
   });
   rows_[state].end = cell;
 }
@@ -65,45 +65,50 @@ std::optional<double> Evaluator::correct(Doubles& values, const Doubles& residua
   const double scaled_goal = std::max(goal / scale, finest_share);
   const double discount = 1 - 1 / horizon_;
 
+  UnfilledVector<float> term(values.size());
+  UnfilledVector<float> next_term(values.size());
   double constant = extent.middle();
   extent = slices_.fold([&](Slice slice) {
     Extent part;
     for (const State state : slice.each()) {
-      term_[state] = static_cast<float>((residual[state] - constant) / scale);
-      part.add(term_[state]);
+      term[state] = static_cast<float>((residual[state] - constant) / scale);
+      part.add(term[state]);
     }
     return as_extrapolated(part);
   });
   double tested_radius = HUGE_VAL;
   double radii = extent.radius();
+  double stride = 1;  // Shorter steps damp the terms of a chain that goes round in cycles.
   for (int sweeps = 0; extent.radius() > scaled_goal; ++sweeps) {
     monitor_.report("evaluating the policy", sweeps);
-    if (!can_wait_ && sweeps % sweeps_per_test == 0) {
-      if (extent.radius() > slowest_decay * tested_radius) return std::nullopt;
-      tested_radius = extent.radius();
+    if (sweeps % sweeps_per_test == 0 &&
+        extent.radius() > slowest_decay * std::exchange(tested_radius, extent.radius())) {
+      if (!can_wait_) return std::nullopt;
+      stride = 0.75;
     }
     const double middle = extent.middle();
     constant += scale * middle;
     extent = slices_.fold([&](Slice slice) {
       Extent part;
       for (const State state : slice.each()) {
-        values[state] += scale * (term_[state] - middle);
+        const double own = term[state] - middle;
+        values[state] += scale * stride * own;
         const float sum = std::transform_reduce(
             cells_.data() + rows_[state].begin, cells_.data() + rows_[state].end, 0.0F, std::plus(),
-            [&](Cell cell) { return cell.weight * term_[cell.next]; });
-        const double next = sum - discount * middle;
-        next_term_[state] = static_cast<float>(next);
+            [&](Cell cell) { return cell.weight * term[cell.next]; });
+        const double next = (1 - stride) * own + stride * (sum - discount * middle);
+        next_term[state] = static_cast<float>(next);
         part.add(next);
       }
       return as_extrapolated(part);
     });
-    term_.swap(next_term_);
+    term.swap(next_term);
     radii += extent.radius();
   }
   const double middle = scale * extent.middle();
   const double shift = std::isinf(horizon_) ? -middle : (constant + middle) * horizon_ - middle;
   slices_.for_each([&](Slice slice) {
-    for (const State state : slice.each()) values[state] += scale * term_[state] + shift;
+    for (const State state : slice.each()) values[state] += scale * term[state] + shift;
   });
   return 2 * scale * radii;
 }

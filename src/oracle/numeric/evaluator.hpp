@@ -40,7 +40,7 @@ class Evaluator {
 
   const DoubleRows& model_rows_;
   const WorkMonitor& monitor_;
-  Slices slices_;
+  Slices slices_{0, 0};
   double discount_;
   double horizon_;  // 1 / (1 - discount), which is infinite for relative values.
   bool has_terminal_state_;
@@ -50,8 +50,6 @@ class Evaluator {
   LongVector<Slice> rows_;  // By state: its cells.
   UnfilledVector<Cell> cells_;
   UnfilledVector<double> weights_;  // By cell, in full.
-  LongVector<float> term_;
-  LongVector<float> next_term_;
 };
 
 }  // namespace exactmdp::oracle

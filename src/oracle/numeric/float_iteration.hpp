@@ -19,10 +19,18 @@ class FloatIteration {
   /// Values whose Bellman residual is at most `goal`, or as small as doubles get it.
   /// At discount 1 they are relative values, and that holds for half the span of the residual.
   /// `rewards` are by choice, and 0 at terminal states. Nothing if that would take long.
-  std::optional<Doubles> solve(const Doubles& rewards, double goal);
+  std::optional<Doubles> solve(Rewards rewards, double goal);
 
   /// Of the latest solve(). It is below 1 if a little more work would prove the policy optimal.
   [[nodiscard]] double share_of_goal() const { return share_of_goal_; }
+
+  /// What the sweeps of one solve() keep, by state.
+  struct Progress {
+    Doubles values;
+    Doubles residuals = Doubles(values.size());
+    Doubles best_until =
+        Doubles(values.size());  ///< The drift up to which its choice stays the best.
+  };
 
   /// What a sweep over all choices found.
   struct Improvement {
@@ -37,7 +45,7 @@ class FloatIteration {
   /// One sweep: makes the policy greedy for the values, and takes their residual.
   /// `drift` sums the spans of the changes to the values since they were 0. A choice whose lead is
   /// more than the drift since it was made is still the best, so the others are passed over.
-  Improvement improve(const Doubles& rewards, const Doubles& values, double drift = HUGE_VAL);
+  Improvement improve(Rewards rewards, Progress& progress, double drift = HUGE_VAL);
 
  private:
   struct Greedy {
@@ -47,7 +55,7 @@ class FloatIteration {
   };
 
   [[nodiscard]] double mean(std::uint32_t row, const Doubles& values) const;
-  [[nodiscard]] Greedy look_ahead(const Doubles& rewards, const Doubles& values, State state,
+  [[nodiscard]] Greedy look_ahead(Rewards rewards, const Doubles& values, State state,
                                   bool are_zero) const;
 
   const Model& model_;
@@ -58,8 +66,6 @@ class FloatIteration {
   Slices slices_;
   Evaluator evaluator_;
   double share_of_goal_ = 1;
-  Doubles residual_;
-  Doubles best_until_;    // By state: the drift up to which its choice stays the best.
   Doubles shared_means_;  // By shared row, if there are any: the mean of the values.
 };
 

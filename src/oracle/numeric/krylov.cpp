@@ -58,7 +58,7 @@ KrylovSolver::KrylovSolver(const Part& part, const WorkMonitor& monitor, Unknown
       elimination_(part) {}
 
 bool KrylovSolver::correct(Doubles& values, const PartPolicy& policy, const Doubles& b,
-                           double share) {
+                           double share, double limit) {
   constexpr double bytes_per_cell = 32;
   constexpr int most_steps = 150;  // About what the next grade of elimination costs.
   constexpr int most_stale_steps = 20;
@@ -77,7 +77,7 @@ bool KrylovSolver::correct(Doubles& values, const PartPolicy& policy, const Doub
       eliminated_ = policy;
     }
     const bool is_fresh = eliminated_ == policy;
-    if (iterate(policy, b, share, is_fresh ? most_steps : most_stale_steps)) break;
+    if (iterate(policy, b, share, limit, is_fresh ? most_steps : most_stale_steps)) break;
     eliminated_.clear();
     if (is_fresh && grade_ + 1 == grades.size()) return false;
     if (is_fresh) ++grade_;
@@ -122,7 +122,7 @@ KrylovSolver::Sums KrylovSolver::advance(double step, const Doubles& image) {
   });
 }
 
-bool KrylovSolver::iterate(const PartPolicy& policy, const Doubles& b, double share,
+bool KrylovSolver::iterate(const PartPolicy& policy, const Doubles& b, double share, double limit,
                            int most_steps) {
   for (Doubles* vector : {&x_, &residual_, &shadow_, &direction_, &preconditioned_,
                           &direction_image_, &residual_image_})
@@ -152,7 +152,9 @@ bool KrylovSolver::iterate(const PartPolicy& policy, const Doubles& b, double sh
             residual_[node] + beta * (direction_[node] - omega * direction_image_[node]);
     }
     rho = rest.with_shadow;
-    if (rest.largest > share || !std::isfinite(rho)) continue;
+    // A step may overshoot, but seldom by this much.
+    const bool is_past_limit = std::isfinite(limit) && size * std::ranges::max(x_) > 100 * limit;
+    if ((rest.largest > share && !is_past_limit) || !std::isfinite(rho)) continue;
     for (double& entry : x_) entry *= size;
     return true;
   }

@@ -19,14 +19,17 @@ class KrylovSolver {
   KrylovSolver(const Part& part, const WorkMonitor& monitor, Unknowns unknowns = Unknowns::values);
 
   /// Adds to the values an x for which the equations hold to this share of the largest entry of b.
-  /// Returns false if no elimination that fits in memory gives one.
-  bool correct(Doubles& values, const PartPolicy& policy, const Doubles& b, double share);
+  /// Returns false if no elimination that fits in memory gives one. It ends early with an x that has
+  /// gone far above the `limit`.
+  bool correct(Doubles& values, const PartPolicy& policy, const Doubles& b, double share,
+               double limit = HUGE_VAL);
 
  private:
   /// Inner products, and the largest entry of the residual.
   struct Sums;
 
-  bool iterate(const PartPolicy& policy, const Doubles& b, double share, int most_steps);
+  bool iterate(const PartPolicy& policy, const Doubles& b, double share, double limit,
+               int most_steps);
   Sums apply(const PartPolicy& policy, const Doubles& right_side, Doubles& image);
   Sums advance(double step, const Doubles& image);
 

@@ -42,6 +42,15 @@ struct Part {
     return {size(), options_each * size() * (1 + moves.cell_count() / choices.size())};
   }
 
+  /// By option: `f(choice)`, which threads call at once.
+  [[nodiscard]] Doubles by_option(const auto& f) const {
+    Doubles numbers(choices.size());
+    Slices(choices.size(), 4 * moves.cell_count()).for_each([&](Slice options) {
+      for (const std::uint32_t option : options.each()) numbers[option] = f(choices[option]);
+    });
+    return numbers;
+  }
+
   /// `start` plus an option's moves times x.
   [[nodiscard]] double ahead(std::uint32_t option, double start, const Doubles& x) const {
     for (const auto& [node, weight] : moves[option]) start += weight * x[node];

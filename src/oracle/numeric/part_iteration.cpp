@@ -47,6 +47,7 @@ std::optional<Doubles> PartIteration::solve(Doubles rewards, Doubles goals, doub
   bool may_change = std::exchange(is_warm_, true);
   StallCounter stalls;
   double loosest = 1e-2;
+  double peak = 0;
   for (int round = 0, idle_evaluations = 0;; ++round) {
     monitor_.report("improving the policy", round);
     Shortfall found = improve(may_change);
@@ -66,11 +67,14 @@ std::optional<Doubles> PartIteration::solve(Doubles rewards, Doubles goals, doub
     if (std::isinf(found.largest) || idle_evaluations > 3 ||
         stalls.idle_rounds() > most_idle_rounds)
       return std::nullopt;
-    // A policy that is about to change repays no close evaluation, unless loose ones lead in circles.
-    if (stalls.idle_rounds() > 0 && round > 1) loosest = 1e-10;
+    // A policy that is about to change repays no close evaluation. They get closer as the residual
+    // falls, and at once if loose ones lead in circles.
+    peak = std::max(peak, found.largest);
+    const bool circles = stalls.idle_rounds() > 0 && round > 1;
+    loosest = std::clamp(circles ? 0 : 1e-2 * found.largest / peak, 1e-10, loosest);
     const double share =
         std::clamp(found.least_goal / found.largest / 2, has_changed ? loosest : 1e-10, 0.1);
-    if (!solver_.correct(values_, policy_, residuals_, share)) return std::nullopt;
+    if (!solver_.correct(values_, policy_, residuals_, share, limit)) return std::nullopt;
     if (std::ranges::max(values_) > limit) return std::nullopt;
   }
 }

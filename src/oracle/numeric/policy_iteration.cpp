@@ -13,7 +13,7 @@ PolicyIteration::PolicyIteration(const Model& model, const WorkMonitor& monitor)
       policy_(first_choices(model)),
       by_sweeps_(std::in_place, model, policy_, monitor) {}
 
-std::optional<Doubles> PolicyIteration::solve(const Doubles& rewards, double goal) {
+std::optional<Doubles> PolicyIteration::solve(Rewards rewards, double goal) {
   if (by_sweeps_) {
     if (std::optional<Doubles> values = by_sweeps_->solve(rewards, goal)) return values;
     by_sweeps_.reset();
@@ -22,7 +22,7 @@ std::optional<Doubles> PolicyIteration::solve(const Doubles& rewards, double goa
   return solve_by_components(rewards, goal);
 }
 
-std::optional<Doubles> PolicyIteration::solve_by_components(const Doubles& rewards, double goal) {
+std::optional<Doubles> PolicyIteration::solve_by_components(Rewards rewards, double goal) {
   const DoubleRows& rows = model_.doubles();
   const double discount = double_with_sign(model_.discount());
   const double one_minus_discount = double_with_sign(1 - model_.discount());
@@ -55,9 +55,7 @@ std::optional<Doubles> PolicyIteration::solve_by_components(const Doubles& rewar
       parts_.emplace_back(builder.build(members, one_minus_discount, payoff), monitor_);
     PartIteration& iteration = parts_[index++];
     const Part& part = iteration.part();
-    Doubles payoffs(part.choices.size());
-    std::ranges::transform(part.choices, payoffs.begin(), payoff);
-    const auto found = iteration.solve(std::move(payoffs), Doubles(part.size(), goal));
+    const auto found = iteration.solve(part.by_option(payoff), Doubles(part.size(), goal));
     if (!found) return std::nullopt;
     for (const std::uint32_t node : part.nodes()) {
       values[part.states[node]] = (*found)[node];

@@ -19,7 +19,7 @@ class PolicyIteration {
 
   /// The largest values for any rewards by choice, with a Bellman residual of at most `goal`, or as
   /// small as doubles get it. Nothing if doubles make no headway.
-  std::optional<Doubles> solve(const Doubles& rewards, double goal);
+  std::optional<Doubles> solve(Rewards rewards, double goal);
 
   /// That of the latest call, from which the next one starts.
   [[nodiscard]] const Policy& policy() const { return policy_; }
@@ -29,7 +29,7 @@ class PolicyIteration {
   }
 
  private:
-  std::optional<Doubles> solve_by_components(const Doubles& rewards, double goal);
+  std::optional<Doubles> solve_by_components(Rewards rewards, double goal);
 
   const Model& model_;
   const WorkMonitor& monitor_;

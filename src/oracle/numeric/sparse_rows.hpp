@@ -12,14 +12,24 @@
 
 namespace exactmdp::oracle {
 
+template <class Weight>
+struct SparseCell {
+  std::uint32_t column;
+  Weight weight;
+};
+
+/// Padding would make this one a third longer.
+template <>
+struct [[gnu::packed]] SparseCell<double> {
+  std::uint32_t column;
+  double weight;
+};
+
 /// A square matrix in compressed rows, filled one row after the other.
 template <class Weight>
 class SparseRows {
  public:
-  struct Cell {
-    std::uint32_t column;
-    Weight weight;
-  };
+  using Cell = SparseCell<Weight>;
 
   void reserve(std::size_t rows, std::size_t cells) {
     first_.reserve(rows + 1);

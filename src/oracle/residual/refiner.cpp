@@ -60,9 +60,10 @@ bool Refiner::try_to_reach(const Rational& goal) {
     if (soft_ && soft_->optimises && residuals_) return take_newton_steps(goal);
     // The advantages of the values 0 are the rewards.
     const Rational scale = residuals_ ? power(10, -places_for(residuals_->size())) : 1;
-    const Doubles rewards = residuals_ ? advantages_over(scale) : moderate_rewards(solved_);
     const double float_goal = is_small_ || stretch > 1 ? 0 : 0.85 * nearest<double>(goal / scale);
-    const std::optional<Doubles> correction = iteration_->solve(rewards, float_goal);
+    const std::optional<Doubles> correction =
+        residuals_ ? iteration_->solve(advantages_over(scale), float_goal)
+                   : iteration_->solve(moderate_rewards(solved_), float_goal);
     if (!correction) return false;
     // Rounding the values takes one unit, so at most 2% of the goal.
     const Rational step = goal * exact_value(iteration_->share_of_goal()) / 50;
