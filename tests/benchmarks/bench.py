@@ -53,6 +53,7 @@ WITHOUT_PEERS: Rows = {
     "exact-memory": lambda bench: bench.exact_memory(10_000, most_bytes=4 * 10**9),
     "bounded-memory": lambda bench: bench.bounded_memory(10_000_000, most_bytes=32),
     "sweep-garnet": lambda bench: bench.sweep("garnet", 1_000_000),
+    "sweep-dense": lambda bench: bench.sweep("dense", 3000),
     "sweep-grid": lambda bench: bench.sweep("grid", 1000),
     **{name: partial(step_row, step=step) for name, step in STEPS.items()},
 }

@@ -78,8 +78,9 @@ void measure_sweep(const Model& model) {
   const oracle::WorkMonitor monitor(options);
   oracle::FloatIteration iteration(model, policy, monitor);
   // Any values serve. The first sweep settles the policy, so the fastest only looks ahead.
-  const oracle::Doubles values(rewards.begin(), rewards.begin() + model.state_count());
-  const double seconds = best_seconds([&] { iteration.improve(rewards, values); });
+  oracle::FloatIteration::Progress progress{
+      {rewards.begin(), rewards.begin() + model.state_count()}};
+  const double seconds = best_seconds([&] { iteration.improve(rewards, progress); });
 
   // Each array counts once, however often the sweep comes back to the values.
   const std::size_t bytes = model.stored_transitions() * (sizeof(State) + sizeof(double)) +

@@ -1,9 +1,8 @@
-// Usage: exactmdp_bench arrays|bounded|sweep|dixon garnet|grid SIZE [FOLDER]
+// Usage: exactmdp_bench arrays|bounded|sweep|dixon garnet|grid|dense SIZE [FOLDER]
 #include <cstdio>
 #include <string>
 #include <vector>
 
-#include "exactmdp/problems/workloads.hpp"
 #include "measurements.hpp"
 
 int main(int argc, char** argv) {
@@ -14,7 +13,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   const auto size = static_cast<unsigned>(std::stoul(words[2]));
-  const Model model = words[1] == "grid" ? grid_workload(size) : garnet_workload(size);
+  const Model model = bench::workload(words[1], size);
   if (words[0] == "sweep") {
     bench::measure_sweep(model);
   } else if (words[0] == "dixon") {

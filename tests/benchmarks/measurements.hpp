@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <string_view>
 
 #include "exactmdp/model/model.hpp"
 
@@ -22,6 +23,9 @@ double best_seconds(const auto& work) {
   }
   return std::chrono::duration<double>(best).count();
 }
+
+/// A garnet, a grid, or a dense model, each of whose 4 actions may lead to every state.
+Model workload(std::string_view name, unsigned size);
 
 /// Times solve_bounded() at tolerance 1e-6, and has verify() check the result once more.
 void measure_bounded(const Model& model);
