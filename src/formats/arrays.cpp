@@ -17,54 +17,22 @@
 namespace exactmdp {
 namespace {
 
-[[noreturn]] void refuse_number(double x) {
-  refuse("{} is not a finite number", x);
-}
-
-template <class Float>
-NumberColumn pooled_column(std::span<const Float> entries, const OracleOptions& options) {
-  const DefaultFloatEnvironment environment;
-  NumberColumn column;
-  column.positions.reserve(checked_model_size(entries.size()));
-  Pool<Float> known;
-  for (const Float entry : entries) {
-    if (column.positions.size() % 1024 == 0 && options.on_progress)
-      options.on_progress({"reading arrays", column.positions.size(), entries.size()});
-    if (!std::isfinite(entry)) refuse_number(entry);
-    if (column.positions.emplace_back(known.intern(entry)) == column.numbers.size())
-      column.numbers.push_back(shortest_decimal(entry));
-  }
-  return column;
-}
-
-// Each kind of array, as one that has a size and entries.
-decltype(auto) with_entries(std::span<const std::int64_t> array, const auto& use) {
-  return use(array);
-}
-decltype(auto) with_entries(const NumberColumn& column, const auto& use) {
-  return use(std::span(column.positions));
-}
-template <class... Spans>
-decltype(auto) with_entries(const std::variant<Spans...>& array, const auto& use) {
-  return std::visit(use, array);
-}
-
 std::size_t size_of(const auto& array) {
-  return with_entries(array, [](auto entries) { return entries.size(); });
+  return std::visit([](const auto& entries) { return entries.size(); }, array);
 }
 
-double entry_at(const NumberColumn& column, std::size_t entry) {
-  return double_with_sign(column[entry].value);
-}
-double entry_at(const FloatArray& floats, std::size_t entry) {
-  return std::visit([&](auto entries) -> double { return entries[entry]; }, floats);
+/// A double with the sign of an entry.
+double entry_at(const NumberArray& array, std::size_t entry) {
+  if (const auto* column = std::get_if<NumberColumn>(&array))
+    return double_with_sign(column->numbers[column->positions[entry]].value);
+  const auto* singles = std::get_if<std::span<const float>>(&array);
+  return singles != nullptr ? (*singles)[entry] : std::get<std::span<const double>>(array)[entry];
 }
 
 /// Copies the rows of some arrays into the model's order. The arguments must outlive this object.
-template <class Arrays>
 class ArrayReader {
  public:
-  ArrayReader(const Arrays& arrays, const OracleOptions& options)
+  ArrayReader(const ModelArrays& arrays, const OracleOptions& options)
       : arrays_(arrays), options_(options) {}
 
   Model read() && {
@@ -272,14 +240,12 @@ class ArrayReader {
 
   void choose_stored_rows() {
     const Choice count = choice_count();
-    if constexpr (std::same_as<Arrays, FloatArrays>) {
-      const bool may_share = !arrays_.rewards_by_entry && count == arrays_.states.size();
-      if (std::optional<EqualRows> equal = may_share ? find_equal_rows(arrays_) : std::nullopt) {
-        distinct_ = std::move(equal->distinct);
-        make_room(written_.shared_row, count);
-        for (Choice choice = 0; choice < count; ++choice)
-          written_.shared_row[choice] = equal->kind[source_of(choice)];
-      }
+    const bool may_share = !arrays_.rewards_by_entry && count == arrays_.states.size();
+    if (std::optional<EqualRows> equal = may_share ? find_equal_rows(arrays_) : std::nullopt) {
+      distinct_ = std::move(equal->distinct);
+      make_room(written_.shared_row, count);
+      for (Choice choice = 0; choice < count; ++choice)
+        written_.shared_row[choice] = equal->kind[source_of(choice)];
     }
     make_room(written_.first_entry, (distinct_.empty() ? count : distinct_.size()) + 1);
     for (std::uint32_t row = 0, end = 0; row < written_.row_count(); ++row) {
@@ -321,39 +287,43 @@ class ArrayReader {
   void copy_successors() {
     make_room(written_.next, written_.first_entry.back());
     std::atomic<bool> may_end = false;
-    with_entries(arrays_.successors,
-                 [&, end = arrays_.state_count, next = written_.next.data()](auto given) {
-                   copy_runs(
-                       {written_.row_count(), written_.next.size()},
-                       [this](std::uint32_t row) { return entries_of(row); },
-                       [&](std::size_t from, std::size_t to) {
-                         next[to] = static_cast<State>(given[from]);
-                         if (given[from] >= 0 && given[from] < end) return;
-                         if (given[from] != -1) refuse_state(given[from]);
-                         next[to] = static_cast<State>(end);
-                         if (!may_end && entry_at(arrays_.probabilities, from) > 0) may_end = true;
-                       });
-                 });
+    const auto copy_all = [&, end = arrays_.state_count, next = written_.next.data()](auto given) {
+      copy_runs(
+          {written_.row_count(), written_.next.size()},
+          [this](std::uint32_t row) { return entries_of(row); },
+          [&](std::size_t from, std::size_t to) {
+            next[to] = static_cast<State>(given[from]);
+            if (given[from] >= 0 && given[from] < end) return;
+            if (given[from] != -1) refuse_state(given[from]);
+            next[to] = static_cast<State>(end);
+            if (!may_end && entry_at(arrays_.probabilities, from) > 0) may_end = true;
+          });
+    };
+    std::visit(copy_all, arrays_.successors);
     shape_.has_end_state = may_end;
   }
 
-  WrittenColumn column(const char* name, const FloatArray& floats, const ColumnPlan& plan,
+  WrittenColumn column(const char* name, const NumberArray& array, const ColumnPlan& plan,
                        const auto& run_at) const {
-    NumberList list{.are_singles = std::holds_alternative<std::span<const float>>(floats)};
+    const auto copy = [&](const auto& given) { return copied(given, plan, run_at); };
+    return with_context([&] { return name; }, [&] { return std::visit(copy, array); });
+  }
+
+  template <class Float>
+  WrittenColumn copied(std::span<const Float> given, const ColumnPlan& plan,
+                       const auto& run_at) const {
+    NumberList list{.are_singles = std::same_as<Float, float>};
     make_room(list.doubles, plan.size);
-    const auto copy_all = [&, doubles =
-                                  list.doubles.data()]<class Float>(std::span<const Float> given) {
-      copy_runs(plan, run_at, [&](std::size_t from, std::size_t to) {
-        if (!std::isfinite(given[from])) refuse_number(given[from]);
-        doubles[to] = std::same_as<Float, float> ? widened(given[from]) : given[from];
-      });
-    };
-    with_context([&] { return name; }, [&] { std::visit(copy_all, floats); });
+    copy_runs(plan, run_at,
+              [given, doubles = list.doubles.data()](std::size_t from, std::size_t to) {
+                if (!std::isfinite(given[from])) refuse("{} is not a finite number", given[from]);
+                doubles[to] = std::same_as<Float, float> ? widened(given[from]) : given[from];
+              });
     if (shape_.has_end_state) list.doubles.push_back(plan.at_the_end);
     return {std::make_shared<const NumberList>(std::move(list))};
   }
 
-  WrittenColumn column(const char* /*name*/, const NumberColumn& given, const ColumnPlan& plan,
+  WrittenColumn copied(const NumberColumn& given, const ColumnPlan& plan,
                        const auto& run_at) const {
     NumberList list;
     for (const WrittenNumber& number : given.numbers) list.add(number);
@@ -373,7 +343,7 @@ class ArrayReader {
   }
 
   const DefaultFloatEnvironment environment_;
-  const Arrays& arrays_;
+  const ModelArrays& arrays_;
   const OracleOptions& options_;
   std::optional<std::vector<std::uint32_t>> order_;  // By choice, the arrays' row.
   std::vector<std::uint32_t> distinct_;  // The same by stored row, if equal ones are stored once.
@@ -383,19 +353,7 @@ class ArrayReader {
 
 }  // namespace
 
-NumberColumn column_of(std::span<const double> entries, const OracleOptions& options) {
-  return pooled_column(entries, options);
-}
-
-NumberColumn column_of(std::span<const float> entries, const OracleOptions& options) {
-  return pooled_column(entries, options);
-}
-
 Model model_from_arrays(const ModelArrays& arrays, const OracleOptions& options) {
-  return ArrayReader(arrays, options).read();
-}
-
-Model model_from_floats(const FloatArrays& arrays, const OracleOptions& options) {
   return ArrayReader(arrays, options).read();
 }
 

@@ -20,10 +20,17 @@ struct RowBytes {
   bool operator==(const RowBytes&) const = default;
 };
 
-RowBytes bytes_of_row(const FloatArrays& arrays, std::size_t row) {
-  const auto bytes = [&](auto entries) {
-    const auto own = entries.subspan(arrays.row_starts[row],
-                                     arrays.row_starts[row + 1] - arrays.row_starts[row]);
+auto stored(auto entries) {
+  return entries;
+}
+auto stored(const NumberColumn& column) {
+  return std::span(column.positions);
+}
+
+RowBytes bytes_of_row(const ModelArrays& arrays, std::size_t row) {
+  const auto bytes = [&](const auto& array) {
+    const auto own = stored(array).subspan(arrays.row_starts[row],
+                                           arrays.row_starts[row + 1] - arrays.row_starts[row]);
     return std::string_view(reinterpret_cast<const char*>(own.data()), own.size_bytes());
   };
   return {std::visit(bytes, arrays.successors), std::visit(bytes, arrays.probabilities)};
@@ -42,7 +49,7 @@ std::size_t hash_of(const RowBytes& row, std::size_t reach) {
 }
 
 /// If each row has k - 1 equals, a sample of m out of n has about (k - 1) m^2 / 2n equal pairs.
-bool has_many_equal_rows(const FloatArrays& arrays) {
+bool has_many_equal_rows(const ModelArrays& arrays) {
   const std::size_t count = arrays.states.size();
   const auto size = std::min(count, static_cast<std::size_t>(8 * std::sqrt(count)));
   std::minstd_rand random;
@@ -62,7 +69,7 @@ bool has_many_equal_rows(const FloatArrays& arrays) {
 }
 
 /// A hash only guesses. Nothing if two different rows share one.
-std::optional<EqualRows> group_by_hash(const FloatArrays& arrays, std::size_t reach) {
+std::optional<EqualRows> group_by_hash(const ModelArrays& arrays, std::size_t reach) {
   const std::size_t count = arrays.states.size();
   const Slices slices(count, static_cast<std::size_t>(arrays.row_starts.back()));
   std::vector<std::size_t> hashes(count);
@@ -94,7 +101,7 @@ std::optional<EqualRows> group_by_hash(const FloatArrays& arrays, std::size_t re
 
 }  // namespace
 
-std::optional<EqualRows> find_equal_rows(const FloatArrays& arrays) {
+std::optional<EqualRows> find_equal_rows(const ModelArrays& arrays) {
   if (!has_many_equal_rows(arrays)) return std::nullopt;
   // As a rule their ends tell rows apart, and then the arrays are read in full only once.
   std::optional<EqualRows> equal = group_by_hash(arrays, 16);

@@ -17,6 +17,6 @@ struct EqualRows {
 };
 
 /// Nothing if a sample shows too few equal rows to repay the search. The lengths must fit.
-std::optional<EqualRows> find_equal_rows(const FloatArrays& arrays);
+std::optional<EqualRows> find_equal_rows(const ModelArrays& arrays);
 
 }  // namespace exactmdp

@@ -20,27 +20,11 @@ bool has_type(py::handle array, const char* dtype) {
   return py::getattr(array, "dtype").equal(py::str(dtype));
 }
 
-/// Floats in their own precision.
-py::buffer_info floats_in(py::handle array) {
-  return contiguous(array, has_type(array, "float32") ? "float32" : "float64");
-}
-
-template <class Array, class Narrow, class Wide>
-Array narrow_or_wide(const py::buffer_info& array) {
-  if (array.itemsize == sizeof(Narrow)) return entries_of<Narrow>(array);
-  return entries_of<Wide>(array);
-}
-
-/// Takes an array of floats, or of objects that are any numbers.
-NumberColumn column_from_python(py::handle numbers, const std::string& name) {
-  if (!has_type(numbers, "object")) {
-    const py::buffer_info array = floats_in(numbers);
-    const auto pooled = [&](const OracleOptions& options) {
-      return std::visit([&](auto entries) { return column_of(entries, options); },
-                        narrow_or_wide<FloatArray, float, double>(array));
-    };
-    return with_context([&] { return name; }, [&] { return without_gil(pooled); });
-  }
+/// Takes an array of objects that are any numbers, or one of floats, which `held` then keeps alive.
+NumberArray numbers_in(py::handle numbers, const std::string& name, py::buffer_info& held) {
+  if (has_type(numbers, "float32")) return entries_of<float>(held = contiguous(numbers, "float32"));
+  if (!has_type(numbers, "object"))
+    return entries_of<double>(held = contiguous(numbers, "float64"));
   NumberColumn column;
   Pool<const PyObject*> known;  // A model's rules mostly give the same few objects again and again.
   for (const py::handle number : numbers) {
@@ -51,53 +35,37 @@ NumberColumn column_from_python(py::handle numbers, const std::string& name) {
   return column;
 }
 
-/// Takes the `PairRows` of _readers.py.
+/// Takes the `PairRows` of _pair_rows.py.
 PosedModel from_rows(py::handle pairs, const Names& state_names, const Names& action_names,
                      const std::vector<std::int64_t>& terminal, py::handle discount,
                      const std::string& objective, bool strict, bool normalize,
                      bool drop_zero_rows) {
   const py::object rows = pairs.attr("transitions");
-  const py::object probabilities = rows.attr("entries");
-  const py::object rewards = pairs.attr("rewards");
-  const bool are_floats = !has_type(probabilities, "object") && !has_type(rewards, "object");
-  const bool is_narrow = are_floats && has_type(rows.attr("columns"), "int32");
+  const bool is_narrow = has_type(rows.attr("columns"), "int32");
   const py::buffer_info successors =
       contiguous(rows.attr("columns"), is_narrow ? "int32" : "int64");
   const std::array indices{contiguous(pairs.attr("states"), "int64"),
                            contiguous(pairs.attr("actions"), "int64"),
                            contiguous(rows.attr("starts"), "int64")};
-  const RowRepair usual =
-      has_type(probabilities, "float32") ? RowRepair::float32 : RowRepair::decimal;
-  const auto arrays_with = [&]<class Numbers>(auto next, Numbers chances, Numbers pay) {
-    return RowArrays<decltype(next), Numbers>{
-        .state_count = rows.attr("width").cast<std::int64_t>(),
-        .states = entries_of<std::int64_t>(indices[0]),
-        .actions = entries_of<std::int64_t>(indices[1]),
-        .row_starts = entries_of<std::int64_t>(indices[2]),
-        .successors = next,
-        .probabilities = std::move(chances),
-        .rewards = std::move(pay),
-        .rewards_by_entry = pairs.attr("rewards_by_entry").cast<bool>(),
-        .discount = discount_from(discount).value,
-        .objective = objective_named(objective),
-        .repair = chosen_repair(usual, strict, normalize),
-        .drop_zero_rows = drop_zero_rows,
-        .discount_binary = discount_from(discount).binary,
-        .state_names = state_names,
-        .action_names = action_names,
-        .terminal = terminal};
-  };
-  if (are_floats) {
-    const std::array floats{floats_in(probabilities), floats_in(rewards)};
-    const FloatArrays arrays =
-        arrays_with(narrow_or_wide<IndexArray, std::int32_t, std::int64_t>(successors),
-                    narrow_or_wide<FloatArray, float, double>(floats[0]),
-                    narrow_or_wide<FloatArray, float, double>(floats[1]));
-    return {without_gil([&](const auto& options) { return model_from_floats(arrays, options); })};
-  }
-  NumberColumn chances = column_from_python(probabilities, "the probabilities");
-  const ModelArrays arrays = arrays_with(entries_of<std::int64_t>(successors), std::move(chances),
-                                         column_from_python(rewards, "the rewards"));
+  std::array<py::buffer_info, 2> floats;
+  const ModelArrays arrays{
+      .state_count = rows.attr("width").cast<std::int64_t>(),
+      .states = entries_of<std::int64_t>(indices[0]),
+      .actions = entries_of<std::int64_t>(indices[1]),
+      .row_starts = entries_of<std::int64_t>(indices[2]),
+      .successors = is_narrow ? IndexArray(entries_of<std::int32_t>(successors))
+                              : entries_of<std::int64_t>(successors),
+      .probabilities = numbers_in(rows.attr("entries"), "the probabilities", floats[0]),
+      .rewards = numbers_in(pairs.attr("rewards"), "the rewards", floats[1]),
+      .rewards_by_entry = pairs.attr("rewards_by_entry").cast<bool>(),
+      .discount = discount_from(discount).value,
+      .objective = objective_named(objective),
+      .repair = chosen_repair(RowRepair::decimal, strict, normalize),
+      .drop_zero_rows = drop_zero_rows,
+      .discount_binary = discount_from(discount).binary,
+      .state_names = state_names,
+      .action_names = action_names,
+      .terminal = terminal};
   return {without_gil([&](const auto& options) { return model_from_arrays(arrays, options); })};
 }
 

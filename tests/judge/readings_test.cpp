@@ -6,6 +6,7 @@
 #include "exactmdp/formats/arrays.hpp"
 #include "exactmdp/judge/judge.hpp"
 #include "exactmdp/model/builder.hpp"
+#include "tests/support/random_arrays.hpp"
 #include "tests/support/search.hpp"
 
 namespace exactmdp::test {

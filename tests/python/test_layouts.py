@@ -179,3 +179,15 @@ def test_sparse_input_stays_sparse():
 def test_bad_input_is_refused_with_its_cause(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+@pytest.mark.parametrize("floats", [np.float32, np.float64])
+def test_floats_mean_the_same_beside_fractions(floats):
+    """The rows repeat, so that they are stored once, and need a repair."""
+    rows = np.tile(np.array([[1 / 3] * 3, [0.1, 0.2, 0.7]], floats), (300, 1))
+    pairs, rewards = np.divmod(np.arange(600), 200), np.arange(600) / 4
+    plain = Model.from_pairs(rewards, rows, *pairs, 0.9)
+    fractions = [Fraction(pair, 4) for pair in range(600)]
+    assert Model.from_pairs(fractions, rows, *pairs, 0.9) == plain
+    exact_rows = [[Fraction(1, 3)] * 3, ["0.1", "0.2", "0.7"]] * 300
+    assert Model.from_pairs(rewards, exact_rows, *pairs, 0.9) == plain

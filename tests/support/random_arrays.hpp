@@ -7,9 +7,23 @@
 #include <random>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "exactmdp/exactmdp.hpp"
 
 namespace exactmdp::test {
+
+/// The same numbers as exact ones. Each has a position of its own, so no two rows are stored as one.
+template <class Float>
+NumberColumn column_of(const std::vector<Float>& floats) {
+  NumberColumn column;
+  for (const Float x : floats) {
+    if (!std::isfinite(x)) throw InputError(fmt::format("{} is not a finite number", x));
+    column.positions.push_back(static_cast<std::uint32_t>(column.numbers.size()));
+    column.numbers.push_back(shortest_decimal(x));
+  }
+  return column;
+}
 
 /// Arrays in the pair form, which own their numbers.
 template <class Float>

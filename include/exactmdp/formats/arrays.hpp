@@ -20,28 +20,29 @@ struct NumberColumn {
   std::vector<WrittenNumber> numbers;
   std::vector<std::uint32_t> positions;  ///< In `numbers`, for each entry.
 
-  const WrittenNumber& operator[](std::size_t entry) const { return numbers[positions[entry]]; }
+  [[nodiscard]] std::size_t size() const { return positions.size(); }
 };
 
-/// Each float as its shortest decimal. Throws InputError on NaN and the infinities.
-NumberColumn column_of(std::span<const double> entries, const OracleOptions& options = {});
-NumberColumn column_of(std::span<const float> entries,
-                       const OracleOptions& options = {});  ///< The same for single precision.
+/// Positions, in either of the widths that SciPy and Eigen use.
+using IndexArray = std::variant<std::span<const std::int32_t>, std::span<const std::int64_t>>;
+
+/// Floats in either precision, each of which means its shortest decimal, or any other numbers.
+using NumberArray = std::variant<std::span<const double>, std::span<const float>, NumberColumn>;
 
 /// Compressed sparse rows, in any order. States and actions are numbered from 0.
-template <class Successors, class Numbers>
-struct RowArrays {
+struct ModelArrays {
   std::int64_t state_count = 0;
   std::span<const std::int64_t> states;      ///< By row.
   std::span<const std::int64_t> actions;     ///< By row.
   std::span<const std::int64_t> row_starts;  ///< By row, with one more for the end.
-  Successors successors;                     ///< By entry. -1 ends the episode.
-  Numbers probabilities;                     ///< By entry.
-  Numbers rewards;                           ///< By row, or by entry.
+  IndexArray successors;                     ///< By entry. -1 ends the episode.
+  NumberArray probabilities;                 ///< By entry.
+  NumberArray rewards;                       ///< By row, or by entry.
   bool rewards_by_entry = false;
   Rational discount;
   Objective objective = Objective::max;
-  RowRepair repair = RowRepair::decimal;  ///< chosen_repair() applies a user's options to it.
+  /// chosen_repair() applies a user's options to it. For single precision, `decimal` means `float32`.
+  RowRepair repair = RowRepair::decimal;
   bool drop_zero_rows = false;  ///< Takes a row of zeros for an action that is not available.
   Binary discount_binary = Binary::none;      ///< The kind of float that the discount was, if any.
   std::span<const std::string> state_names;   ///< By state, or empty to name them by their numbers.
@@ -50,24 +51,13 @@ struct RowArrays {
   std::span<const std::int64_t> terminal;
 };
 
-/// Rows of any numbers.
-using ModelArrays = RowArrays<std::span<const std::int64_t>, NumberColumn>;
-
 /// The model, whose actions rise in each state. Repeated successors add up, and rounded rows are
 /// repaired by repair_row(). Throws InputError, also on a repeated pair or a state without a row.
 Model model_from_arrays(const ModelArrays& arrays, const OracleOptions& options = {});
 
-/// Positions, in either of the widths that SciPy and Eigen use.
-using IndexArray = std::variant<std::span<const std::int32_t>, std::span<const std::int64_t>>;
-
-/// Floats in either precision.
-using FloatArray = std::variant<std::span<const double>, std::span<const float>>;
-
-/// Rows of floats. For single precision, the repair `decimal` means `float32`.
-using FloatArrays = RowArrays<IndexArray, FloatArray>;
-
-/// The same model as model_from_arrays() gives, or the same error, in about the time that it takes
-/// to copy the arrays. See \ref floats.
-Model model_from_floats(const FloatArrays& arrays, const OracleOptions& options = {});
+/// The same, which for floats takes about the time that it takes to copy them. See \ref floats.
+inline Model model_from_floats(const ModelArrays& arrays, const OracleOptions& options = {}) {
+  return model_from_arrays(arrays, options);
+}
 
 }  // namespace exactmdp
