@@ -16,28 +16,14 @@
 namespace exactmdp {
 namespace {
 
-/// Shows the start of a stream that cannot go back, and then gives all of it.
-class Lookahead : public std::streambuf {
- public:
-  explicit Lookahead(std::istream& in) : in_(in) {}
-
-  /// Before anything is read.
-  std::string_view start() {
-    sgetc();
-    return {gptr(), egptr()};
-  }
-
- protected:
-  int_type underflow() override {
-    const std::size_t size = read_some(in_, buffer_).size();
-    setg(buffer_.data(), buffer_.data(), buffer_.data() + size);
-    return size == 0 ? traits_type::eof() : traits_type::to_int_type(buffer_.front());
-  }
-
- private:
-  std::istream& in_;
-  std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16);
-};
+/// The first block of a stream that read_file() gave. It stays there to be read.
+std::string peek_at_start(std::streambuf& contents) {
+  if (contents.sgetc() == std::streambuf::traits_type::eof()) return "";
+  std::string start(contents.in_avail(), '\0');
+  for (auto taken = contents.sgetn(start.data(), std::ssize(start)); taken > 0; --taken)
+    contents.sungetc();
+  return start;
+}
 
 /// Takes the next line that is neither blank nor a comment. NumPy writes a header as a comment.
 std::string_view take_content(std::string_view& text) {
@@ -113,11 +99,8 @@ Answer read_answer_file(const std::filesystem::path& path, const ModelFile& file
   const DefaultFloatEnvironment environment;
   const AnswerOptions options{file.question, parts, states};
   Answer answer;
-  read_file(path, [&](std::istream& contents) {
-    Lookahead lookahead(contents);
-    const AnswerForm form = form_of(path, lookahead.start());
-    std::istream in(&lookahead);
-    in.exceptions(std::ios::badbit);  // So that an error of the source keeps its message.
+  read_file(path, [&](std::istream& in) {
+    const AnswerForm form = form_of(path, peek_at_start(*in.rdbuf()));
     if (form == AnswerForm::json) answer = read_json_answer(in, file.model, options);
     if (form == AnswerForm::table) answer = read_csv_answer(in, file.model, options);
     if (form == AnswerForm::number_lines) answer = read_number_lines(in, file.model, options);
