@@ -9,6 +9,7 @@
 #include "audit/inequality.hpp"
 #include "audit/step_checks.hpp"
 #include "exactmdp/dp/bellman.hpp"
+#include "exactmdp/formats/detail/tables.hpp"
 #include "exactmdp/oracle/solve.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 
@@ -18,8 +19,7 @@ namespace {
 /// A table that is filled by columns, with a row for each visible state.
 class AnswerTable {
  public:
-  explicit AnswerTable(const Model& model)
-      : model_(model), lines_(model.visible_state_count() + 1) {
+  explicit AnswerTable(const Model& model) : model_(model), rows_(model.visible_state_count() + 1) {
     add("state", [&](State state) { return printable(model.state_name(state)); });
   }
 
@@ -52,20 +52,12 @@ class AnswerTable {
     if (!policy.empty()) add_policies(heading, {policy});
   }
 
-  [[nodiscard]] std::string text() const {
-    std::string all;
-    for (const std::string& line : lines_)
-      all += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-    return all;
-  }
+  [[nodiscard]] std::string text() const { return aligned(rows_); }
 
  private:
   void add(const std::string& heading, const auto& cell_at) {
-    std::vector<std::string> cells{heading};
-    for (const State state : model_.visible_states()) cells.push_back(cell_at(state));
-    const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
-    for (std::size_t row = 0; row < cells.size(); ++row)
-      lines_[row] += fmt::format("  {:<{}}", cells[row], width);
+    rows_[0].push_back(heading);
+    for (const State state : model_.visible_states()) rows_[state + 1].push_back(cell_at(state));
   }
 
   /// The action, or each one with its probability.
@@ -82,7 +74,7 @@ class AnswerTable {
   }
 
   const Model& model_;
-  std::vector<std::string> lines_;
+  TextTable rows_;
 };
 
 void add_solver_columns(AnswerTable& table, const Counterexample& found, const Answer& answer) {

@@ -8,8 +8,8 @@
 #include "audit/names.hpp"
 #include "exactmdp/audit/report.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/tables.hpp"
 #include "exactmdp/formats/solution.hpp"
-#include "exactmdp/generators/detail/tables.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 

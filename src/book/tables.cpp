@@ -1,4 +1,4 @@
-#include "exactmdp/generators/detail/tables.hpp"
+#include "exactmdp/formats/detail/tables.hpp"
 
 #include <string>
 #include <vector>

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/report.hpp"
+#include "exactmdp/formats/detail/tables.hpp"
 #include "exactmdp/number/print.hpp"
 #include "exactmdp/support/detail/wording.hpp"
 
@@ -25,13 +26,6 @@ std::string cut_fraction(const Extended& x) {
   return fmt::format("{}{} ({} characters)", cut(text.substr(0, slash)),
                      slash == std::string::npos ? "" : "/" + cut(text.substr(slash + 1)),
                      text.size());
-}
-
-/// The terminal columns that a text takes, as fmt counts them when it pads.
-std::size_t display_width(const std::string& text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return text.size();
-  const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size() + 1) - text.size();
-  return text.size() + 1 - padding;
 }
 
 /// A heading, and the cell of each state.
@@ -143,16 +137,12 @@ void print_table(const ModelFile& file, const Solution& solution) {
   columns.insert(columns.begin(), {"state", name});
 
   constexpr std::size_t widest = 60;  // One very long cell should not widen every line.
-  std::vector<std::string> lines(order.size() + 1);
-  for (const Column& column : columns) {
-    std::vector<std::string> cells{column.heading};
-    for (const State state : order) cells.push_back(column.cell(state));
-    std::size_t width = 0;
-    for (const std::string& cell : cells) width = max(width, min(widest, display_width(cell)));
-    for (std::size_t i = 0; i < lines.size(); ++i)
-      lines[i].append(cells[i]).append(width - min(width, display_width(cells[i])) + 2, ' ');
+  TextTable rows(order.size() + 1, std::vector<std::string>(columns.size()));
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    rows[0][i] = columns[i].heading;
+    for (std::size_t row = 0; const State state : order) rows[++row][i] = columns[i].cell(state);
   }
-  for (std::string& line : lines) std::cout << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+  std::cout << aligned(rows, "", widest);
   if (const std::size_t hidden = file.model.visible_state_count() - order.size(); hidden > 0) {
     std::cout << "... and " << hidden
               << " more states. A pipe or a file gets all: add | less, or > FILE.\n";

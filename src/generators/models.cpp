@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "exactmdp/dp/policy_iteration.hpp"
-#include "exactmdp/generators/detail/tables.hpp"
+#include "exactmdp/formats/detail/tables.hpp"
 #include "exactmdp/generators/shrink.hpp"
 
 namespace exactmdp {

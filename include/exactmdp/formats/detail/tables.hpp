@@ -1,5 +1,5 @@
 /// \file
-/// The tables in which the audit and the book show a counterexample.
+/// Tables for people: a solution on the command line, or a counterexample of the audit or the book.
 #pragma once
 
 #include <string>
@@ -12,8 +12,9 @@ namespace exactmdp {
 /// The cells of a table, row by row. The first row has the headings.
 using TextTable = std::vector<std::vector<std::string>>;
 
-/// The table as indented lines, with each column as wide as its longest cell.
-std::string aligned(const TextTable& rows);
+/// The table as lines. A column is as wide as its longest cell, or else as `widest`.
+std::string aligned(const TextTable& rows, std::string_view indent = "  ",
+                    std::size_t widest = SIZE_MAX);
 
 /// The state's name, or `end` for the hidden end state.
 std::string state_label(const Model& model, State state);

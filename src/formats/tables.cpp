@@ -1,4 +1,4 @@
-#include "exactmdp/generators/detail/tables.hpp"
+#include "exactmdp/formats/detail/tables.hpp"
 
 #include <algorithm>
 
@@ -10,25 +10,27 @@
 namespace exactmdp {
 namespace {
 
-/// In characters, of which UTF-8 starts each with a byte other than 10xxxxxx.
-std::size_t width_of(const std::string& cell) {
-  return std::ranges::count_if(cell, [](unsigned char byte) { return byte >> 6 != 2; });
+/// The terminal columns that a text takes, as fmt counts them when it pads.
+std::size_t display_width(const std::string& text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return text.size();
+  const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size() + 1) - text.size();
+  return text.size() + 1 - padding;
 }
 
 }  // namespace
 
-std::string aligned(const TextTable& rows) {
+std::string aligned(const TextTable& rows, std::string_view indent, std::size_t widest) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = max(widths[i], min(widest, display_width(row[i])));
   }
   std::string text;
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      text += "  " + row[i];
-      if (i + 1 < row.size()) text.append(widths[i] - width_of(row[i]), ' ');
-    }
-    text += '\n';
+    text += indent;
+    for (std::size_t i = 0; i < row.size(); ++i)
+      text.append(row[i]).append(widths[i] - min(widths[i], display_width(row[i])) + 2, ' ');
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text;
 }
