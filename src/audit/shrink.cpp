@@ -34,36 +34,25 @@ ShrunkCase shrink_case(AuditCase failing, const AuditOptions& options,
   const auto start = std::chrono::steady_clock::now();
   const ModelFamily family = family_of(options);
   ShrunkCase result{.smallest = std::move(failing)};
-  std::vector<CaseEdit> edits = simplifications(result.smallest, family);
   // Many steps lead to the same line, and some change nothing.
   const auto hash_of = [&](const AuditCase& audit_case) {
     return std::hash<std::string>{}(to_json_line(pose(audit_case, options)));
   };
   std::unordered_set<std::size_t> tried{hash_of(result.smallest)};
-
-  // After a step the search goes on from the same position, since those before it have just been
-  // tried on much the same model. It ends when a whole round brings no step.
-  std::size_t position = 0;
-  for (std::size_t untried = edits.size(); untried > 0;) {
-    if (std::chrono::steady_clock::now() - start >= options.shrink_time) {
-      result.finished = false;
-      break;
-    }
-    position %= edits.size();
+  const auto try_edit = [&](const CaseEdit& edit) {
     AuditCase candidate = result.smallest;
-    edits[position](candidate);
+    edit(candidate);
     if (options.state_rewards) copy_first_rewards(candidate.draft);
-    if (tried.insert(hash_of(candidate)).second && is_allowed(candidate, options) &&
-        fails(candidate)) {
-      result.smallest = std::move(candidate);
-      ++result.steps;
-      edits = simplifications(result.smallest, family);
-      untried = edits.size();
-    } else {
-      ++position;
-      --untried;
-    }
-  }
+    if (!tried.insert(hash_of(candidate)).second || !is_allowed(candidate, options) ||
+        !fails(candidate))
+      return false;
+    result.smallest = std::move(candidate);
+    ++result.steps;
+    return true;
+  };
+  result.finished = shrink_greedily(
+      [&] { return simplifications(result.smallest, family); }, try_edit,
+      [&] { return std::chrono::steady_clock::now() - start < options.shrink_time; });
   return result;
 }
 

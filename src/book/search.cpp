@@ -6,6 +6,7 @@
 
 #include "book/variation.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/generators/shrink.hpp"
 
 namespace exactmdp::book {
 
@@ -72,26 +73,18 @@ Trial CaseSearch::take_shrunk_find() {
   return smallest->trial;
 }
 
-// After a step it goes on from the same position, since those before have just been tried on much
-// the same case. It ends when a whole round brings no step. A simpler case may draw more than the
-// one before, so the limit is what ensures an end.
+// A simpler case may draw more than the one before, so the limit is what ensures an end.
 CaseSearch::Shared CaseSearch::shrunk(Shared find) {
-  constexpr std::size_t most_tries = 10'000;
-  auto edits = simplifications(find->sample, find->trial.draws, family_);
-  std::size_t untried = edits.size();
-  for (std::size_t position = 0, tries = 0; untried > 0 && tries < most_tries; ++tries) {
-    position %= edits.size();
+  int tries_left = 10'000;
+  const auto try_edit = [&](const auto& edit) {
     Sample simpler = find->sample;
-    edits[position](simpler);
-    if (Shared tried = run(std::move(simpler)); fails_like(tried->trial, find->trial)) {
-      find = std::move(tried);
-      edits = simplifications(find->sample, find->trial.draws, family_);
-      untried = edits.size();
-    } else {
-      ++position;
-      --untried;
-    }
-  }
+    edit(simpler);
+    const Shared tried = run(std::move(simpler));
+    if (fails_like(tried->trial, find->trial)) find = tried;
+    return find == tried;
+  };
+  shrink_greedily([&] { return simplifications(find->sample, find->trial.draws, family_); },
+                  try_edit, [&] { return tries_left-- > 0; });
   return find;
 }
 
