@@ -7,11 +7,11 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/formats/detail/action_numbers.hpp"
 #include "exactmdp/formats/detail/answer_builder.hpp"
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/model/detail/number_list.hpp"
 #include "python/bindings.hpp"
-#include "python/numbering.hpp"
 
 namespace exactmdp::python {
 namespace {

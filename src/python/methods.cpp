@@ -4,8 +4,8 @@
 
 #include "exactmdp/dp/method.hpp"
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/action_numbers.hpp"
 #include "python/bindings.hpp"
-#include "python/numbering.hpp"
 
 namespace exactmdp::python {
 namespace {

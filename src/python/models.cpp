@@ -2,10 +2,10 @@
 #include <tuple>
 
 #include "exactmdp/errors.hpp"
+#include "exactmdp/formats/detail/action_numbers.hpp"
 #include "exactmdp/formats/json_model.hpp"
 #include "exactmdp/model/repair.hpp"
 #include "python/bindings.hpp"
-#include "python/numbering.hpp"
 
 namespace exactmdp::python {
 namespace {

@@ -2,11 +2,11 @@
 #include <variant>
 
 #include "exactmdp/formats/answer.hpp"
+#include "exactmdp/formats/detail/action_numbers.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/formats/solution.hpp"
 #include "exactmdp/formats/verdict.hpp"
 #include "python/bindings.hpp"
-#include "python/numbering.hpp"
 
 namespace exactmdp::python {
 namespace {

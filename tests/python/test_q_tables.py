@@ -62,3 +62,13 @@ def test_a_defaultdict_is_not_changed_and_lends_no_default():
 def test_a_table_that_does_not_fit_is_refused(table):
     with pytest.raises(InputError):
         judge(MODEL, q_values=table)
+
+
+def test_rows_in_a_file_have_the_order_of_the_models_actions(tmp_path):
+    rewards, transitions = [[-np.inf, 1], [2, 5]], [[[1, 0], [1, 0]], [[0, 1], [0, 1]]]
+    model = Model.from_quantecon(rewards, transitions, 0, action_names=["rest", "work"])
+    rows = [[0, 1], [2, 5]]
+    (path := tmp_path / "answer.json").write_text(f'{{"q_values": {rows}}}')
+    assert judge(model, q_values=rows).passed
+    verdict = judge(model, path)
+    assert verdict.passed and 'in the order "rest", "work"' in str(verdict)

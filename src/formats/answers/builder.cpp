@@ -185,47 +185,24 @@ void AnswerBuilder::set_q_value(State state, std::string_view action, AnswerNumb
   q_values_->set(choice, std::move(value));
 }
 
-void AnswerBuilder::rank_actions() {
-  const ModelShape& table = model_.shape();
-  Pool<std::uint32_t> used;
-  for (const State state : model_.states()) {
-    if (model_.is_terminal(state)) continue;
-    for (const Choice choice : model_.choices(state)) used.intern(table.actions[choice]);
-  }
-  std::vector<std::uint32_t> order = std::move(used).release();
-  const auto number = [&](std::uint32_t name) { return as_count(table.action_names[name]); };
-  const bool all_are_numbers =
-      std::ranges::all_of(order, [&](auto name) { return number(name).has_value(); });
-  if (all_are_numbers) {
-    std::ranges::sort(order, {}, number);
-    action_numbers_.resize(table.action_names.size());
-    for (const std::uint32_t name : order) action_numbers_[name] = *number(name);
-  }
-  action_count_ = order.size();
-  action_ranks_.resize(table.action_names.size());
-  std::vector<std::string> names;
-  for (const std::uint32_t name : order) {
-    action_ranks_[name] = names.size();
-    names.push_back(table.action_names[name]);
-  }
-  if (!all_are_numbers)
-    answer_.notes.push_back("Rows of Q-values were read with the actions in the order " +
-                            quote_all(names));
-}
-
 void AnswerBuilder::set_q_row(State state, std::span<const AnswerNumber> row) {
-  if (action_ranks_.empty()) rank_actions();
-  const std::vector<std::uint32_t>& name_of = model_.shape().actions;
+  if (!numbers_ && !numbers_.emplace(model_).are_own_names()) {
+    const auto names = std::views::values(numbers_->names());
+    answer_.notes.push_back("Rows of Q-values were read with the actions in the order " +
+                            quote_all(std::vector(names.begin(), names.end())));
+  }
   std::vector<Choice> choices(model_.choices(state).begin(), model_.choices(state).end());
-  std::ranges::sort(choices, {}, [&](Choice choice) { return action_ranks_[name_of[choice]]; });
-  const bool by_number = !action_numbers_.empty() && std::ranges::max(action_numbers_) < row.size();
-  if (!by_number && row.size() != action_count_ && row.size() != choices.size())
+  std::ranges::sort(choices, {}, [&](Choice choice) { return numbers_->of(choice); });
+  const std::size_t count = numbers_->count();
+  const bool by_number = numbers_->are_own_names() ? row.size() >= count : row.size() == count;
+  const bool by_rank = !by_number && row.size() == numbers_->names().size();  // Numbers have gaps.
+  if (!by_number && !by_rank && row.size() != choices.size())
     refuse<MisfitError>("the row has {} Q-values, and the state has {} actions", row.size(),
                         choices.size());
-  for (std::size_t own = 0; own < choices.size(); ++own) {
-    const std::uint32_t name = name_of[choices[own]];
-    const std::size_t by_rank = row.size() == action_count_ ? action_ranks_[name] : own;
-    q_values_->set(choices[own], row[by_number ? action_numbers_[name] : by_rank]);
+  auto action = numbers_->names().begin();
+  for (std::size_t rank = 0, own = 0; const Choice choice : choices) {
+    for (; by_rank && action->first < numbers_->of(choice); ++action) ++rank;
+    q_values_->set(choice, row[by_number ? numbers_->of(choice) : by_rank ? rank : own++]);
   }
   static const std::string passed_over = "Q-values of actions that a state lacks were not judged";
   if (row.size() > choices.size() && std::ranges::count(answer_.notes, passed_over) == 0) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "exactmdp/formats/answer.hpp"
+#include "exactmdp/formats/detail/action_numbers.hpp"
 #include "exactmdp/formats/detail/name_index.hpp"
 #include "exactmdp/number/parse.hpp"
 
@@ -75,7 +76,7 @@ class AnswerBuilder {
   void set_q_value(Choice choice, AnswerNumber value) { q_values_->set(choice, std::move(value)); }
   void set_q_value(State state, std::string_view action, AnswerNumber value);
   /// A row has an entry for each action number from 0, or for each action of the model, or for
-  /// each of the state's own. Integer names stand in numeric order, others as they first appear.
+  /// each of the state's own. They stand in the order of their ActionNumbers.
   void set_q_row(State state, std::span<const AnswerNumber> row);
   /// For a state that needs an action. Probabilities rounded to single precision are repaired.
   void set_actions(State state, std::span<const WeightedAction> actions);
@@ -110,7 +111,6 @@ class AnswerBuilder {
   [[nodiscard]] std::string advice_on_omissions() const;
   void finish_values();
   void finish_policy();
-  void rank_actions();
 
   const Model& model_;
   std::optional<NameIndex> names_;
@@ -129,10 +129,7 @@ class AnswerBuilder {
   StepPolicy policy_;
   std::vector<bool> lacks_action_;
   std::vector<bool> is_undefined_;
-  // By action name, for rows of Q-values: its place among all actions, and its number if all have one.
-  std::vector<std::size_t> action_ranks_;
-  std::vector<std::uint64_t> action_numbers_;
-  std::size_t action_count_ = 0;
+  std::optional<ActionNumbers> numbers_;  // It is built for the first row of Q-values.
 };
 
 }  // namespace exactmdp
