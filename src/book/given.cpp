@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "exactmdp/audit/answers.hpp"
 #include "exactmdp/book/enumeration.hpp"
 #include "exactmdp/dp/greedy.hpp"
 #include "exactmdp/dp/vectors.hpp"
@@ -25,11 +26,8 @@ const std::vector<Rational>& assorted_shares() {
 }
 
 std::vector<Rational> action_positions(const Model& model, const Policy& policy) {
-  std::vector<Rational> positions;
-  positions.reserve(policy.size());
-  for (const State state : model.states())
-    positions.emplace_back(policy[state] - model.choices(state).front());
-  return positions;
+  const std::vector<std::size_t> positions = positions_of(model, policy);
+  return {positions.begin(), positions.end()};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "exactmdp/audit/answers.hpp"
 #include "exactmdp/errors.hpp"
 #include "python/bindings.hpp"
 
@@ -30,9 +31,7 @@ Vector side_of_claim(py::handle side) {
 }
 
 py::list fractions_of(const Vector& numbers) {
-  py::list list;
-  for (const Rational& number : numbers) list.append(to_python(number));
-  return list;
+  return to_python_list(numbers, numbers.size());
 }
 
 /// The book's Given for one call of a Python claim, which may keep it for longer. Python's models
@@ -65,11 +64,6 @@ class LentGiven {
         throw InputError(fmt::format("state {} has no action {}", state, text_of(listed[state])));
       policy[state] += action.convert_to<Choice>();
     }
-    return policy;
-  }
-
-  [[nodiscard]] std::vector<Choice> actions_of(Policy policy) const {
-    for (const State state : model().states()) policy[state] -= model().choices(state).front();
     return policy;
   }
 
@@ -166,7 +160,9 @@ void bind_conjectures(py::module_& module) {
       .def("model", [](Lent self) { return PosedModel{self.model()}; })
       .def("values", [](Lent self, Name name) { return fractions_of(self.given().values(name)); })
       .def("policy",
-           [](Lent self, Name name) { return self.actions_of(self.given().policy(name)); })
+           [](Lent self, Name name) {
+             return positions_of(self.model(), self.given().policy(name));
+           })
       .def("number", [](Lent self, Name name) { return to_python(self.given().number(name)); })
       .def("share", [](Lent self, Name name) { return to_python(self.given().share(name)); })
       .def("backup",
@@ -177,7 +173,8 @@ void bind_conjectures(py::module_& module) {
            })
       .def("greedy_policy",
            [](Lent self, Name name, const py::iterable& values) {
-             return self.actions_of(self.given().greedy_policy(name, self.vector_of(values)));
+             return positions_of(self.model(),
+                                 self.given().greedy_policy(name, self.vector_of(values)));
            })
       .def("optimal_values", [](Lent self) { return fractions_of(self.given().optimal_values()); })
       .def("value_of",

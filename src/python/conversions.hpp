@@ -24,6 +24,13 @@ inline py::object to_python_or_none(const std::optional<Rational>& x) {
   return x ? to_python(*x) : py::none();
 }
 
+/// The first `count` numbers, each by to_python().
+py::list to_python_list(const auto& numbers, std::size_t count) {
+  py::list list;
+  for (std::size_t i = 0; i < count; ++i) list.append(to_python(numbers[i]));
+  return list;
+}
+
 /// A function or a type of NumPy.
 inline py::object numpy(const char* name) {
   return py::module_::import("numpy").attr(name);

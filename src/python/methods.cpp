@@ -5,6 +5,7 @@
 #include "exactmdp/dp/method.hpp"
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/detail/action_numbers.hpp"
+#include "exactmdp/number/detail/gmp_access.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
@@ -20,11 +21,8 @@ struct KeptIterates {
 
   void add(const Iterate<Rational>& iterate) {
     constexpr std::uint64_t bytes_around_a_number = 200;
-    for (const Rational& value : iterate.values) {
-      const mpq_srcptr number = value.backend().data();
-      const std::uint64_t limbs = mpz_size(mpq_numref(number)) + mpz_size(mpq_denref(number));
-      bytes += bytes_around_a_number + (2 * limbs * sizeof(mp_limb_t));
-    }
+    for (const Rational& value : iterate.values)
+      bytes += bytes_around_a_number + (2 * word_count(value) * sizeof(mp_limb_t));
     if (bytes > limit) {
       throw LimitError(fmt::format(
           "the iterates up to number {} take more than {} MiB: lower {} or raise {}", iterate.index,
@@ -41,9 +39,7 @@ struct KeptIterates {
 /// The visible states' values, or None if there are none.
 py::object visible_values(const Model& model, const std::vector<Rational>& values) {
   if (values.empty()) return py::none();
-  py::list list;
-  for (const State state : model.visible_states()) list.append(to_python(values[state]));
-  return list;
+  return to_python_list(values, model.visible_state_count());
 }
 
 /// The visible states' actions, with None at the terminal ones, or None if there is no policy.

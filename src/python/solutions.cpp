@@ -11,12 +11,6 @@
 namespace exactmdp::python {
 namespace {
 
-py::list to_python_list(const auto& numbers, std::size_t count) {
-  py::list list;
-  for (std::size_t i = 0; i < count; ++i) list.append(to_python(numbers[i]));
-  return list;
-}
-
 py::object float_values(const Solved& solved) {
   return filled_array<double>(solved.model.visible_state_count(), [&](std::span<double> entries) {
     std::copy_n(solved.solution.values.nearest_doubles().begin(), entries.size(), entries.begin());
