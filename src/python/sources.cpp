@@ -70,31 +70,31 @@ PosedModel from_rows(py::handle pairs, const Names& state_names, const Names& ac
 }
 
 /// Reads under the options of _files.py's `ReadOptions`.
-ModelFile read_with(const py::dict& given, const Name& reward,
+ModelFile read_with(py::handle given, const Name& reward,
                     const std::function<ModelFile(const ReadOptions&)>& read) {
-  ReadOptions options{.terminal = given["terminal"].cast<Names>(),
+  ReadOptions options{.terminal = given.attr("terminal").cast<Names>(),
                       .reward = reward,
-                      .strict = given["strict"].cast<bool>(),
+                      .strict = given.attr("strict").cast<bool>(),
                       .needs_discount = false,
-                      .normalize = given["normalize"].cast<bool>(),
-                      .drop_zero_rows = given["drop_zero_rows"].cast<bool>(),
-                      .columns = given["columns"].cast<std::map<std::string, std::string>>(),
-                      .reward_file = given["reward_file"].cast<Name>(),
+                      .normalize = given.attr("normalize").cast<bool>(),
+                      .drop_zero_rows = given.attr("drop_zero_rows").cast<bool>(),
+                      .columns = given.attr("columns").cast<std::map<std::string, std::string>>(),
+                      .reward_file = given.attr("reward_file").cast<Name>(),
                       .needs_reward = false,
                       .keep_outcomes = true,
-                      .ignored_columns = given["ignore_columns"].cast<Names>(),
-                      .states = given["states"].cast<Names>(),
-                      .has_singles = given["has_singles"].cast<bool>()};
-  const py::object discount = given["discount"];
+                      .ignored_columns = given.attr("ignore_columns").cast<Names>(),
+                      .states = given.attr("states").cast<Names>(),
+                      .has_singles = given.attr("has_singles").cast<bool>()};
+  const py::object discount = given.attr("discount");
   if (!discount.is_none()) options.discount = discount_from(discount).value;
-  if (!given["objective"].is_none())
-    options.objective = objective_named(text_of(given["objective"]));
+  if (!given.attr("objective").is_none())
+    options.objective = objective_named(text_of(given.attr("objective")));
   ModelFile file = in_background([=](const OracleOptions&) { return read(options); });
   if (options.discount) file.model = at_discount(file.model, discount);
   return file;
 }
 
-ModelFile from_file(const std::string& path, const Name& format, const py::dict& given,
+ModelFile from_file(const std::string& path, const Name& format, py::handle given,
                     const Name& reward) {
   return read_with(given, reward, [=](const ReadOptions& options) {
     return read_model_file(path, options, format);
@@ -102,7 +102,7 @@ ModelFile from_file(const std::string& path, const Name& format, const py::dict&
 }
 
 /// Takes the text of a CSV file.
-ModelFile from_table(std::string text, const py::dict& given, const Name& reward) {
+ModelFile from_table(std::string text, py::handle given, const Name& reward) {
   const auto in = std::make_shared<std::istringstream>(std::move(text));
   return read_with(given, reward,
                    [=](const ReadOptions& options) { return read_csv_model(*in, options); });

@@ -2,33 +2,17 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
-from typing import NamedTuple, NoReturn, TypeAlias, TypedDict
+from dataclasses import dataclass, field
+from typing import NamedTuple, NoReturn, TypeAlias
 from unicodedata import normalize
 
 from . import _core
 from ._arrays import Mask, Number
 from ._core import InputError
 from ._keys import Keys
-from ._public import refuse_keywords
 from ._rewards import ModelsByReward, Read
 
 PathLike: TypeAlias = str | os.PathLike[str]
-
-
-class ReadOptions(TypedDict):
-    """What the core's readers take."""
-
-    discount: Number | None
-    objective: str | None
-    terminal: list[str]
-    columns: dict[str, str]
-    ignore_columns: list[str]
-    reward_file: bytes | None
-    strict: bool
-    normalize: bool
-    drop_zero_rows: bool
-    states: list[str]
-    has_singles: bool
 
 
 def as_names(given: Iterable[str | int]) -> list[str]:
@@ -40,33 +24,27 @@ def refuse_values(terminal: object) -> None:
         raise InputError("here terminal= only lists states: give their values in reward_file=")
 
 
-def read_options(
-    discount: Number | None,
-    terminal: Iterable[str | int] = (),
-    objective: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    ignore_columns: Iterable[str | int] = (),
-    reward_file: PathLike | None = None,
-    strict: bool = False,
-    normalize: bool = False,
-    drop_zero_rows: bool = False,
-    **unknown: object,
-) -> ReadOptions:
-    refuse_keywords(unknown)
-    refuse_values(terminal)
-    return ReadOptions(
-        discount=discount,
-        objective=objective,
-        terminal=as_names(terminal),
-        columns=dict(columns or {}),
-        ignore_columns=as_names(ignore_columns),
-        reward_file=None if reward_file is None else os.fsencode(reward_file),
-        strict=strict,
-        normalize=normalize,
-        drop_zero_rows=drop_zero_rows,
-        states=[],
-        has_singles=False,
-    )
+@dataclass
+class ReadOptions:
+    """What the core's readers take, made from a user's keywords."""
+
+    discount: Number | None
+    terminal: Iterable[str | int] = ()
+    objective: str | None = None
+    columns: Mapping[str, str] | None = None
+    ignore_columns: Iterable[str | int] = ()
+    reward_file: PathLike | bytes | None = None
+    strict: bool = False
+    normalize: bool = False
+    drop_zero_rows: bool = False
+    states: Sequence[str] = field(default=(), init=False)  # These two are a frame's.
+    has_singles: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        refuse_values(self.terminal)
+        self.terminal, self.ignore_columns = as_names(self.terminal), as_names(self.ignore_columns)
+        self.columns = dict(self.columns or {})
+        self.reward_file = None if self.reward_file is None else os.fsencode(self.reward_file)
 
 
 class Origin(NamedTuple):

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
@@ -75,7 +75,7 @@ def keys_named(keys: Keys, names: list[str]) -> Keys:
     return Keys((by_name.get(name, name) for name in names), names)
 
 
-def with_index_as_columns(frame: Any, columns: dict[str, str]) -> Any:
+def with_index_as_columns(frame: Any, columns: Mapping[str, str] | None) -> Any:
     """An index counts if it has names, or if it may hold the states of a matrix."""
     roles = _core.transition_roles([*map(str, frame.columns)], columns)
     has_names = any(name is not None for name in frame.index.names)
@@ -90,9 +90,9 @@ def read_frame(
     if not is_pandas(frame, 2):
         raise InputError(f"from_frame takes a pandas DataFrame, not {type(frame).__name__}")
     known = Remembered(*json.loads(frame.attrs.get(ATTRIBUTE, "[]")))
-    frame = with_index_as_columns(frame, options["columns"])
+    frame = with_index_as_columns(frame, options.columns)
     headings, arrays = [*map(str, frame.columns)], columns_of(frame)
-    roles = _core.transition_roles(headings, options["columns"])
+    roles = _core.transition_roles(headings, options.columns)
     columns = [cells_of(array) for array in arrays]
     by_role = dict(zip(roles, columns, strict=True)) if "next" in roles else {}
     states = keys_in(chain(by_role.get("state", frame.columns), by_role.get("next", ())))
@@ -107,14 +107,14 @@ def read_frame(
     refuse_values(terminal)
     if states.place(terminal) is not None or isinstance(terminal, str):
         terminal = [terminal]
-    options["terminal"] = known.terminal + [str(states.name_of(key)) for key in terminal]
-    options["states"] = known.states
-    options["has_singles"] = any(
+    options.terminal = known.terminal + [str(states.name_of(key)) for key in terminal]
+    options.states = known.states
+    options.has_singles = any(
         array.dtype == np.float32 and (role == "probability" or not by_role)
         for role, array in zip(roles, arrays, strict=True)
     )
-    options["discount"] = known.discount if options["discount"] is None else options["discount"]
-    options["objective"] = options["objective"] or known.objective
+    options.discount = known.discount if options.discount is None else options.discount
+    options.objective = options.objective or known.objective
     table = text.getvalue()
     read = partial(_core.model_from_table, table, options)
     try:

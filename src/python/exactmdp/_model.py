@@ -12,7 +12,7 @@ from ._arrays import Number, as_count
 from ._core import InputError
 from ._environments import start_probabilities, time_limit_of
 from ._explore import MAX_STATES, ActionsOf, OutcomesOf, explore, listed_states, stops_in
-from ._files import Origin, PathLike, read_model, read_options
+from ._files import Origin, PathLike, ReadOptions, read_model
 from ._frames import read_frame
 from ._keys import Keys
 from ._labels import as_mapping
@@ -127,7 +127,7 @@ class Model(Writable):
         The frame of `to_frame()` remembers the discount, objective, terminal states and starts.
         """
         return cls._with_notes(
-            *read_frame(frame, read_options(discount, **options), terminal, reward)
+            *read_frame(frame, ReadOptions(discount, **options), terminal, reward)
         )
 
     @classmethod
@@ -203,7 +203,7 @@ class Model(Writable):
         rewards. A discount that the file lacks, or the choice of a reward, may wait for a question
         that needs it.
         """
-        given = read_options(discount, terminal, **options)
+        given = ReadOptions(discount, terminal, **options)
         read = partial(_core.model_from_file, os.fsencode(path), format, given)
         is_table = (format or _core.format_by_extension(os.fsencode(path))) in ("csv", "tsv")
         keep = partial(TableCopy, os.fsencode(path), given) if is_table else None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeAlias
@@ -50,21 +51,21 @@ class TableCopy:
     def __init__(self, path: bytes, options: "ReadOptions", contents: bytes | None = None) -> None:
         self._path, self._options = path, options
         self._files = {path: contents_of(path) if contents is None else contents}
-        if rewards := options["reward_file"]:
-            self._files[rewards] = contents_of(rewards)
+        if rewards := options.reward_file:
+            self._files[os.fsencode(rewards)] = contents_of(os.fsencode(rewards))
 
     def __call__(self, reward: str | None) -> _core.ModelFile:
         with TemporaryDirectory() as folder:
             copies = {path: Path(folder, str(place)) for place, path in enumerate(self._files)}
-            for path, copy in copies.items():
-                copy.write_bytes(self._files[path])
-            options = self._options.copy()
-            if options["reward_file"]:
-                options["reward_file"] = bytes(copies[options["reward_file"]])
+            for path, file in copies.items():
+                file.write_bytes(self._files[path])
+            options = copy(self._options)
+            if options.reward_file:
+                options.reward_file = bytes(copies[os.fsencode(options.reward_file)])
             try:
                 return _core.model_from_file(bytes(copies[self._path]), "csv", options, reward)
             except InputError as error:
                 message = str(error)
-            for path, copy in copies.items():
-                message = message.replace(str(copy), path.decode(errors="replace"))
+            for path, file in copies.items():
+                message = message.replace(str(file), path.decode(errors="replace"))
             raise InputError(message)
