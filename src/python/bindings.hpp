@@ -17,7 +17,6 @@ namespace exactmdp::python {
 void bind_models(py::module_& module);
 void bind_sources(py::module_& module);
 void bind_exploration(py::module_& module);
-void bind_problems(py::module_& module);
 void bind_questions(py::module_& module);
 void bind_answers(py::module_& module);
 void bind_solutions(py::module_& module);

@@ -48,7 +48,6 @@ PYBIND11_MODULE(_core, module) {
   python::bind_models(module);
   python::bind_sources(module);
   python::bind_exploration(module);
-  python::bind_problems(module);
   python::bind_questions(module);
   python::bind_answers(module);
   python::bind_solutions(module);

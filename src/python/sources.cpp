@@ -1,6 +1,7 @@
 #include <array>
 #include <sstream>
-#include <variant>
+
+#include <boost/algorithm/string/replace.hpp>
 
 #include "exactmdp/errors.hpp"
 #include "exactmdp/formats/arrays.hpp"
@@ -8,6 +9,7 @@
 #include "exactmdp/formats/detail/headings.hpp"
 #include "exactmdp/formats/files.hpp"
 #include "exactmdp/model/repair.hpp"
+#include "exactmdp/problems/by_name.hpp"
 #include "python/bindings.hpp"
 
 namespace exactmdp::python {
@@ -108,6 +110,22 @@ ModelFile from_table(std::string text, py::handle given, const Name& reward) {
                    [=](const ReadOptions& options) { return read_csv_model(*in, options); });
 }
 
+/// A named problem and its NamedProblem::value_error. Each keyword is a setting.
+auto from_problem(const std::string& name, const py::kwargs& given) {
+  ProblemSettings settings;
+  for (const auto [key, value] : given) {
+    const std::string keyword = text_of(key);
+    std::vector<Rational>& numbers = settings[boost::replace_all_copy(keyword, "_", "-")];
+    const py::tuple list = keyword == "demand" ? py::tuple(given[key]) : py::make_tuple(value);
+    for (const py::handle number : list)
+      numbers.push_back(number_called(keyword + "=", number).value);
+  }
+  auto [model, value_error] =
+      in_background([=](const OracleOptions&) mutable { return named_problem(name, settings); });
+  if (given.contains("discount")) model = at_discount(model, given["discount"]);
+  return std::pair(PosedModel{model}, value_error);
+}
+
 }  // namespace
 
 void bind_sources(py::module_& module) {
@@ -122,6 +140,7 @@ void bind_sources(py::module_& module) {
   module.def("model_from_rows", from_rows);
   module.def("model_from_file", from_file);
   module.def("model_from_table", from_table);
+  module.def("problem", from_problem);
   module.def("transition_roles", [](const Names& headings,
                                     const std::map<std::string, std::string>& columns) {
     return assign_roles(with_chosen_headings(transition_roles(), columns), headings, "columns");

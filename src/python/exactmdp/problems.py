@@ -12,19 +12,27 @@ from ._public import public
 __all__ = ["car_rental", "gambler", "garnet", "grid", "gridworld", "inventory", "taxicab"]
 
 
+def _problem(name: str, /, **settings: object) -> Model:
+    for keyword in settings.keys() & {"size", "goal", "capacity", "most_moved", "digits", "states"}:
+        as_count(keyword, settings[keyword])
+    core, error = _core.problem(name, **settings)
+    notes = [f"rounding the Poisson terms moves no value by more than {error}"] if error else []
+    return Model(core, Origin(notes))
+
+
 @public
 def gridworld(size: int = 4, *, slip: Number = 0, discount: Number = 1) -> Model:
     """Sutton and Barto's grid with an exit in two corners, where each move pays -1.
 
     The cells are numbered by rows. `slip` is the chance of moving sideways instead.
     """
-    return Model(_core.gridworld(as_count("size", size), slip, discount))
+    return _problem("gridworld", size=size, slip=slip, discount=discount)
 
 
 @public
 def gambler(goal: int = 100, *, heads: Number = "2/5", allow_zero_stake: bool = False) -> Model:
     """The state is the capital, the action is the stake, and reaching the goal pays 1."""
-    return Model(_core.gambler(as_count("goal", goal), heads, bool(allow_zero_stake)))
+    return _problem("gambler", goal=goal, heads=heads, allow_zero_stake=bool(allow_zero_stake))
 
 
 @public
@@ -33,18 +41,13 @@ def car_rental(capacity: int = 20, *, most_moved: int = 5, digits: int = 16) -> 
 
     The Poisson terms are rounded to `digits` places, and `notes` bounds what that changes.
     """
-    core, error = _core.car_rental(
-        as_count("capacity", capacity),
-        as_count("most_moved", most_moved),
-        as_count("digits", digits),
-    )
-    return Model(core, Origin((f"rounding the Poisson terms moves no value by more than {error}",)))
+    return _problem("car-rental", capacity=capacity, most_moved=most_moved, digits=digits)
 
 
 @public
 def taxicab(*, discount: Number = 1) -> Model:
     """Howard's taxicab. It never ends, so ask with `criterion="average"` or give a discount."""
-    return Model(_core.taxicab(discount))
+    return _problem("taxicab", discount=discount)
 
 
 @public
@@ -64,25 +67,16 @@ def inventory(
     """
     if isinstance(demand, str) or hasattr(demand, "keys") or not isinstance(demand, Iterable):
         raise InputError("demand= must be a list or an array of the chances of 0, 1, 2, ... units")
-    core = _core.inventory(
-        as_count("capacity", capacity),
-        order_cost=order_cost,
-        unit_cost=unit_cost,
-        holding_cost=holding_cost,
-        price=price,
-        demand=demand,
-        discount=discount,
-    )
-    return Model(core)
+    return _problem("inventory", **locals())
 
 
 @public
 def garnet(states: int = 100, *, seed: int = 1) -> Model:
     """A random model with 4 actions, each with 5 successors, at discount 99/100."""
-    return Model(_core.garnet(as_count("states", states), as_count("seed", seed, bits=64)))
+    return _problem("garnet", states=states, seed=as_count("seed", seed, bits=64))
 
 
 @public
 def grid(size: int = 10, *, seed: int = 1) -> Model:
     """A slippery grid with random negative rewards, at discount 99/100."""
-    return Model(_core.grid(as_count("size", size), as_count("seed", seed, bits=64)))
+    return _problem("grid", size=size, seed=as_count("seed", seed, bits=64))
