@@ -9,6 +9,7 @@
 #include "audit/step_inputs.hpp"
 #include "exactmdp/audit/cases.hpp"
 #include "exactmdp/generators/models.hpp"
+#include "exactmdp/generators/search.hpp"
 #include "exactmdp/number/scalar.hpp"
 #include "exactmdp/oracle/solve.hpp"
 

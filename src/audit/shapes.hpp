@@ -1,11 +1,9 @@
 /// \file
-/// Short ways to write drafts.
+/// Short ways to write drafts whose numbers are computed. draft_from() reads the others.
 #pragma once
 
 #include <utility>
 #include <vector>
-
-#include <rapidcheck/Random.h>
 
 #include "exactmdp/generators/draft.hpp"
 
@@ -14,12 +12,6 @@ namespace exactmdp {
 /// An action with one successor.
 inline DraftAction sure_move(const Rational& reward, State next) {
   return {.reward = reward, .outcomes = {{next, 1}}};
-}
-
-/// An action that leads to `first` with the given probability, and otherwise to `second`.
-inline DraftAction gamble(const Rational& reward, State first, const Rational& probability,
-                          State second) {
-  return {.reward = reward, .outcomes = {{first, probability}, {second, 1 - probability}}};
 }
 
 /// The draft with these actions in each state.
@@ -47,8 +39,5 @@ inline ModelDraft corridor(State length, bool forwards, const Rational& lure, co
   }
   return draft_of(discount, std::move(states));
 }
-
-/// So many states, each with so many of plain_action().
-std::vector<DraftState> plain_states(State states, std::size_t actions, rc::Random& random);
 
 }  // namespace exactmdp

@@ -22,24 +22,17 @@ Rational tenths(int count) {
 Traps basic_traps() {
   const Rational usual = tenths(9);
   return {
-      {"one state", draft_of(tenths(5), {{sure_move(1, 0)}})},
-      {"negative values", draft_of(usual, {{sure_move(-2, 0), sure_move(-1, 0)}})},
-      {"no rewards",
-       draft_of(usual, {{sure_move(0, 0), sure_move(0, 1)}, {sure_move(0, 1), sure_move(0, 0)}})},
-      {"smallest discount",
-       draft_of(0, {{sure_move(1, 0), sure_move(0, 1)}, {sure_move(5, 1), sure_move(9, 1)}})},
-      {"delayed reward",
-       draft_of(usual, {{sure_move(1, 0), sure_move(0, 1)}, {sure_move(2, 1), sure_move(0, 0)}})},
-      {"constant rewards", draft_of(usual, {{gamble(1, 0, tenths(3), 1)}, {sure_move(1, 0)}})},
-      {"alternating rewards", draft_of(usual, {{sure_move(1, 1)}, {sure_move(-1, 0)}})},
-      {"repeated outcomes", draft_of(usual, {{gamble(1, 0, tenths(5), 0)}})},
-      {"rewards that depend on the outcome",
-       draft_of(usual, {{gamble(10, 0, tenths(2), 1)}, {sure_move(0, 1)}}), true},
-      {"rare outcome",
-       draft_of(usual, {{gamble(0, 1, fraction(1, 1'000'000), 0)}, {sure_move(-1000, 1)}})},
-      {"tie between different actions", draft_of(usual, {{sure_move(9, 1), sure_move(0, 2)},
-                                                         {sure_move(0, 1), sure_move(0, 1)},
-                                                         {sure_move(1, 2), sure_move(1, 2)}})},
+      {"one state", draft_from("1>0", tenths(5))},
+      {"negative values", draft_from("-2>0, -1>0", usual)},
+      {"no rewards", draft_from("0>0, 0>1; 0>1, 0>0", usual)},
+      {"smallest discount", draft_from("1>0, 0>1; 5>1, 9>1", 0)},
+      {"delayed reward", draft_from("1>0, 0>1; 2>1, 0>0", usual)},
+      {"constant rewards", draft_from("1>0:0.3 + 1:0.7; 1>0", usual)},
+      {"alternating rewards", draft_from("1>1; -1>0", usual)},
+      {"repeated outcomes", draft_from("1>0:0.5 + 0:0.5", usual)},
+      {"rewards that depend on the outcome", draft_from("10>0:0.2 + 1:0.8; 0>1", usual), true},
+      {"rare outcome", draft_from("0>1:0.000001 + 0:0.999999; -1000>1", usual)},
+      {"tie between different actions", draft_from("9>1, 0>2; 0>1, 0>1; 1>2, 1>2", usual)},
   };
 }
 
@@ -50,12 +43,11 @@ Traps precision_traps(const AuditOptions& options) {
   Rational hair = 1;
   while (hair > least_error(options) / 2) hair /= 10;
   return {
-      {"largest discount", draft_of(high, {{sure_move(1, 0)}})},
-      {"slow and fast states together",
-       draft_of(high, {{sure_move(0, 0)}, {sure_move(-1, 1)}, {sure_move(1, 0)}})},
+      {"largest discount", draft_from("1>0", high)},
+      {"slow and fast states together", draft_from("0>0; -1>1; 1>0", high)},
       {"near tie", draft_of(usual, {{sure_move(1, 0), sure_move(1 + hair, 0), sure_move(1, 0)}})},
       {"tiny rewards", draft_of(usual, {{sure_move(0, 0), sure_move(hair, 0)}})},
-      {"large values", draft_of(tenths(9), {{sure_move(100'000, 1)}, {sure_move(1, 0)}})},
+      {"large values", draft_from("100000>1; 1>0", tenths(9))},
       {"late payoff that barely wins",
        draft_of(usual, {{sure_move(99 - 100 * hair, 1), sure_move(0, 2)},
                         {sure_move(0, 1), sure_move(0, 1)},
@@ -107,27 +99,21 @@ Traps widened_traps(const AuditOptions& options) {
     if (wanted) traps.push_back({name, std::move(draft)});
   };
   const bool ends = family_of(options).terminal_states;
-  add_if(ends, "terminal state", draft_of(usual, {{sure_move(-1, 0), sure_move(-3, 1)}, {}}));
-  add_if(ends, "ended episode", draft_of(usual, {{gamble(1, end_of_episode, tenths(5), 0)}}));
-  add_if(options.uneven_actions, "missing action",
-         draft_of(usual, {{sure_move(-1, 0)}, {sure_move(-1, 0), sure_move(-2, 1)}}));
-  ModelDraft costs = draft_of(usual, {{sure_move(2, 0), sure_move(1, 0)}});
-  costs.objective = Objective::min;
-  add_if(options.minimize, "costs", std::move(costs));
+  add_if(ends, "terminal state", draft_from("-1>0, -3>1; terminal", usual));
+  add_if(ends, "ended episode", draft_from("1>end:0.5 + 0:0.5", usual));
+  add_if(options.uneven_actions, "missing action", draft_from("-1>0; -1>0, -2>1", usual));
+  add_if(options.minimize, "costs", draft_from("2>0, 1>0", usual, Objective::min));
   add_if(options.beyond_doubles, "tie that doubles cannot break",
-         draft_of(usual, {{sure_move(power(10, 20), 0), sure_move(power(10, 20) + 1, 0)}}));
+         draft_from("1e20>0, 100000000000000000001>0", usual));
   add_if(options.criterion == Criterion::average, "cycle of three states",
-         draft_of(1, {{sure_move(3, 1)}, {sure_move(0, 2)}, {sure_move(0, 0)}}));
+         draft_from("3>1; 0>2; 0>0", 1));
 
   const Undiscounted kind = undiscounted_of(options);
-  add_if(kind >= Undiscounted::proper, "slow end",
-         draft_of(1, {{gamble(1, 1, fraction(1, 1000), 0)}, {}}));
-  add_if(kind >= Undiscounted::finite, "free loop",
-         draft_of(1, {{sure_move(0, 0), sure_move(1, 1), sure_move(0, 0)}, {}}));
+  add_if(kind >= Undiscounted::proper, "slow end", draft_from("1>1:0.001 + 0:0.999; terminal", 1));
+  add_if(kind >= Undiscounted::finite, "free loop", draft_from("0>0, 1>1, 0>0; terminal", 1));
   add_if(kind >= Undiscounted::finite, "first policy never ends",
-         draft_of(1, {{sure_move(-1, 0), sure_move(-5, 1)}, {}}));
-  add_if(kind >= Undiscounted::any, "infinite values",
-         draft_of(1, {{sure_move(1, 0)}, {sure_move(-1, 1)}}));
+         draft_from("-1>0, -5>1; terminal", 1));
+  add_if(kind >= Undiscounted::any, "infinite values", draft_from("1>0; -1>1", 1));
   return traps;
 }
 

@@ -1,6 +1,7 @@
 #include "exactmdp/generators/search.hpp"
 
 namespace exactmdp {
+namespace {
 
 DraftAction plain_action(State states, rc::Random& random) {
   DraftAction action{.reward = fraction(random.next() % 201, 10) - 10};
@@ -11,6 +12,18 @@ DraftAction plain_action(State states, rc::Random& random) {
     percent_left -= percent;
   }
   return action;
+}
+
+}  // namespace
+
+std::vector<DraftState> plain_states(State states, std::size_t actions, rc::Random& random) {
+  std::vector<DraftState> drawn(states);
+  for (State state = 0; state < states; ++state) {
+    drawn[state].id = state;
+    for (std::size_t i = 0; i < actions; ++i)
+      drawn[state].actions.push_back(plain_action(states, random));
+  }
+  return drawn;
 }
 
 std::optional<State> first_acting_state(const ModelDraft& draft) {

@@ -52,9 +52,9 @@ class SteeredSearch {
   std::size_t rounds_ = 0;
 };
 
-/// A random action without any trick, as people draw them for their own tests: it has up to three
-/// successors among so many states, and a reward from -10 to 10.
-DraftAction plain_action(State states, rc::Random& random);
+/// Random states without any trick, as people draw them for their own tests: each action has up to
+/// three successors, and a reward from -10 to 10.
+std::vector<DraftState> plain_states(State states, std::size_t actions, rc::Random& random);
 
 /// The first state that has actions. Shrinking may leave none.
 std::optional<State> first_acting_state(const ModelDraft& draft);
