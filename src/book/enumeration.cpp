@@ -8,20 +8,21 @@ namespace {
 /// The rows of (I - γ P | r). A terminal state keeps the equation V = 0.
 using Equations = std::vector<std::vector<Rational>>;
 
-Equations identity_equations(const Model& model) {
+/// For the policy whose probabilities are `weight(state, choice)`.
+Equations equations_of(const Model& model, const auto& weight) {
   Equations rows(model.state_count(), std::vector<Rational>(model.state_count() + 1));
-  for (const State state : model.states()) rows[state][state] = 1;
-  return rows;
-}
-
-void add_choice(const Model& model, State state, Choice choice, const Rational& weight,
-                Equations& rows) {
-  if (model.is_terminal(state)) return;
-  const Rational discounted_weight = model.discount() * weight;
-  for (const auto& [next, probability] : model.transitions(choice)) {
-    rows[state][next] -= discounted_weight * probability;
+  for (const State state : model.states()) {
+    rows[state][state] = 1;
+    for (const Choice choice : model.choices(state)) {
+      const auto& share = weight(state, choice);
+      if (share == 0 || model.is_terminal(state)) continue;
+      const Rational discounted_share = model.discount() * share;
+      for (const auto& [next, probability] : model.transitions(choice))
+        rows[state][next] -= discounted_share * probability;
+      rows[state].back() += share * model.reward(choice);
+    }
   }
-  rows[state].back() += weight * model.reward(choice);
+  return rows;
 }
 
 std::vector<Rational> solve(Equations rows) {
@@ -101,20 +102,11 @@ std::vector<Policy> all_policies(const Model& model) {
 }
 
 std::vector<Rational> true_value(const Model& model, const StochasticPolicy<Rational>& policy) {
-  Equations rows = identity_equations(model);
-  for (const State state : model.states()) {
-    for (const Choice choice : model.choices(state)) {
-      add_choice(model, state, choice, policy.probability[choice], rows);
-    }
-  }
-  return solve(std::move(rows));
+  return solve(equations_of(model, [&](State, Choice a) { return policy.probability[a]; }));
 }
 
 std::vector<Rational> true_value(const Model& model, const Policy& policy) {
-  const Rational certain = 1;
-  Equations rows = identity_equations(model);
-  for (const State state : model.states()) add_choice(model, state, policy[state], certain, rows);
-  return solve(std::move(rows));
+  return solve(equations_of(model, [&](State s, Choice a) { return a == policy[s] ? 1 : 0; }));
 }
 
 std::vector<Rational> enumerated_optimum(const Model& model) {
