@@ -1,11 +1,7 @@
-#include <charconv>
 #include <vector>
-
-#include <fmt/format.h>
 
 #include "audit/names.hpp"
 #include "exactmdp/audit/options.hpp"
-#include "exactmdp/errors.hpp"
 
 namespace exactmdp {
 namespace {
@@ -17,16 +13,6 @@ auto parsed(auto AuditOptions::* member, auto parse) {
 
 auto turned_on(bool AuditOptions::* member) {
   return parsed(member, [](const std::string& /*text*/) { return true; });
-}
-
-template <class Count>
-auto count_between(Count least, Count most) {
-  return [=](const std::string& text) {
-    Count count = 0;
-    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), count);
-    if (status == std::errc{} && *end == '\0' && least <= count && count <= most) return count;
-    throw InputError(fmt::format("{} is no whole number from {} to {}", quote(text), least, most));
-  };
 }
 
 template <class Enum>

@@ -6,7 +6,6 @@
 #include <system_error>
 
 #include <boost/crc.hpp>
-#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <fmt/format.h>
 
 #include "audit/inequality.hpp"
@@ -53,13 +52,6 @@ AnswerParts parse_failed_part(const std::string& text) {
   return text == name_of(AnswerParts::bounds) ? AnswerParts::bounds : parse_answer_parts(text);
 }
 
-std::uint32_t parse_model_count(const std::string& text) {
-  std::uint32_t count = 0;
-  if (boost::conversion::try_lexical_convert(text, count) && count <= 2 * max_audit_cases)
-    return count;
-  throw InputError(quote(text) + " is no number of models");
-}
-
 SavedRemarks remarks_in(const std::filesystem::path& path) {
   SavedRemarks remarks;
   read_file(path, [&](std::istream& in) { remarks = read_json_remarks(in); });
@@ -89,6 +81,7 @@ void read_record(const SavedRemarks& remarks, SavedCase& saved) {
   });
   saved.terms.relative = remarks.contains(relative_key);
   if (saved.tolerance.value_or(0) < 0) throw InputError("the tolerance must not be negative");
+  const auto parse_model_count = count_between(0U, 2 * max_audit_cases);
   while (remarks.contains(title_key(saved.faults.size()))) {
     const std::string key = title_key(saved.faults.size());
     SavedFault& fault = saved.faults.emplace_back(SavedFault{remarks.at(key)});

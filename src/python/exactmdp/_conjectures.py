@@ -1,6 +1,5 @@
 """The search for a counterexample to a claim."""
 
-import operator
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from itertools import count
 from typing import Any, TypeAlias, TypeVar
 
 from . import _core
-from ._arrays import Number
+from ._arrays import Number, as_count
 from ._core import InputError
 from ._files import PathLike
 from ._model import Model
@@ -114,12 +113,6 @@ class ConjectureResult:
         return f"<pre>{escape(repr(self))}</pre>"
 
 
-def whole_number(name: str, number: int, least: int, most: int) -> int:
-    if not least <= operator.index(number) <= most:
-        raise InputError(f"{name} must be from {least} to {most}")
-    return operator.index(number)
-
-
 @public
 def refute(
     claim: Callable[[Given], tuple[Side, Side]],
@@ -157,10 +150,10 @@ def refute(
         raise TypeError(f"discounts must be a list, such as [{discounts!r}]")
     members = _core.refute(
         sides,
-        whole_number("seed", seed, 0, 2**64 - 1),
-        whole_number("cases", cases, 1, 2**31 - 1),
-        whole_number("max_states", max_states, 1, 100),
-        whole_number("max_actions", max_actions, 1, 100),
+        as_count("seed", seed, bits=64),
+        as_count("cases", cases, bits=31),
+        as_count("max_states", max_states),
+        as_count("max_actions", max_actions),
         discounts,
         objective,
         None if save is None else os.fsencode(save),
