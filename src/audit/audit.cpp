@@ -84,9 +84,9 @@ Exam exam_of(const SavedCase& saved, const AuditOptions& options) {
 /// One run of the engine.
 class Auditor {
  public:
-  Auditor(Driver& driver, const AuditOptions& options)
+  Auditor(Respondent& solver, const AuditOptions& options)
       : options_(options),
-        examiner_(driver, options, callers_),
+        examiner_(solver, options, callers_),
         report_{.options = options},
         suspects_(suspects_of(options)) {
     report_.options.on_progress = nullptr;  // The report may outlive what the callback refers to.
@@ -323,8 +323,8 @@ class Auditor {
 
 }  // namespace
 
-AuditReport run_audit(Driver& driver, const AuditOptions& options) {
-  return Auditor(driver, options).run();
+AuditReport run_audit(Respondent& solver, const AuditOptions& options) {
+  return Auditor(solver, options).run();
 }
 
 }  // namespace exactmdp

@@ -64,32 +64,42 @@ std::optional<std::vector<GivenValue>> unjudged_values(const std::string& reply,
   }
 }
 
+SolverReply read_reply(const std::string& reply, const PosedModel& posed) {
+  if (posed.inputs && posed.inputs->step == Step::stopping) return {.stop = read_stop(reply)};
+  Answer answer = read_parts(reply, posed, posed.parts);
+  if (posed.parts == AnswerParts::policy && !posed.inputs)
+    answer.values = unjudged_values(reply, posed);
+  return {std::move(answer)};
+}
+
 /// Speaks the protocol: one model a line in, one answer a line out.
-class CommandDriver : public Driver {
+class CommandDriver : public Respondent {
  public:
   explicit CommandDriver(std::vector<std::string> command) : command_(std::move(command)) {}
 
-  Answer ask(const PosedModel& posed, Seconds timeout,
-             const std::function<void()>& while_waiting) override {
+  SolverReply reply_to(const PosedModel& posed, Seconds timeout,
+                       const std::function<void()>& while_waiting) override {
     const DefaultFloatEnvironment environment;
-    const std::string reply = reply_to(posed, timeout, while_waiting);
-    Answer answer = read(reply, [&] { return read_parts(reply, posed, posed.parts); });
-    if (posed.parts == AnswerParts::policy && !posed.inputs)
-      answer.values = unjudged_values(reply, posed);
-    return answer;
-  }
-
-  bool ask_whether_to_stop(const PosedModel& posed, Seconds timeout,
-                           const std::function<void()>& while_waiting) override {
-    const DefaultFloatEnvironment environment;
-    const std::string reply = reply_to(posed, timeout, while_waiting);
-    return read(reply, [&] { return read_stop(reply); });
+    const std::string line = line_for(posed, timeout, while_waiting);
+    std::optional<std::string> reason;
+    SolverReply reply;
+    try {
+      reason = reason_to_decline(line);
+      if (!reason) reply = read_reply(line, posed);
+    } catch (const std::runtime_error& error) {
+      fail(FaultKind::bad_output,
+           fmt::format("the command wrote {}\nwhich is no answer: {}", quote(line), error.what()),
+           cause_of_refusal(error.what()));
+    }
+    refuse_further_output();
+    if (reason) throw Unsupported(*reason);
+    return reply;
   }
 
   void start_afresh() override { process_.reset(); }
 
  private:
-  std::string reply_to(const PosedModel& posed, Seconds timeout,
+  std::string line_for(const PosedModel& posed, Seconds timeout,
                        const std::function<void()>& while_waiting) {
     const std::string question = to_json_line(posed);
     if (process_) {
@@ -134,24 +144,6 @@ class CommandDriver : public Driver {
                          timeout.count()));
       }
     }
-  }
-
-  /// What `parse()` makes of a reply that does not decline.
-  template <class Parse>
-  std::invoke_result_t<Parse> read(const std::string& reply, const Parse& parse) {
-    std::optional<std::string> reason;
-    std::invoke_result_t<Parse> answer{};
-    try {
-      reason = reason_to_decline(reply);
-      if (!reason) answer = parse();
-    } catch (const std::runtime_error& error) {
-      fail(FaultKind::bad_output,
-           fmt::format("the command wrote {}\nwhich is no answer: {}", quote(reply), error.what()),
-           cause_of_refusal(error.what()));
-    }
-    refuse_further_output();
-    if (reason) throw Unsupported(*reason);
-    return answer;
   }
 
   /// A second line would be taken for the answer to the next model.

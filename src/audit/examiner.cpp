@@ -85,9 +85,11 @@ SolverError SolverError::bad_output(const std::string& complaint) {
   return {FaultKind::bad_output, complaint, gist_of(complaint)};
 }
 
-bool Driver::ask_whether_to_stop(const PosedModel& /*posed*/, Seconds /*timeout*/,
-                                 const std::function<void()>& /*while_waiting*/) {
-  throw InputError("this driver has no stopping rule to audit");
+SolverReply Driver::reply_to(const PosedModel& posed, Seconds timeout,
+                             const std::function<void()>& while_waiting) {
+  if (posed.inputs && posed.inputs->step == Step::stopping)
+    throw InputError("this driver has no stopping rule to audit");
+  return {ask(posed, timeout, while_waiting)};
 }
 
 Exam exam_of(const AuditCase& audit_case, const AuditOptions& options) {
@@ -108,11 +110,8 @@ SolverReply Examiner::ask(const PosedModel& posed, Patience patience) {
     slowest_response_ = std::max<Seconds>(slowest, std::chrono::steady_clock::now() - start);
   };
   try {
-    SolverReply reply = callers_.run([&] {
-      if (posed.inputs && posed.inputs->step == Step::stopping)
-        return SolverReply{.stop = driver_.ask_whether_to_stop(posed, timeout, show_progress)};
-      return SolverReply{.answer = driver_.ask(posed, timeout, show_progress)};
-    });
+    SolverReply reply =
+        callers_.run([&] { return solver_.reply_to(posed, timeout, show_progress); });
     note_response();
     return reply;
   } catch (const Unsupported&) {

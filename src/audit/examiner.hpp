@@ -38,15 +38,15 @@ enum class Patience {
   brief,  ///< Ten times as long as the slowest answer so far took, and at least a second.
 };
 
-/// Stands between the audit and its driver. Its arguments must outlive it.
+/// Stands between the audit and its solver. Its arguments must outlive it.
 class Examiner {
  public:
-  Examiner(Driver& driver, const AuditOptions& options, const CallersEnvironment& callers)
-      : driver_(driver), options_(options), callers_(callers) {}
+  Examiner(Respondent& solver, const AuditOptions& options, const CallersEnvironment& callers)
+      : solver_(solver), options_(options), callers_(callers) {}
 
   ExamResult examine(const Exam& exam, Patience patience);
   void start_afresh() {
-    callers_.run([this] { driver_.start_afresh(); });
+    callers_.run([this] { solver_.start_afresh(); });
   }
 
   /// Whether the solver has ever answered or declined.
@@ -57,7 +57,7 @@ class Examiner {
  private:
   SolverReply ask(const PosedModel& posed, Patience patience);
 
-  Driver& driver_;
+  Respondent& solver_;
   const AuditOptions& options_;
   const CallersEnvironment& callers_;
   OracleProgress progress_;

@@ -7,27 +7,15 @@ namespace exactmdp {
 namespace {
 
 /// Reaches a function in this process.
-class FunctionDriver : public Driver {
+class FunctionDriver : public Respondent {
  public:
   /// A whole solver does not take the inputs of a step.
   FunctionDriver(const std::function<SolverReply(const PosedModel&)>& function,
                  bool is_whole_solver)
       : function_(function), is_whole_solver_(is_whole_solver) {}
 
-  Answer ask(const PosedModel& posed, Seconds /*timeout*/,
-             const std::function<void()>& /*while_waiting*/) override {
-    return reply_to(posed).answer;
-  }
-
-  bool ask_whether_to_stop(const PosedModel& posed, Seconds /*timeout*/,
-                           const std::function<void()>& /*while_waiting*/) override {
-    const std::optional<bool> stop = reply_to(posed).stop;
-    if (!stop) throw SolverError::bad_output("the reply does not say whether to stop");
-    return *stop;
-  }
-
- private:
-  [[nodiscard]] SolverReply reply_to(const PosedModel& posed) const {
+  SolverReply reply_to(const PosedModel& posed, Seconds /*timeout*/,
+                       const std::function<void()>& /*while_waiting*/) override {
     if (is_whole_solver_ && posed.inputs)
       throw InputError("a step is audited by audit_step(), and not by audit()");
     try {
@@ -40,6 +28,7 @@ class FunctionDriver : public Driver {
     }
   }
 
+ private:
   std::function<SolverReply(const PosedModel&)> function_;
   bool is_whole_solver_;
 };

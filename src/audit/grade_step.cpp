@@ -11,7 +11,10 @@ namespace exactmdp {
 namespace {
 
 void require_step_answer(const PosedModel& posed, const SolverReply& reply) {
-  if (posed.inputs->step == Step::stopping) return;
+  if (posed.inputs->step == Step::stopping) {
+    if (!reply.stop) throw SolverError::bad_output("the reply does not say whether to stop");
+    return;
+  }
   try {
     const Answer answer = only_parts(reply.answer, posed.parts);
     if (answer.values && answer.values->size() != posed.model.visible_state_count())

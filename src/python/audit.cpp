@@ -59,14 +59,18 @@ py::object step_to_python(const PosedModel& posed) {
 }
 
 /// Reaches a `Caller` of _audit_answers.py.
-class CallerDriver : public Driver {
+class CallerDriver : public Respondent {
  public:
   explicit CallerDriver(const py::object& caller) : caller_(caller) {}
 
-  Answer ask(const PosedModel& posed, Seconds timeout,
-             const std::function<void()>& /*while_waiting*/) override {
+  SolverReply reply_to(const PosedModel& posed, Seconds timeout,
+                       const std::function<void()>& /*while_waiting*/) override {
     const auto held = unless_exiting([] { return std::make_unique<py::gil_scoped_acquire>(); });
-    const py::object reply = reply_to(posed, timeout);
+    const py::object reply =
+        call(caller_.attr("ask"), py::make_tuple(without_inputs(posed), step_to_python(posed),
+                                                 name_of(posed.parts), timeout.count()));
+    if (py::hasattr(reply, "kind")) throw_no_answer(reply);
+    if (!reply.attr("stop").is_none()) return {.stop = reply.attr("stop").cast<bool>()};
     const py::object values = reply.attr("values");
     const bool values_count = posed.parts != AnswerParts::policy;
     try {
@@ -76,16 +80,10 @@ class CallerDriver : public Driver {
            reply.attr("q_values"), reply.attr("error_bound"), reply.attr("policy_loss_bound")},
           posed.inputs ? JudgedStates::all : posed.states);
       if (!values_count) answer.values = unjudged_values(posed, values);
-      return answer;
+      return {std::move(answer)};
     } catch (const InputError& error) {
       throw SolverError::bad_output(error.what());
     }
-  }
-
-  bool ask_whether_to_stop(const PosedModel& posed, Seconds timeout,
-                           const std::function<void()>& /*while_waiting*/) override {
-    const auto held = unless_exiting([] { return std::make_unique<py::gil_scoped_acquire>(); });
-    return reply_to(posed, timeout).attr("stop").cast<bool>();
   }
 
   void start_afresh() override {
@@ -94,14 +92,6 @@ class CallerDriver : public Driver {
   }
 
  private:
-  [[nodiscard]] py::object reply_to(const PosedModel& posed, Seconds timeout) const {
-    py::object reply =
-        call(caller_.attr("ask"), py::make_tuple(without_inputs(posed), step_to_python(posed),
-                                                 name_of(posed.parts), timeout.count()));
-    if (py::hasattr(reply, "kind")) throw_no_answer(reply);
-    return reply;
-  }
-
   const py::object& caller_;
 };
 

@@ -167,7 +167,7 @@ AuditReport audit_posed(const std::function<SolverReply(const PosedModel&)>& sol
 AuditReport audit_program(const std::vector<std::string>& command,
                           const AuditOptions& options = {});
 
-/// What a Driver throws when its solver gives no answer.
+/// What a Respondent throws when its solver gives no answer.
 class SolverError : public std::runtime_error {
  public:
   /// The message may hold any bytes that the solver wrote. Errors of one cause make one finding.
@@ -196,27 +196,32 @@ class Unsupported : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// How the engine reaches a solver: a function, a program, or a callable of another language.
-class Driver {
+/// How the engine reaches a solver or a step: a function, a program, or a callable of another language.
+class Respondent {
  public:
-  virtual ~Driver() = default;
+  virtual ~Respondent() = default;
 
-  /// The answer of the solver, or of the step whose inputs are posed. A SolverError is a finding, Unsupported declines the model, and any
-  /// other exception ends the audit.
+  /// The reply of the solver, or of the step whose inputs are posed. A SolverError is a finding,
+  /// Unsupported declines the model, and any other exception ends the audit.
   /// It is called in the floating-point environment of the audit's caller.
-  /// A driver that waits calls `while_waiting` several times a second.
-  virtual Answer ask(const PosedModel& posed, Seconds timeout,
-                     const std::function<void()>& while_waiting) = 0;
-
-  /// The same for Step::stopping: whether the rule stops. By default it throws InputError.
-  virtual bool ask_whether_to_stop(const PosedModel& posed, Seconds timeout,
-                                   const std::function<void()>& while_waiting);
+  /// One that waits calls `while_waiting` several times a second.
+  virtual SolverReply reply_to(const PosedModel& posed, Seconds timeout,
+                               const std::function<void()>& while_waiting) = 0;
 
   /// Makes the solver forget the earlier models, where that can be done.
   virtual void start_afresh() {}
 };
 
+/// A Respondent whose reply is an Answer, as that of all but a stopping rule is.
+class Driver : public Respondent {
+ public:
+  virtual Answer ask(const PosedModel& posed, Seconds timeout,
+                     const std::function<void()>& while_waiting) = 0;
+  SolverReply reply_to(const PosedModel& posed, Seconds timeout,
+                       const std::function<void()>& while_waiting) final;
+};
+
 /// The engine behind every audit.
-AuditReport run_audit(Driver& driver, const AuditOptions& options);
+AuditReport run_audit(Respondent& solver, const AuditOptions& options);
 
 }  // namespace exactmdp
