@@ -1,6 +1,5 @@
 #include "audit/answer_table.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #include <fmt/format.h>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <sstream>
 #include <tuple>
-#include <utility>
 
 #include <fmt/format.h>
 

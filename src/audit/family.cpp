@@ -1,7 +1,6 @@
 #include "audit/family.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "audit/rounding.hpp"
 #include "audit/state_rewards.hpp"

@@ -1,6 +1,5 @@
 #include "audit/inequality.hpp"
 
-#include <optional>
 #include <utility>
 
 #include <fmt/format.h>

@@ -6,7 +6,6 @@
 #include "audit/rounding.hpp"
 #include "audit/step_checks.hpp"
 #include "exactmdp/dp/bounds.hpp"
-#include "exactmdp/dp/greedy.hpp"
 #include "exactmdp/oracle/solve.hpp"
 
 namespace exactmdp {

@@ -1,7 +1,6 @@
 #include "book/variation.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "exactmdp/generators/search.hpp"

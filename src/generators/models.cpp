@@ -1,7 +1,6 @@
 #include "exactmdp/generators/models.hpp"
 
 #include <ostream>
-#include <utility>
 
 #include "exactmdp/dp/policy_iteration.hpp"
 #include "exactmdp/formats/detail/tables.hpp"

@@ -1,7 +1,6 @@
 #include "exactmdp/generators/shrink.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace exactmdp {
 namespace {

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <variant>
 
 #include "exactmdp/formats/answer.hpp"

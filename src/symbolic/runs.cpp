@@ -1,6 +1,5 @@
 #include "exactmdp/symbolic/detail/runs.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 #include <vector>

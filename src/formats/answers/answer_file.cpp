@@ -1,5 +1,4 @@
 // Tells the form of an answer's file, and reads the simplest one.
-#include <algorithm>
 #include <istream>
 #include <streambuf>
 

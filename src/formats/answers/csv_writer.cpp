@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <ostream>
 
 #include "exactmdp/formats/csv.hpp"

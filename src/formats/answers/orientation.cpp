@@ -1,5 +1,4 @@
 // Which way the tables of an answer lie.
-#include <algorithm>
 #include <memory>
 
 #include "exactmdp/formats/detail/answer_builder.hpp"

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <tuple>
 #include <unordered_map>
 
 #include "exactmdp/formats/detail/answer_builder.hpp"

@@ -2,8 +2,6 @@
 /// The two questions that go to Z3. Both are in linear real arithmetic.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
