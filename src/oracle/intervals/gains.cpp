@@ -112,10 +112,8 @@ void extend_potentials(const Problem& problem, const StateSet& settled, Solution
     Doubles payoffs(part.size());
     for (const std::uint32_t node : part.nodes())
       payoffs[node] = part.scales[node] * payoff(part.choices[node]);
-    Doubles x(part.size());
-    const PartPolicy only(part.first_option.begin(), part.first_option.end() - 1);
-    if (part.size() == 1 || !KrylovSolver(part, problem.monitor).correct(x, only, payoffs, 1e-13))
-      x = payoffs;
+    const Doubles x =
+        solve_chain(part, payoffs, Unknowns::values, problem.monitor).value_or(payoffs);
     for (const std::uint32_t node : part.nodes())
       h[part.states[node]] = std::isfinite(x[node]) ? x[node] : 0;
   }

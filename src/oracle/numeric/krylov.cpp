@@ -66,8 +66,8 @@ bool KrylovSolver::correct(Doubles& values, const PartPolicy& policy, const Doub
   if (!eliminated_.empty()) {
     const std::uint32_t changes = count_changes(policy, eliminated_);
     if (changes > part_.size() / 4) grade_ = first_grade(part_);
-    // A few changed rows cost a few more steps, which is less than an elimination with much fill.
-    if (changes > (elimination_.has_fill() ? part_.size() / 1000 : 0)) eliminated_.clear();
+    // A few changed rows cost a few more steps, which is less than an elimination.
+    if (changes > part_.size() / 1000) eliminated_.clear();
   }
   for (;;) {
     if (eliminated_.empty()) {
@@ -159,6 +159,15 @@ bool KrylovSolver::iterate(const PartPolicy& policy, const Doubles& b, double sh
     return true;
   }
   return false;
+}
+
+std::optional<Doubles> solve_chain(const Part& part, const Doubles& b, Unknowns unknowns,
+                                   const WorkMonitor& monitor) {
+  if (part.size() == 1) return b;
+  const PartPolicy only(part.first_option.begin(), part.first_option.end() - 1);
+  Doubles x(part.size());
+  if (!KrylovSolver(part, monitor, unknowns).correct(x, only, b, 1e-13)) return std::nullopt;
+  return x;
 }
 
 }  // namespace exactmdp::oracle

@@ -2,7 +2,9 @@
 /// Evaluates policies on a part by BiCGSTAB (van der Vorst 1992), with an elimination as its preconditioner.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <optional>
 
 #include "oracle/numeric/state_elimination.hpp"
 #include "oracle/work_monitor.hpp"
@@ -42,5 +44,9 @@ class KrylovSolver {
   // The method's vectors, for a b whose largest entry is 1.
   Doubles x_, residual_, shadow_, direction_, preconditioned_, direction_image_, residual_image_;
 };
+
+/// Solves the equations of a part with one option at each node, nearly as well as doubles can.
+std::optional<Doubles> solve_chain(const Part& part, const Doubles& b, Unknowns unknowns,
+                                   const WorkMonitor& monitor);
 
 }  // namespace exactmdp::oracle

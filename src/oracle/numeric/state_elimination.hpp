@@ -33,11 +33,6 @@ class Elimination {
   /// Replaces b by about the x with x = b + xM.
   void solve_transposed(Doubles& b) const;
 
-  /// Whether the factors have many more cells than the rows had.
-  [[nodiscard]] bool has_fill() const {
-    return earlier_.cell_count() > std::size_t{4} * part_.size();
-  }
-
  private:
   void split_node(std::uint32_t option);
   void eliminate_node(std::uint32_t option);

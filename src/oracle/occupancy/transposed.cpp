@@ -1,7 +1,6 @@
 #include "oracle/occupancy/transposed.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "oracle/exact/blocks.hpp"
@@ -15,14 +14,11 @@ namespace {
 bool solve_part(const Part& part, std::vector<double>& x, const WorkMonitor& monitor) {
   Doubles inflow(part.size());
   for (const std::uint32_t node : part.nodes()) inflow[node] = x[part.states[node]];
-  PartPolicy only(part.size());
-  std::iota(only.begin(), only.end(), 0);
   // A part has no loops, so its unknowns count each stay in a state once.
-  Doubles stays(part.size());
-  if (!KrylovSolver(part, monitor, Unknowns::visits).correct(stays, only, inflow, 1e-13))
-    return false;
+  const std::optional<Doubles> stays = solve_chain(part, inflow, Unknowns::visits, monitor);
+  if (!stays) return false;
   for (const std::uint32_t node : part.nodes())
-    x[part.states[node]] = stays[node] * part.scales[node];
+    x[part.states[node]] = (*stays)[node] * part.scales[node];
   return true;
 }
 
