@@ -59,7 +59,9 @@ ModelFile ModelArguments::read(std::vector<std::string> other_paths) {
       throw InputError("--column names the role " + quote(role) + " twice");
   }
   if (objective) options.objective = *objective == "max" ? Objective::max : Objective::min;
-  return read_model_file(path, options, format);
+  ModelFile file = read_model_file(path, options, format);
+  print_notes(file.notes);
+  return file;
 }
 
 QuestionArguments::QuestionArguments(Arguments& arguments) : ModelArguments(arguments) {
@@ -100,8 +102,6 @@ ModelFile QuestionArguments::read_beside(const std::string& other_path) {
   file.question.tolerance = tolerance;
   file.question.q_values = q_values;
   file.question.occupancy = occupancy;
-  require_fits(file.model, file.question);  // A refused question needs no notes.
-  print_notes(file.notes);
   if (final_values) {
     const Answer paid = read_answer_file(*final_values, file, AnswerParts::values);
     for (const GivenValue& value : *paid.values) {
@@ -109,8 +109,8 @@ ModelFile QuestionArguments::read_beside(const std::string& other_path) {
       file.question.final_values.push_back(value->finite());
     }
     print_notes(paid.notes);
-    require_fits(file.model, file.question);
   }
+  require_fits(file.model, file.question);
   return file;
 }
 

@@ -24,7 +24,8 @@ Rational number_option(const std::string& option, const std::string& text);
 struct ModelArguments {
   explicit ModelArguments(Arguments& arguments);
 
-  /// Throws InputError if more than one of the model's files and the others is standard input.
+  /// Reads the model, and puts the notes on it on standard error. Throws InputError if more than
+  /// one of its files and the others is standard input.
   ModelFile read(std::vector<std::string> other_paths = {});
 
   std::string path;

@@ -46,9 +46,10 @@ double short_between(double low, double high) {
   if (low == high) return low;
   if (low <= 0 && high >= 0) return 0;
   const double middle = low / 2 + high / 2;
-  const auto places = static_cast<int>(std::floor(-0.30103 * std::logb(high - low)));
+  const double magnitude = std::floor(-0.30103 * std::logb(high - low));
   double shortest = std::clamp(middle, low, high);
-  if (std::abs(places) >= 308) return shortest;
+  if (!(std::abs(magnitude) < 308)) return shortest;  // An end may be infinite.
+  const auto places = static_cast<int>(magnitude);
   // Which try fits is as good as random, so all are made, the shortest last.
   for (const int tried : {places + 1, places, places - 1}) {
     const double scale = powers_of_ten[std::abs(tried)];

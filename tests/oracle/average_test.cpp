@@ -77,6 +77,14 @@ TEST(Average, StatesOnTheWayToAClassHaveRelativeValuesToo) {
   EXPECT_NEAR(h[1] - h[2], 4.0 / 3, 1e-5);
 }
 
+TEST(Average, AGainNearTheLargestDoubleIsBounded) {
+  const Model model = model_from("-1e308>0:1/2 + 1:1/2; -1.7e308>0:1/2 + 1:1/2", 1);
+  const Question question{.tolerance = power(10, -6), .criterion = Criterion::average};
+  const Solution solution = solve(model, question);
+  EXPECT_LE(abs(solution.values[0].finite() + 135 * power(10, 306)), solution.error_bound);
+  EXPECT_TRUE(verify(model, question, solution).accepted());
+}
+
 TEST(Average, TheCheckerAcceptsOnlyTheOptimalGainAndBias) {
   check_property([] {
     const Model model = draw_any_model();
