@@ -72,3 +72,12 @@ def test_rows_in_a_file_have_the_order_of_the_models_actions(tmp_path):
     assert judge(model, q_values=rows).passed
     verdict = judge(model, path)
     assert verdict.passed and 'in the order "rest", "work"' in str(verdict)
+
+
+def test_integer_names_with_leading_zeros_stand_in_numeric_order(tmp_path):
+    lines = ["state,action,next,probability,reward", "0,01,0,1,2", "0,00,0,1,1"]
+    (table := tmp_path / "model.csv").write_text("\n".join(lines))
+    model = Model.load(table, discount=0)
+    for row, is_right in (([1, 2], True), ([2, 1], False)):
+        (path := tmp_path / "answer.json").write_text(f'{{"q_values": [{row}]}}')
+        assert judge(model, path).passed == judge(model, q_values=[row]).passed == is_right

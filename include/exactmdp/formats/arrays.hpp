@@ -55,7 +55,7 @@ struct ModelArrays {
 /// repaired by repair_row(). Throws InputError, also on a repeated pair or a state without a row.
 Model model_from_arrays(const ModelArrays& arrays, const OracleOptions& options = {});
 
-/// The same, which for floats takes about the time that it takes to copy them. See \ref floats.
+/// The same function. Floats take about as long as it takes to copy them: see \ref floats.
 inline Model model_from_floats(const ModelArrays& arrays, const OracleOptions& options = {}) {
   return model_from_arrays(arrays, options);
 }

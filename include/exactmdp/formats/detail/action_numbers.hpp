@@ -12,7 +12,7 @@
 namespace exactmdp {
 
 /// If all of a model's action names are numbers, they stand for themselves. Otherwise the actions
-/// are numbered in the model's order of names. The model must outlive this.
+/// are numbered in the model's order of names, or by size if those are like `01`. The model must outlive this.
 class ActionNumbers {
  public:
   explicit ActionNumbers(const Model& model);
