@@ -60,7 +60,6 @@ Exit convert_command(Arguments& arguments) {
   }
   model.options.needs_discount = false;
   const ModelFile file = model.read();
-  print_notes(file.notes);
   std::vector<std::string> notes;
   const auto write = [&](std::ostream& out) { notes = format.write(out, file); };
   path == "-" ? write(std::cout) : replace_file_cleanly(path, write);

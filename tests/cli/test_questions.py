@@ -153,10 +153,14 @@ class EveryQuestion(QuestionTest):
             with self.subTest(options):
                 self.assert_refused(["solve", MACHINE, *options], reason)
 
-    def test_only_a_question_that_is_answered_gets_the_note_on_the_discount(self):
-        average = ("solve", MACHINE, "--criterion", "average")
-        self.assertIn("the discount is not used", self.call(*average).stderr)
-        self.assertNotIn("note", self.call(*average, "--horizon", 3, status=2).stderr)
+    def test_the_average_gets_a_note_on_the_discount(self):
+        run = self.call("solve", MACHINE, "--criterion", "average")
+        self.assertIn("the discount is not used", run.stderr)
+
+    def test_a_refusal_follows_the_note_that_explains_it(self):
+        text = "discount: 0.9\nstates: 2\nactions: 1\nstart: 0.5 0.4\nT: 0\nidentity\n"
+        path = self.file("model.mdp", "values: reward\n" + text)
+        self.assert_refused(["solve", path, "--occupancy"], "sum to 0.9", "give --start")
 
     def test_a_terminal_state_has_no_final_value(self):
         final = self.file("final.json", {"values": [0, 0, 0, 7]})
