@@ -84,8 +84,11 @@ std::optional<StateSet> timed_states(const StartedChain& started, const PackedVa
   StateSet timed = started.is_average ? started.recurrent : started.transient;
   const Balls steps = durations.enclosures();
   for (const States members : started.classes.each()) {
-    const auto home = std::ranges::find_if(members, [&](State s) { return steps[s].is_zero(); });
-    if (home != members.end()) timed[*home] = false;
+    for (const State state : members) {
+      if (!steps[state].is_zero()) continue;
+      timed[state] = false;
+      break;
+    }
   }
   for (const State state : started.chain.states()) {
     if (!timed[state] && !steps[state].is_zero()) return std::nullopt;
@@ -255,7 +258,7 @@ KnownOccupancy<Number> occupancy_over_horizon(
   const StateSet is_final = final_states(model, question);
   const Number discount = In::of(discount_for(model, question));
   // Each step moves each state's probability by less than a unit, which counts in every later step.
-  const bool rounds = std::same_as<Number, Rational> && allowed > 0;
+  const bool rounds = allowed > 0 && std::same_as<Number, Rational>;
   const Rational unit =
       rounds ? power(10, -places_for(allowed / horizon / horizon / model.state_count())) : 0;
 

@@ -87,7 +87,7 @@ class BoundChecker {
       return has_infinity &&
              rows_.any_successor(choice, [&](State next) { return infinity_at(next) == infinity; });
     };
-    for (Choice choice = 0; choice < usable_.size(); ++choice) {
+    for (const Choice choice : std::views::iota(Choice{0}, model_.choice_count())) {
       if (!usable_[choice]) continue;
       const State state = graph_.owner(choice);
       if (may_move_to(choice, 1))
@@ -117,7 +117,7 @@ class BoundChecker {
       return std::nullopt;
     graph_.end_components(usable_);
     ChoiceSet breaks_even(usable_.size());
-    for (Choice choice = 0; choice < usable_.size(); ++choice) {
+    for (const Choice choice : std::views::iota(Choice{0}, model_.choice_count())) {
       if (!usable_[choice]) continue;
       const State state = graph_.owner(choice);
       if (is_reward_until_) return reject(state, "is finite, but the target can be missed");

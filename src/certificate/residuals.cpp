@@ -141,8 +141,10 @@ std::optional<Residuals> residuals_in_balls(const Model& model, const PackedValu
       [&, rewards = model.doubles().rewards.data()](Choice a, Choice b) {
         return rewards[a] == rewards[b] && came_as_copies(model, a, b);
       });
-  if (!std::isfinite(seen.size() + seen.shortfall + seen.lowest + seen.lead.value_or(0)))
-    return std::nullopt;
+  for (const double end :
+       {seen.lowest, seen.highest, seen.lowest_taken, seen.shortfall, seen.lead.value_or(0)}) {
+    if (!std::isfinite(end)) return std::nullopt;
+  }
   return Residuals{exact_value(seen.lowest),
                    exact_value(seen.highest),
                    exact_value(seen.lowest_taken),

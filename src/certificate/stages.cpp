@@ -55,7 +55,7 @@ class BallSteps {
           Ball{std::abs(v->level), 0} + Ball{std::max(range.high, -range.low), range.radius};
       // The truth is so far from the shortest decimal of a center.
       error_ = std::max(error_, distance(Ball::around(largest.center), largest).upper());
-      if (!std::isfinite(range.total + largest.center)) return false;
+      if (!std::isfinite(range.total)) return false;
       // The level follows the value nearest to 0, so that small values keep their digits.
       if (!has_final_state_)
         v->next_level = std::clamp(0.0, v->level + range.low, v->level + range.high);

@@ -53,8 +53,8 @@ Ball enclose_exp(Ball x) {
 Ball enclose_log(Ball x) {
   const Ball guess{std::log(x.center), 0};
   const Ball z = multiply_add(x, enclose_exp(-guess), Ball{-1, 0});
-  if (magnitude(z).upper() > 0.5) return any_number;
-  return guess + z + Ball{0, (z * z).upper()};
+  const double square = (z * z).upper();
+  return square > 0.25 ? any_number : guess + z + Ball{0, square};
 }
 
 Rational exp_within(const Rational& x, std::int64_t bits) {

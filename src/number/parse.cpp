@@ -85,8 +85,8 @@ void set_digits(mpz_ptr result, std::string_view first, std::string_view second 
 /// Divides an integer by 10^places. Only twos and fives can cancel, so a short one needs no gcd.
 void shift_point(Rational& x, std::int32_t places) {
   mpq_ptr parts = x.backend().data();
-  if (mpz_size(mpq_numref(parts)) != 1) {
-    if (!x.is_zero()) x /= power(10, places);
+  if (mpz_size(mpq_numref(parts)) > 1) {
+    x /= power(10, places);
     return;
   }
   std::uint64_t top = mpz_get_ui(mpq_numref(parts));
