@@ -30,6 +30,7 @@ COPY_FLAGS = b"-O1 -D_GLIBCXX_ASSERTIONS -fsanitize=return,unreachable"
 COPY_FLAGS += b" -fsanitize-undefined-trap-on-error"
 PARSING_FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{ROOT}/include", f"-I{ROOT}/src"]
 TEST = re.compile(r"^(?:TYPED_)?TEST(?:_[FP])?\((\w+),\s*(\w+)\) \{.*?^\}\n", re.M | re.S)
+REACHED = re.compile(r"reached fault (\d+)\n")
 MAIN = b'#include "exactmdp/faults/server.hpp"\nint main() { return faults::serve(); }\n'
 MOST_BYTES = 4 << 30
 
@@ -89,7 +90,7 @@ def module_of(file: str) -> str:
 
 def tests_in(folder: str) -> Iterator[Test]:
     shared = [*ROOT.glob("tests/support/*.?pp"), *ROOT.glob(f"tests/{folder}/*.hpp")]
-    for path in sorted(ROOT.glob(f"tests/{folder}/*.cpp")):
+    for path in sorted([*ROOT.glob(f"tests/{folder}/*.cpp"), *HERE.glob(f"{folder}_test.hpp")]):
         text = text_of(path)
         helpers = digest(text_of(*sorted(shared)), *TEST.sub("", text).split())
         for found in TEST.finditer(text):
@@ -173,6 +174,7 @@ class Campaign:
         texts = {str(path.relative_to(ROOT)): path.read_bytes() for path in paths if path.is_file()}
         texts |= {f"include/exactmdp/faults/{h.name}": h.read_bytes() for h in HERE.glob("*.hpp")}
         texts["tests/support/main.cpp"] = MAIN
+        texts["tests/rounding/replay_test.cpp"] = b'#include "exactmdp/faults/rounding_test.hpp"\n'
         texts["CMakePresets.json"] = texts["CMakePresets.json"].replace(b"-O2", COPY_FLAGS)
         for file, edits in self.edits.items():
             kept = [e for e in edits if all(self.result(file, f).compiles for f in e.faults)]
@@ -211,8 +213,8 @@ class Campaign:
             if key not in self.memory:
                 passes, seconds, output = run_test(test, 0, 600)
                 if not passes:
-                    sys.exit(f"{test.name} fails without any fault:\n{output[-3000:]}")
-                reached = set(map(int, re.findall(r"reached fault (\d+)", output)))
+                    sys.exit(f"{test.name} fails without any fault:\n{REACHED.sub('', output)}")
+                reached = set(map(int, REACHED.findall(output)))
                 self.memory[key] = Reach(seconds, reached)
             self.reach[test] = self.memory[key]
 
