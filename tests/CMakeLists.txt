@@ -30,8 +30,10 @@ function(exactmdp_add_test_program name folder)
 endfunction()
 
 foreach(module IN ITEMS
+        plumbing
         number
         model
+        question
         dp
         problems
         certificate

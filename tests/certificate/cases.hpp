@@ -2,8 +2,6 @@
 /// A small solution, and what verify() says once it has been changed.
 #pragma once
 
-#include <sstream>
-
 #include <gmock/gmock.h>
 
 #include "exactmdp/exactmdp.hpp"
@@ -19,13 +17,12 @@ inline const Rational hair = power(10, -40);
 inline const Extended inf = Extended::infinity();
 inline const Rational half = fraction(1, 2);
 
-/// Reads numbers separated by spaces, among which `inf` and `-inf` may be.
 inline Numbers numbers(const std::string& text) {
-  Numbers result;
-  std::istringstream words(text);
-  for (std::string word; words >> word;)
-    result.push_back(word == "inf" ? inf : word == "-inf" ? -inf : Extended(parse_number(word)));
-  return result;
+  return extended_from(text);
+}
+
+inline bool is_near(const Extended& a, const Extended& b) {
+  return magnitude(a - b) < power(10, -11);
 }
 
 /// A solution that verify() accepts, and the forgeries that are made of it.

@@ -27,5 +27,9 @@ TEST(Enclosure, CoversItsOwnRoundingAndThatOfTheProbabilities) {
   });
 }
 
+TEST(Enclosure, TakesADiscountOf1AsExact) {
+  EXPECT_EQ(Discounting(Rational(1)).discount.radius, 0);
+}
+
 }  // namespace
 }  // namespace exactmdp::test::enclosure

@@ -5,7 +5,6 @@
 #include "certificate/excess.hpp"
 #include "exactmdp/certificate/detail/flows.hpp"
 #include "exactmdp/certificate/detail/residuals.hpp"
-#include "exactmdp/certificate/detail/stages.hpp"
 #include "exactmdp/model/builder.hpp"
 #include "exactmdp/model/detail/mixture.hpp"
 #include "tests/certificate/cases.hpp"
@@ -13,10 +12,6 @@
 
 namespace exactmdp::test::cases {
 namespace {
-
-bool is_near(const Extended& a, const Extended& b) {
-  return magnitude(a - b) < power(10, -11);
-}
 
 TEST(Passes, DoublesAcceptLooseBoundsUnlessTheyAreSwitchedOff) {
   constexpr State size = 100;
@@ -84,6 +79,15 @@ TEST(Passes, ResidualsAreThoseOfTheBestAndOfTheTakenChoices) {
   EXPECT_FALSE(enclosed_residuals(model_from("-1e308>0, 1e308>0", half), numbers("0"), Policy{0}));
 }
 
+TEST(Passes, ResidualsAtTheEndOfTheDoublesHoldOrAreNotGiven) {
+  double reward = std::numeric_limits<double>::max();
+  for (int left = 8; left > 0; --left, reward = std::nextafter(reward, 0)) {
+    const Model model = model_from(to_shortest_decimal(reward) + ">0", half);
+    const auto found = enclosed_residuals(model, numbers("0"), Policy{0});
+    EXPECT_TRUE(!found || found->highest >= model.reward(0));
+  }
+}
+
 TEST(Passes, SoftResidualsAreWidenedByTheErrorOfTheLogarithms) {
   // Both advantages are 5/6, and their soft maximum is 2 log 2 above that.
   const Model model = model_from("1>0, 1>0", half);
@@ -94,16 +98,6 @@ TEST(Passes, SoftResidualsAreWidenedByTheErrorOfTheLogarithms) {
   EXPECT_EQ(found.highest - found.lowest, 2 * error);
   EXPECT_EQ(found.lowest_taken, fraction(5, 6) - error);
   EXPECT_EQ(found.shortfall, found.highest - found.lowest_taken);
-}
-
-TEST(Passes, StepsStartFromTheTargetAndStopThere) {
-  const Model model = model_from("0>0:1/2 + 1:1/2, 0>2; 0>2, 0>0; 0>2", 1, Objective::min);
-  const Question question{.target = Target{{false, true, false}}, .horizon = 2};
-  const PolicySequence played{first_choices(model)};
-  const Stages stages = run({model, question, 1, {}, true, &played}).value();
-  EXPECT_EQ(stages.first.unpacked(), numbers("0 1 0"));
-  EXPECT_EQ(stages.largest_loss, fraction(3, 4));
-  EXPECT_EQ(first_greedy_choices(model, question, stages)[0], std::vector<Choice>{1});
 }
 
 TEST(Passes, OnlyACopyOfTheTakenChoiceIsNoRival) {
@@ -141,6 +135,21 @@ TEST(Passes, OnlyACopyOfTheTakenChoiceIsNoRival) {
   EXPECT_TRUE(has_rival(paying, {1, "0.5", "0.5", "1", more}));
 }
 
+TEST(Passes, CopiesAreNotLookedForWhereThatWouldMakeTheRowsExact) {
+  const Model model = random_arrays<double>(100, 2, 2, RowKind::random, 4).quick().counting_steps();
+  const std::uint64_t before = exact_conversions();
+  EXPECT_TRUE(enclosed_residuals(model, packed(std::vector<Rational>(100)), first_choices(model)));
+  EXPECT_EQ(exact_conversions(), before);
+}
+
+TEST(Passes, TheWorstStateIsTheFirstOfTheLargestResidual) {
+  const Model model = model_from("1>0; -3>1; 3>2; 2>3", half);
+  const Residuals found =
+      residuals_of_multiples(model, {numbers_from("0 0 0 0")}, first_choices(model));
+  EXPECT_EQ(found.size(), 3);
+  EXPECT_EQ(found.worst_state, 1U);
+}
+
 TEST(Passes, BoundsFollowFromResidualsByTheirFormula) {
   const auto bounds = [](int lowest, const Rational& lead) {
     const Guarantee proved = bounds_from({lowest, 2, -5, 7, lead}, half, 4);
@@ -157,73 +166,6 @@ TEST(Passes, MultiplesAreWholeUnlessTheirUnitWouldBeLong) {
   for (const auto& [values, per_one] : {std::pair("1/2", 10), std::pair("1/3 1/5 1/4", 60),
                                         std::pair("1/127 1/3", 381), std::pair("1/3 1/5 1/7", 1)})
     EXPECT_EQ(multiples_of(numbers(values)).per_one, per_one) << values;
-}
-
-TEST(Passes, StepsInDecimalsCountHalfAUnitEach) {
-  const Model model = model_from("1/3>0, 0>0; 2/3>1, 1/7>1; 1/3>2, 0>2", half);
-  const Question question{.horizon = 2};
-  const PolicySequence played{Policy{0, 3, 5}};
-  const Stages stages =
-      run({model, question, half, {.unit = fraction(1, 10)}, true, &played}).value();
-  EXPECT_EQ(stages.first.unpacked(), numbers("0.5 1 0.5"));
-  EXPECT_EQ(stages.second.unpacked(), numbers("0.3 0.7 0.3"));
-  EXPECT_TRUE(is_near(stages.error, fraction(7, 80)));
-  EXPECT_EQ(stages.largest_loss, fraction(8, 10) + 2 * stages.error);
-  EXPECT_EQ(stages.worst_state, 1U);
-  EXPECT_EQ(run({model, question, half, {.in_doubles = true}, true, &played}).value().worst_state,
-            1U);
-  EXPECT_EQ(decimals_within(fraction(29, 100), 2).unit, fraction(1, 100));
-  EXPECT_EQ(decimals_within(1000, 2).unit, 1);
-}
-
-TEST(Passes, StepsFollowTheStochasticPolicyOfEachStep) {
-  const Model model = model_from("3>0, 0>0", half);
-  const Question question{.horizon = 3};
-  const StochasticPolicy<Rational> mostly{numbers_from("2/3 1/3")};
-  const PolicySequence played{mostly, StochasticPolicy<Rational>{numbers_from("1/3 2/3")}, mostly};
-  for (const bool in_doubles : {false, true}) {
-    Numbers by_step(4, inf);
-    BackwardPass pass{model, question, half, {in_doubles}, false, &played};
-    pass.on_later_values = [&](auto step, const Stages& later) { by_step[step] = later.first[0]; };
-    const Stages stages = run(pass).value();
-    by_step[0] = stages.first[0];
-    EXPECT_TRUE(std::ranges::equal(by_step, numbers("3 2 2 0"), is_near));
-    EXPECT_TRUE(is_near(stages.second[0], Rational(2)));
-    EXPECT_EQ(stages.largest_loss, 0);
-  }
-}
-
-TEST(Passes, TheErrorOfStepsInDoublesCoversEveryBallAndItsDecimal) {
-  const std::vector<std::pair<std::string, Question>> asked{
-      {"1e6>0; 0>1", {.horizon = 2}},
-      {"-1e6>0; 0>1", {.horizon = 2}},
-      {"0>0; -1e6>1; 1>2", {.horizon = 2}},
-      {"1/3>0; 1/3>1", {.horizon = 50}},
-      {"-1/3>0; -1/3>1", {.horizon = 50}},
-      {"0>1; 0>1", {.horizon = 2, .final_values = numbers_from("1e9 0")}},
-      {"0>0:1/2 + 1:1/2; 0>1", {.target = Target{{false, true}}, .horizon = 5}}};
-  for (const auto& [notation, question] : asked) {
-    const Model model = model_from(notation, 1);
-    const PolicySequence played{first_choices(model)};
-    const Stages exact = run({model, question, 1}).value();
-    for (const bool optimises : {true, false}) {
-      BackwardPass pass{model, question, 1, {true}, optimises, optimises ? nullptr : &played};
-      Balls balls;
-      pass.on_later_values = [&](auto /*step*/, const Stages& later) {
-        balls.insert(balls.end(), later.first_balls.begin(), later.first_balls.end());
-      };
-      const Stages near = run(pass).value();
-      balls.insert(balls.end(), near.first_balls.begin(), near.first_balls.end());
-      for (const Ball ball : balls)
-        EXPECT_GE(near.error,
-                  exact_value(0.999 * (ball.radius + unit_roundoff * std::abs(ball.center))))
-            << notation;
-      for (const State state : model.states()) {
-        EXPECT_LE(magnitude(near.first[state] - exact.first[state]), near.error) << notation;
-        EXPECT_LE(magnitude(near.second[state] - exact.second[state]), near.error) << notation;
-      }
-    }
-  }
 }
 
 /// The occupancies and their error, which must be about the same in balls. Empty if there are none.
@@ -289,11 +231,12 @@ TEST(Passes, FlowsOverAHorizonFollowEachStepsPolicy) {
   EXPECT_EQ(rounded.bound_for(right), allowed + 2 * (fraction(42, 1000) - fraction(1, 24)));
 }
 
-TEST(Passes, ALongSumOfFlowsKeepsEveryBlock) {
-  constexpr State size = 600;
+TEST(Passes, ALongSumOfFlowsKeepsEveryBlockAndItsDigits) {
+  constexpr State size = 50'000;
   const KnownOccupancy<Ball> zeros{Balls(size, Ball{})};
-  const Extended sum = zeros.bound_for(packed(std::vector<Rational>(size, fraction(1, size))));
-  EXPECT_TRUE(is_near(sum, Rational(1)));
+  const Extended sum = zeros.bound_for(PackedValues::of_doubles(std::vector(size, 2e-5)));
+  EXPECT_GE(sum, Rational(1));
+  EXPECT_LT(sum, 1 + power(10, -13));
 }
 
 TEST(Passes, ChoicesThatShareARowHaveItsMean) {

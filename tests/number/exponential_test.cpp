@@ -30,10 +30,17 @@ TEST(Exponential, BallsHoldTheImageOfBothEndsAndAreNarrow) {
   }
 }
 
+TEST(Exponential, BallsServeUpToTheEndsOfTheirRange) {
+  const WorkingDigits digits(60);
+  expect_holds(enclose_exp({-700, 0}), exp(HighPrecision(-700)), 1e-300);
+  expect_holds(enclose_log({1, 0.45}), log(HighPrecision(0.55)), 0.66);
+}
+
 TEST(Exponential, BallsSayNothingOutsideTheirRange) {
-  for (const Ball x : {Ball{701, 0}, Ball{-1e300, 0}, Ball{0, 1}, Ball{NAN, 0}, Ball{0, NAN}})
+  for (const Ball x :
+       {Ball{701, 0}, Ball{-800, 0}, Ball{-1e300, 0}, Ball{-0.3, 0.1}, Ball{NAN, 0}, Ball{0, NAN}})
     EXPECT_FALSE(enclose_exp(x).is_finite());
-  for (const Ball x : {Ball{0, 0}, Ball{-1, 0}, Ball{1, 1}, Ball{HUGE_VAL, 0}, Ball{1, NAN}})
+  for (const Ball x : {Ball{0, 0}, Ball{-1, 0}, Ball{1, 0.55}, Ball{HUGE_VAL, 0}, Ball{1, NAN}})
     EXPECT_FALSE(enclose_log(x).is_finite());
 }
 
@@ -46,8 +53,10 @@ TEST(Exponential, FractionsAgreeWithTheSeries) {
     EXPECT_LE(abs(exp_within(x, 200) - sum), unit);
     EXPECT_LE(abs(log_within(sum, 200) - x), unit);
   }
+  EXPECT_LE(abs(log_within(power(3, 1000), 200) - 1000 * log_within(3, 400)), unit);
   EXPECT_EQ(exp_within(0, 1), 1);
   EXPECT_EQ(exp_within(-power(10, 400), 200), 0);
+  EXPECT_EQ(exp_within(-201, 200), 0);
 }
 
 }  // namespace
