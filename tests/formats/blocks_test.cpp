@@ -28,6 +28,15 @@ TEST(Blocks, AJsonTokenMayLieAcrossTwo) {
   }
 }
 
+TEST(Blocks, AJsonStringClosesUpAfterItsEscapes) {
+  std::istringstream in(R"(["", "ab", "\"", "a\tb\\c", "\u20acx\ud83d\ude00y", "a\u0000b"])");
+  const JsonDocument document(in);
+  std::vector<std::string_view> texts;
+  for (const JsonValue& item : document.root().items) texts.push_back(item.text);
+  EXPECT_THAT(texts, ::testing::ElementsAre("", "ab", "\"", "a\tb\\c", "€x😀y",
+                                            std::string_view("a\0b", 3)));
+}
+
 TEST(Blocks, ACsvRowMayLieAcrossTwo) {
   constexpr std::size_t row_count = 200'000;
   for (const char* end : {"\n", "\r\n", "\r"}) {

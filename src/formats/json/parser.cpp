@@ -70,7 +70,11 @@ class Stream {
   }
   [[nodiscard]] std::size_t Tell() const { return next_ - buffer_->begin(); }
   char* PutBegin() { return put_ = next_; }
-  void Put(char byte) { *put_++ = byte; }
+  /// Before any escape, a byte already lies in its place, and no one needs the final zero.
+  /// Storing them would stall the copy that follows.
+  void Put(char byte) {
+    if (++put_ != next_) put_[-1] = byte;
+  }
   std::size_t PutEnd(const char* begin) const { return put_ - begin; }
 
   /// The parser calls this between any two tokens.
@@ -170,6 +174,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   void hand_on(bool is_last) {
     // After an error, nothing more is read.
     auto items = std::exchange(filling_->items, {});
+    filling_->items.reserve(items.size());
     if (reading_batch_.valid()) reading_batch_.get();
     auto read = [this, items = std::move(items)] {
       for (const auto& [container, item] : items) reading_.read_item(container, item);
