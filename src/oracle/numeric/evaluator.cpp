@@ -52,10 +52,20 @@ Extent Evaluator::as_extrapolated(Extent extent) const {
   return extent;
 }
 
+/// Asks for the terms that a later state needs, if there are too many for any cache.
+[[gnu::always_inline]] inline void Evaluator::prefetch(State state,
+                                                       const UnfilledVector<float>& term) const {
+  constexpr std::size_t most_cached = 1 << 20;
+  constexpr std::size_t lead = 16;
+  if (term.size() <= most_cached || state + lead >= term.size()) return;
+  for (const std::size_t cell : rows_[state + lead].each())
+    __builtin_prefetch(&term[cells_[cell].next]);
+}
+
 /// Sums the series r + Mr + M^2 r + ... The constant part of each term is summed in closed form, as
 /// in MacQueen's bounds, so what is left fades as fast as the chain mixes.
-std::optional<double> Evaluator::correct(Doubles& values, const Doubles& residual, Extent extent,
-                                         double goal) {
+std::optional<double> Evaluator::correct(Doubles& values, Terms& terms, const Doubles& residual,
+                                         Extent extent, double goal) {
   extent = as_extrapolated(extent);
   constexpr int sweeps_per_test = 4;
   constexpr double slowest_decay = 0.6;
@@ -65,8 +75,9 @@ std::optional<double> Evaluator::correct(Doubles& values, const Doubles& residua
   const double scaled_goal = std::max(goal / scale, finest_share);
   const double discount = 1 - 1 / horizon_;
 
-  UnfilledVector<float> term(values.size());
-  UnfilledVector<float> next_term(values.size());
+  UnfilledVector<float>& term = terms[0];
+  UnfilledVector<float>& next_term = terms[1];
+  for (UnfilledVector<float>& each : terms) each.resize(values.size());
   double constant = extent.middle();
   extent = slices_.fold([&](Slice slice) {
     Extent part;
@@ -91,6 +102,7 @@ std::optional<double> Evaluator::correct(Doubles& values, const Doubles& residua
     extent = slices_.fold([&](Slice slice) {
       Extent part;
       for (const State state : slice.each()) {
+        prefetch(state, term);
         const double own = term[state] - middle;
         values[state] += scale * stride * own;
         const float sum = std::transform_reduce(

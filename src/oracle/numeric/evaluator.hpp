@@ -2,6 +2,8 @@
 /// Evaluates a policy in doubles by Jacobi sweeps, only as closely as asked.
 #pragma once
 
+#include <array>
+
 #include "exactmdp/model/policy.hpp"
 #include "oracle/numeric/doubles.hpp"
 #include "oracle/work_monitor.hpp"
@@ -11,6 +13,9 @@ namespace exactmdp::oracle {
 /// Follows one policy as it changes. The model and the monitor must outlive this object.
 class Evaluator {
  public:
+  /// Room for two terms of a series, which calls share so that none pays for fresh pages.
+  using Terms = std::array<UnfilledVector<float>, 2>;
+
   /// Each state then needs its set_row().
   Evaluator(const Model& model, const WorkMonitor& monitor);
 
@@ -27,8 +32,8 @@ class Evaluator {
   /// Adds to the values what shrinks their residual under the policy, as a rule to about `goal`.
   /// `extent` is that of the residual. Returns a bound on the span of what it added, or nothing if
   /// that would take too many sweeps.
-  std::optional<double> correct(Doubles& values, const Doubles& residual, Extent extent,
-                                double goal);
+  std::optional<double> correct(Doubles& values, Terms& terms, const Doubles& residual,
+                                Extent extent, double goal);
 
  private:
   struct Cell {
@@ -37,6 +42,7 @@ class Evaluator {
   };
 
   [[nodiscard]] Extent as_extrapolated(Extent extent) const;
+  void prefetch(State state, const UnfilledVector<float>& term) const;
 
   const DoubleRows& model_rows_;
   const WorkMonitor& monitor_;

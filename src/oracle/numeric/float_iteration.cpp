@@ -35,6 +35,7 @@ std::optional<Doubles> FloatIteration::solve(Rewards rewards, double goal) {
   constexpr int most_rounds = 60;
   constexpr int most_idle_rounds = 12;
   Progress progress{Doubles(model_.state_count())};
+  Evaluator::Terms terms;
   StallCounter stalls;
   double drift = 0;
   for (int round = 0;; ++round) {
@@ -59,7 +60,7 @@ std::optional<Doubles> FloatIteration::solve(Rewards rewards, double goal) {
     const double share = std::min(changed, 0.1) * std::exp2(-std::max(0, stalls.idle_rounds() - 4));
     const double next_goal = std::max(reachable / 2, std::max(share, roundoff) * size);
     const std::optional<double> span =
-        evaluator_.correct(progress.values, progress.residuals, found.residual, next_goal);
+        evaluator_.correct(progress.values, terms, progress.residuals, found.residual, next_goal);
     if (!span) return std::nullopt;
     drift += *span + roundoff * found.largest_value + std::numeric_limits<double>::min();
   }
