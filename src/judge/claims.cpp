@@ -92,14 +92,13 @@ Losses Losses::from_step(std::size_t step) const {
 
 void Losses::find_gains(const Question& asked, const PolicySequence& policies) {
   const Model& model = trial_.model;
-  StateSet matters = trial_.judged;
-  for (const Successor& start : model.starts()) matters[start.next] = true;
   std::vector<State> infinite;
   for (const State state : model.states()) {
     // Beside exact values, the gains of any infinite total are cheap, and make a clearer cause.
     const bool differs =
         attained().balls[state].is_no_real_number() || best_.balls[state].is_no_real_number();
-    if (matters[state] && (is_tie(state) || (differs && best_.is_exact))) infinite.push_back(state);
+    if (trial_.judged[state] && (is_tie(state) || (differs && best_.is_exact)))
+      infinite.push_back(state);
   }
   if (infinite.empty()) return;
   const Model part = model.stopped_at(complement(
@@ -133,7 +132,8 @@ ExactClaim Losses::exactly(State state) const {
   }
   if (gains_ && is_tie(state))
     loss = distance_between(gains_->own.at(state), gains_->best.at(state));
-  return {own.value, best, loss};
+  const bool is_inferred = !attained_ && !is_loss_enclosed(state);
+  return {own.value, best, loss, own.radius + (is_inferred ? loss.radius : 0)};
 }
 
 Claims Losses::claims() const {
@@ -175,7 +175,7 @@ std::optional<Cause> Losses::lower_gain(State state) const {
   if (!trial_.question.is_discounted() || !is_infinite) return std::nullopt;
   const bool maximises = model.objective() == Objective::max;
   std::string comparison = maximises ? "below the best" : "above the best";
-  if (gains_ && (is_tie(state) || best_.is_exact)) {
+  if (is_tie(state) || best_.is_exact) {
     comparison = fmt::format("{} and the best is {}", brief(gains_->own.at(state).value),
                              brief(gains_->best.at(state).value));
   }

@@ -34,7 +34,7 @@ class Losses {
   [[nodiscard]] bool is_tie(State state) const;
   /// The expected loss from the start, if the model has starts.
   [[nodiscard]] std::optional<Extended> regret(const ToleranceRule& tolerance) const;
-  /// The cause of a failure at a state, if the policy's gain is lower there.
+  /// The cause of a sure failure at a state, if the policy's gain is lower there.
   [[nodiscard]] std::optional<Cause> lower_gain(State state) const;
 
  private:

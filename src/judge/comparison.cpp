@@ -32,16 +32,15 @@ Rational default_tolerance(const Rational& largest_size) {
 /// The largest finite right number in size, or 2 where that is surely more.
 Estimate largest_right(const Claims& claims) {
   Ball largest;
-  std::optional<ClaimPlace> holder;
+  ClaimPlace holder{};
   for (const Claim& claim : claims.near()) {
     const Ball size = finite_size(claim.right);
     if (size.lower() >= 2) return {Rational(2), 0};
-    if (!holder || size.center > largest.center) holder = claim;
+    if (size.center > largest.center) holder = claim;
     largest = larger_of(largest, size);
   }
-  if (!holder) return {};
-  if (!claims.is_exact && largest.is_finite() && largest.lower() > 0)
-    return {finite_size(claims.exactly(*holder).right.value), 2 * exact_value(largest.radius)};
+  if (!claims.is_exact && largest.lower() > 0)
+    return {finite_size(claims.exactly(holder).right.value), 2 * exact_value(largest.radius)};
   Rational size;
   Rational radius;
   for (const Claim& claim : claims.near()) {
@@ -144,7 +143,7 @@ Decision ToleranceRule::decide(const ExactClaim& claim) const {
   const Rational radius = is_infinite ? 0 : claim.right.radius;
   const bool may_count_as_it_is = is_infinite || (!is_loss_ && size <= radius);
   const bool is_vague = is_relative_ && size < vaguest_divisor * radius;
-  const Rational least_size = is_vague ? 0 : max<Rational>(size - radius, 0);
+  const Rational least_size = is_vague ? 0 : size - radius;
   if (gap + claim.gap.radius <=
       allowed(exact_, exact_.least, least_size, may_count_as_it_is && radius == 0))
     return Decision::passes;
@@ -220,9 +219,9 @@ std::optional<Comparison> compare(const Model& model, const Claims& claims,
   finding.error = tolerance.error(reported);
   finding.given = reported.given;
   finding.right = reported.right.value;
-  finding.uncertainty =
-      std::max({finding.uncertainty, reported.right.radius, reported.gap.radius,
-                exact_value(std::fmin(uncertainty, std::numeric_limits<double>::max()))});
+  finding.uncertainty = std::max(
+      {finding.uncertainty, reported.right.radius, reported.gap.radius, reported.given_radius,
+       exact_value(std::fmin(uncertainty, std::numeric_limits<double>::max()))});
   return result;
 }
 

@@ -35,6 +35,7 @@ struct ExactClaim {
   GivenValue given;
   Estimate right;
   Estimate gap;
+  Rational given_radius;  ///< What a policy attains may be known only through the optimum.
 };
 
 /// All claims of one part of an answer. Each is worked out when it is asked for.

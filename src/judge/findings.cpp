@@ -79,12 +79,12 @@ class PartJudge {
     return keep(AnswerParts::policy, Comparison{finding, {{state, HUGE_VAL, HUGE_VAL, 0}}});
   }
 
-  /// For Q-values without a policy. A policy that has no value under an exact reading is passed over.
+  /// For Q-values without a policy. A policy that has no value under this reading is passed over.
   bool measure_greedy_policy() {
     const std::optional<PolicySequence> greedy = greedy_policy_of(trial_);
     if (!greedy) return true;
     const std::optional<Losses> losses = Losses::of(trial_, asked_, reference_, *greedy);
-    if (!losses) return reference_.values.is_exact;
+    if (!losses) return true;
     const std::optional<Comparison> result = compare_losses(*losses, losses->claims());
     if (result) found_.verdict.greedy_policy = result->finding;
     return result.has_value();
@@ -133,11 +133,17 @@ class PartJudge {
     if (!result) return std::nullopt;
     Finding& finding = result->finding;
     finding.regret = losses.regret(tolerance);
-    // A gain that falls short makes the loss in the total grow for ever.
+    // A gain that surely falls short makes the loss in the total grow for ever.
     for (Failure& failure : result->failures) {
-      if (losses.is_tie(failure.state)) finding.errors[failure.state] = failure.excess = HUGE_VAL;
+      double& error = finding.errors[failure.state];
+      if (!losses.is_tie(failure.state) || std::isnan(error)) continue;
+      if (finding.error.is_finite() && !losses.is_tie(finding.worst_state)) {
+        finding.worst_state = failure.state;
+        finding.given = finding.right = reference_.values.at(failure.state).value;
+      }
+      finding.error = Extended::infinity();
+      error = failure.excess = HUGE_VAL;
     }
-    if (!finding.passed && losses.is_tie(finding.worst_state)) finding.error = Extended::infinity();
     return result;
   }
 

@@ -95,13 +95,11 @@ void blame_horizon(const Trial& trial, Verdict& verdict) {
     std::vector<GivenValues>& later = reversed.later_values;
     std::swap(*reversed.values, later.back());
     std::reverse(later.begin(), later.end() - 1);
-    reversed.omitted.values.clear();
     blame_if_passing(trial, trial.question, std::move(reversed), verdict,
                      {CauseKind::reversed_values, "the values" + in_reverse});
   }
   if (given.policies.size() > 1 && has_failed(verdict.policy) && !given.policy_undefined_at) {
-    // Later values say from which steps a policy is judged.
-    Answer reversed = given.later_values.empty() ? Answer() : numbers();
+    Answer reversed = numbers();  // Later values say from which steps a policy is judged.
     reversed.policies = {given.policies.rbegin(), given.policies.rend()};
     blame_if_passing(trial, trial.question, std::move(reversed), verdict,
                      {CauseKind::reversed_policies, "the policies" + in_reverse});
@@ -115,7 +113,6 @@ Verdict judge(const Model& model, Question question, const Answer& answer, Judge
   if (options.tolerance.value_or(0) < 0) throw InputError("the tolerance must not be negative");
   if (question.target && !options.tolerance) options.relative = true;
   question.tolerance.reset();
-  question.relative = false;
   question.occupancy = false;
   question.q_values = answer.q_values.has_value();
   require_fits(model, question);

@@ -20,7 +20,6 @@ namespace {
 
 /// `preferred`, if it lies in the interval.
 Estimate estimate_between(const Extended& lower, const Extended& upper, const Extended& preferred) {
-  if (lower == upper) return {lower, 0};
   Extended value = std::clamp(preferred, lower, upper);
   Rational radius = std::max(upper - value, value - lower).finite();
   return {std::move(value), std::move(radius)};
@@ -185,7 +184,7 @@ Reference stepped_reference(const Model& model, const Question& question, bool i
     if (question.q_values) {
       reference.q_values =
           refined(reference.q_values, action_values(model, question, discount, stages->second),
-                  std::max<Rational>(discount, 1) * stages->error);
+                  discount * stages->error);
     }
   }
   reference.values.later = std::move(later);

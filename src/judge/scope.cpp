@@ -130,10 +130,9 @@ JudgedStates parse_judged_states(std::string_view name) {
   throw InputError(quote(name) + " names no states to judge: those are all, reachable and start");
 }
 
-StateSet states_that_matter(const Model& model, const Question& question, StateSet judged) {
+StateSet states_that_matter(const Model& model, const Question& question, const StateSet& judged) {
   if (std::all_of(judged.begin(), judged.begin() + model.visible_state_count(), std::identity()))
     return StateSet(model.state_count(), true);
-  for (const Successor& start : model.starts()) judged[start.next] = true;
   const StateSet is_final = final_states(model, question);
   const ChoiceGraph graph(model);
   return graph.reachable_from(members_of(judged), graph.choices_where([&](State state, Choice) {
@@ -182,10 +181,8 @@ std::optional<PolicySequence> greedy_policy_of(const Trial& trial) {
     }
   }
   PolicySequence policies{std::move(policy)};
-  StateSet from = trial.judged;
-  for (const Successor& start : model.starts()) from[start.next] = true;
   if (has_any(unknown) &&
-      first_omission(states_played(model, trial.question, policies, from), {unknown}))
+      first_omission(states_played(model, trial.question, policies, trial.judged), {unknown}))
     return std::nullopt;
   return policies;
 }

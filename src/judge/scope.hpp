@@ -11,8 +11,8 @@ namespace exactmdp {
 /// The visible states of that kind. Throws InputError if they need starts that the model lacks.
 StateSet judged_states(const Model& model, const Question& question, JudgedStates which);
 
-/// The judged states, the starts, and all states whose values theirs may depend on.
-StateSet states_that_matter(const Model& model, const Question& question, StateSet judged);
+/// The judged states, and all states whose values theirs may depend on.
+StateSet states_that_matter(const Model& model, const Question& question, const StateSet& judged);
 
 /// The first best action of each state in the answer's Q-values, or nothing if that is no policy:
 /// under a horizon, or if a row that it needs is missing or holds NaN.

@@ -16,7 +16,7 @@ struct Trial {
   const Question& question;
   const Answer& answer;
   const JudgeOptions& options;
-  const StateSet& judged;
+  const StateSet& judged;  ///< They include the starts.
 };
 
 /// The values that the answer is held against.

@@ -84,6 +84,73 @@ TEST(JudgeByIntervals, LeavesOpenWhatLiesWithinTheDoubt) {
   EXPECT_EQ(passes({std::vector{5.0, 0.0}}, fraction(7, 2)), std::nullopt);
 }
 
+TEST(JudgeByIntervals, AClaimedBoundThatIsLeftOpenIsNeverPassed) {
+  const Model model = model_from("2>1, 1>1; 0>1", fraction(1, 2));
+  const Policy policy = first_choices(model);
+  Reference coarse{
+      .values = estimates_within(packed({2, 0}), 1), .policy = policy, .policy_loss_bound = 1};
+  const auto verdict_on = [&](double value, int error_bound, int loss_bound) {
+    const Answer answer{.values = std::vector{value, 0.0},
+                        .policies = {policy},
+                        .error_bound = Rational(error_bound),
+                        .policy_loss_bound = Rational(loss_bound)};
+    const auto found = find({model, {}, answer, {.tolerance = 2}, {true, true}}, {}, coarse);
+    return found ? std::optional(found->verdict) : std::nullopt;
+  };
+  EXPECT_EQ(verdict_on(2, 3, 1).value().bounds.value().tolerance, 3);
+  EXPECT_FALSE(verdict_on(2, 0, 1));
+  EXPECT_FALSE(verdict_on(2, 3, 0));
+  // An answer that fails anyway is told that its bounds were not judged, unless one is false.
+  EXPECT_FALSE(verdict_on(9, 7, 1).value().bounds);
+  EXPECT_EQ(verdict_on(9, 7, 1).value().notes.size(), 1U);
+  EXPECT_FALSE(verdict_on(9, 3, 0).value().bounds.value().passed);
+  EXPECT_EQ(verdict_on(9, 3, 0).value().notes.size(), 0U);
+  for (const bool is_optimal : {false, true}) {
+    coarse.proves_policy_optimal = [&](const Reference&) { return is_optimal; };
+    EXPECT_EQ(verdict_on(2, 3, 0).has_value(), is_optimal);
+  }
+}
+
+TEST(JudgeByIntervals, APolicyThatIsLeftOpenAtALaterStepIsNeverPassed) {
+  const Model model = model_from("0>0", 1);
+  Estimates values = estimates_within(packed({0}), 0);
+  values.later = {values};
+  Estimates attained = values;
+  attained.later = {estimates_within(packed({0}), 2)};
+  const Answer answer{
+      .values = std::vector{0.0}, .policies = {Policy{0}}, .later_values = {std::vector{0.0}}};
+  const Question question{.horizon = 2};
+  const Reference reference{.values = values,
+                            .evaluate = [&](const PolicySequence&) { return attained; }};
+  EXPECT_FALSE(find({model, question, answer, {.tolerance = 1}, {true}}, question, reference));
+  EXPECT_TRUE(find({model, question, answer, {.tolerance = 2}, {true}}, question, reference));
+}
+
+TEST(JudgeByIntervals, ASureLossSettlesTheVerdictThoughAnotherIsOpen) {
+  const Model model = model_from("0>0; 0>1", 1);
+  const Question question{.horizon = 1};
+  for (const int radius : {0, 1}) {
+    const Reference reference{.values = estimates_within(packed({1, 9}), radius),
+                              .evaluate = [&](const PolicySequence&) {
+                                return estimates_within(packed({0, 0}), 1 - radius);
+                              }};
+    const auto found =
+        find({model, question, {.policies = {Policy{0, 1}}}, {.tolerance = 1}, {true, true}},
+             question, reference);
+    EXPECT_FALSE(found.value().verdict.passed());
+  }
+}
+
+TEST(JudgeByIntervals, AGainThatMayPassIsNotCalledAnInfiniteLoss) {
+  const Model model = model_from("0>end, 5>end; 1>1, 2>1", 1);
+  const Answer answer{.policies = {first_choices(model)}};
+  const JudgeOptions options{.tolerance = 1};
+  const auto found = find_by_bounds({model, {}, answer, options, {true, true, false}},
+                                    oracle_references(model, options.oracle));
+  EXPECT_EQ(found.value().verdict.policy->worst_state, 0U);
+  EXPECT_NE(found->verdict.policy->errors[1], HUGE_VAL);
+}
+
 TEST(JudgeByIntervals, FailsAPoorPolicyOfALargeModelWhereTotalsAreFiniteOrNot) {
   // Only the last state has a choice.
   for (const bool is_endless : {false, true}) {

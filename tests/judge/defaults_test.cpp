@@ -6,8 +6,8 @@
 #include <xmmintrin.h>
 
 #include "exactmdp/exactmdp.hpp"
-#include "exactmdp/model/builder.hpp"
 #include "exactmdp/model/rebuild.hpp"
+#include "tests/judge/written_models.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/notation.hpp"
 #include "tests/support/questions.hpp"
@@ -16,26 +16,9 @@
 namespace exactmdp::test::defaults {
 namespace {
 
-struct WrittenOutcome {
-  State state;
-  int action;
-  State next;
-  std::string probability;
-  Rational reward;
-};
-
-Model written_model(const std::vector<WrittenOutcome>& outcomes, const BuildOptions& options) {
-  ModelBuilder builder;
-  for (const auto& [state, action, next, probability, reward] : outcomes) {
-    builder.add({std::to_string(state), std::to_string(action), std::to_string(next),
-                 parse_written_number(probability), reward});
-  }
-  return std::move(builder).build(options);
-}
-
 TEST(Defaults, TheLastBitOfTheDiscountHasItsSecondReading) {
   const Rational discount = parse_number("0.999999");
-  const Model alone = written_model({{0, 0, 0, "1", 1}}, {discount});
+  const Model alone = written_model({{0, 0, 0, "1", "1"}}, {discount});
   const Verdict verdict = judge(alone, {std::vector{1 / (1 - 0.999999)}});
   EXPECT_TRUE(verdict.passed());
   EXPECT_EQ(verdict.reading, Reading::as_held);
@@ -43,9 +26,11 @@ TEST(Defaults, TheLastBitOfTheDiscountHasItsSecondReading) {
 }
 
 TEST(Defaults, AStateThatEarnsForEverLeavesTheOthersTheirSecondReading) {
-  const Model model = written_model(
-      {{0, 0, 0, "0.666666", 3}, {0, 0, 1, "0.333333", 3}, {1, 0, 1, "1", 0}, {2, 0, 2, "1", 1}},
-      {1});
+  const Model model = written_model({{0, 0, 0, "0.666666", "3"},
+                                     {0, 0, 1, "0.333333", "3"},
+                                     {1, 0, 1, "1", "0"},
+                                     {2, 0, 2, "1", "1"}},
+                                    {1});
   EXPECT_EQ(judge(model, {std::vector{3 * 0.999999 / (1 - 0.666666), 0.0, HUGE_VAL}}).reading,
             Reading::as_held);
 }
@@ -62,9 +47,9 @@ TEST(Defaults, AnUnreachableStateChangesNoVerdict) {
       [&] {
         // State 0 acts, and state 1 rests.
         const auto& row = *rc::gen::elementOf(rows);
-        const Rational reward = *rc::gen::element<Rational>(1, fraction(-1, 10), 1000);
+        const char* reward = *rc::gen::element<const char*>("1", "-0.1", "1000");
         std::vector<WrittenOutcome> outcomes{
-            {0, 0, 0, row[0], reward}, {0, 0, 1, row[1], reward}, {1, 0, 1, "1", 0}};
+            {0, 0, 0, row[0], reward}, {0, 0, 1, row[1], reward}, {1, 0, 1, "1", "0"}};
         const BuildOptions build{
             .discount = *rc::gen::element<Rational>(fraction(9, 10), parse_number("0.999999"), 1),
             .repair = RowRepair::normalize};
@@ -72,12 +57,12 @@ TEST(Defaults, AnUnreachableStateChangesNoVerdict) {
         const auto added = *rc::gen::element<std::array<const char*, 2>>(
             std::array{"1", "0"}, std::array{"1.00001", "0.00001"},
             std::array{"0.333333", "0.666666"}, std::array{"3", "7"}, std::array{"1.05", "0"});
-        const Rational extra = *rc::gen::element<Rational>(0, 1, -power(10, 12), power(10, -30));
+        const char* extra = *rc::gen::element<const char*>("0", "1", "-1e12", "1e-30");
         outcomes.insert(outcomes.end(), {{2, 0, 2, added[0], extra}, {2, 0, 0, added[1], extra}});
         const Model large = written_model(outcomes, build).starting_at({0});
 
         const auto near = [](const char* text) { return nearest<double>(parse_number(text)); };
-        const double held = nearest<double>(reward) * (near(row[0]) + near(row[1])) /
+        const double held = near(reward) * (near(row[0]) + near(row[1])) /
                             (1 - nearest<double>(build.discount) * near(row[0]));
         const double given = *rc::gen::element(held, nearest_double(solve(small).values[0])) +
                              *rc::gen::element(0.0, 0.0, 1e-7, -3e-6, 1e-3);
@@ -90,7 +75,7 @@ TEST(Defaults, AnUnreachableStateChangesNoVerdict) {
 
         // Nor does one that is judged, if its own row and value are beyond doubt.
         outcomes.resize(3);
-        outcomes.insert(outcomes.end(), {{2, 0, 2, "0.333333", 0}, {2, 0, 2, "0.666666", 0}});
+        outcomes.insert(outcomes.end(), {{2, 0, 2, "0.333333", "0"}, {2, 0, 2, "0.666666", "0"}});
         RC_ASSERT(judge(written_model(outcomes, build), {std::vector{given, 0.0, 0.0}}).passed() ==
                   before.passed());
       },

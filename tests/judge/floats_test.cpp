@@ -68,8 +68,9 @@ TEST(Floats, TheSecondReadingIsSkippedOnlyWhereItWouldFailToo) {
         const JudgeOptions options{.tolerance = power(10, -9),
                                    .relative = *rc::gen::arbitrary<bool>()};
         const StateSet all(model.state_count(), true);
-        const auto held = iterated_held_reference(
-            HeldModel(model, all), question, solve(model, question).policy, {}, options.oracle);
+        const auto held =
+            iterated_held_reference(HeldModel(model, all), question,
+                                    {.policy = solve(model, question).policy}, {}, options.oracle);
         if (!held) return;
         const Rational error = *rc::gen::element<Rational>(0, 0, power(10, -5), -power(10, -4),
                                                            fraction(1, 10), fraction(-1, 10));

@@ -111,6 +111,20 @@ TEST(Steps, AClaimedBoundMustHoldAtEveryStep) {
   EXPECT_FALSE(judge(model, {.horizon = 2}, answer, loosely).passed());
 }
 
+TEST(Steps, APolicyAndItsClaimedBoundMustHoldFromTheLastStepThatHasValues) {
+  // It pays to invest in state 0, unless the step is the last.
+  const Model model = model_from("1>0, 0>1; 5>1", 1);
+  const Policy invest = policy_from(model, {1});
+  Answer answer = answer_of(model, {{5, 10}, {1, 5}}, {invest, invest});
+  answer.policy_loss_bound = fraction(1, 2);
+  const Verdict verdict = judge(model, {.horizon = 2}, answer);
+  EXPECT_FALSE(verdict.policy->passed || verdict.bounds->passed);
+  // The policy of the first step may be given once more.
+  answer.policy = as_stochastic(model, invest);
+  answer.policies.back() = first_choices(model);
+  EXPECT_TRUE(judge(model, {.horizon = 2}, answer).passed());
+}
+
 TEST(Steps, TheCommonSlipsAreNamed) {
   const Model model = model_from("1>0; 3>1", 1);
   const auto finding_on = [&](const Table& table) {
@@ -124,12 +138,14 @@ TEST(Steps, TheCommonSlipsAreNamed) {
 }
 
 TEST(Steps, ExactValuesOfAllStepsKeepToTheMemoryLimit) {
-  const Model model = model_from("1>0", fraction(999, 1000));
+  const Model model = model_from("0>0; 1>1", fraction(999, 1000));
   const Answer answer = answer_of(model, values_by_step(model, best_policies(model, 300)), {});
   JudgeOptions options{.tolerance = 0};
   EXPECT_TRUE(judge(model, {.horizon = 300}, answer, options).passed());
   options.oracle.memory_limit = 20'000;
   EXPECT_THROW(judge(model, {.horizon = 300}, answer, options), LimitError);
+  options.oracle.memory_limit = 100;
+  EXPECT_THROW(judge(model, {.horizon = 300}, {answer.values}, options), LimitError);
 }
 
 TEST(OfPolicy, ValuesAndQValuesPassJustIfTheyAreThePolicys) {

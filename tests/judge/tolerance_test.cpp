@@ -34,7 +34,7 @@ Claims claims_from(const std::vector<Row>& rows, bool is_loss = false) {
     const auto ball = [](const Estimate& x) {
       return widened(Ball::around(x.value), Ball::around(x.radius));
     };
-    return Claim{place, 0, ball(exactly(place).right), ball(exactly(place).gap)};
+    return Claim{place, -1.5, ball(exactly(place).right), ball(exactly(place).gap)};
   };
   return claims;
 }
@@ -73,6 +73,7 @@ TEST(Tolerance, ARelativeOneHoldsForEverySizeThatTheRightNumberMayHave) {
          {{"1", "-10", passes, open},
           {"0.009", "0.1", passes, passes},
           {"0.011", "0.1", fails, fails},
+          {"1e-260", "1e-270", fails, fails},
           {"0.09", "0", passes, passes},
           {"0.11", "0", fails, fails},
           {"0.09", "inf~5", passes, passes},
@@ -81,6 +82,8 @@ TEST(Tolerance, ARelativeOneHoldsForEverySizeThatTheRightNumberMayHave) {
           {"0.99991", "10~0.001", open, open},
           {"1.0001", "10~0.001", open, open},
           {"1.00011", "10~0.001", fails, fails},
+          {"0.5", "10~0.004", passes, passes},
+          {"0.5", "10~0.006", passes, open},
           {"0.5", "10~0.01", passes, open},
           {"0.5", "10~0.011", open, open},
           {"5", "10~0.011", open, open},
@@ -112,6 +115,13 @@ TEST(Tolerance, TheDefaultSharesTheUncertaintyOfTheRightNumbers) {
           {"1e-30", "1e-9~1e-9", open, open},
           {"0.9e-6", "1e-9~1e-9", open, open},
           {"1.1e-6", "0~1e-9", fails, fails}});
+  Claims of_zeros = claims_from({{"0", "0.5~0.1"}, {"0", "0"}});
+  of_zeros.places.erase(of_zeros.places.begin());
+  EXPECT_EQ(ToleranceRule({}, of_zeros).value(), usual_tolerance());
+  const Claims vague = claims_from({{"0", "0~0.9"}, {"0", "0.5~0.1"}, {"0", "0.01~0.001"}});
+  EXPECT_EQ(ToleranceRule({}, vague).decide(ExactClaim{{}, {}, estimate("6e-7")}), open);
+  const Claims tiny = claims_from({{"0", "0~1e-3"}, {"0", "1e-9~1e-12"}});
+  EXPECT_EQ(ToleranceRule({}, tiny).decide(ExactClaim{{}, {}, estimate("1e-12")}), open);
   for (const char* middle : {"-0.5", "-0.5~1e-9"}) {
     const Claims claims = claims_from({{"0", "0.1"}, {"0", middle}, {"0", "inf"}, {"0", "0.25"}});
     EXPECT_EQ(ToleranceRule({}, claims).value(), parse_number("5e-7"));
@@ -127,20 +137,25 @@ TEST(Tolerance, AnErrorIsReportedAsItIsJudged) {
         std::tuple(relative_tenth, "inf", "4", HUGE_VAL, 0.4),
         std::tuple(JudgeOptions{.relative = true}, "3e-244", "1e-270", 3.0, 1e-250),
         std::tuple(JudgeOptions{.relative = true}, "3", "4", 0.75, 4e-6),
+        std::tuple(JudgeOptions{.tolerance = 0, .relative = true}, "3", "4", 0.75, 0.0),
+        std::tuple(JudgeOptions(), "3", "0.5~0.1", 3.0, 3e-7),
         std::tuple(JudgeOptions(), "3", "0~1e-9", 3.0, 1e-6)}) {
     const Claims claims = claims_from({{gap, right}});
     const ToleranceRule rule(options, claims);
     EXPECT_DOUBLE_EQ(nearest_double(rule.error(claims.exactly({}))), error) << right;
     EXPECT_DOUBLE_EQ(rule.error(claims.in_doubles({})), error) << right;
-    EXPECT_DOUBLE_EQ(rule.allowed(claims.in_doubles({}).right.center), allowed) << right;
+    EXPECT_NEAR(rule.allowed(claims.in_doubles({}).right.center), allowed, 1e-12 * allowed)
+        << right;
   }
+  EXPECT_EQ(ToleranceRule(relative_tenth, claims_from({}, true)).allowed(0), 0);
+}
+
+std::optional<Comparison> compared(const std::vector<Row>& rows) {
+  const Claims claims = claims_from(rows);
+  return compare(model_from("0>0; 0>1; 0>2; 0>3", 1), claims, ToleranceRule(tenth, claims));
 }
 
 TEST(Tolerance, AnOpenClaimLeavesTheVerdictOpenUnlessAnotherFails) {
-  const auto compared = [](const std::vector<Row>& rows) {
-    const Claims claims = claims_from(rows);
-    return compare(model_from("0>0; 0>1; 0>2; 0>3", 1), claims, ToleranceRule(tenth, claims));
-  };
   EXPECT_FALSE(compared({{"0", "1"}, {"0.1~0.1", "1"}}));
   const auto [finding, failures] =
       compared({{"0", "1~0.5"}, {"9~9", "1"}, {"0.6", "-2"}, {"0.6", "1"}}).value();
@@ -153,10 +168,45 @@ TEST(Tolerance, AnOpenClaimLeavesTheVerdictOpenUnlessAnotherFails) {
   ASSERT_EQ(failures.size(), 3U);
   EXPECT_DOUBLE_EQ(failures[1].excess, 0.5);
   EXPECT_EQ(failures[1].size, 2);
+  EXPECT_EQ(failures[2].size, 1.5);
   // Fractions tell apart what doubles cannot.
   EXPECT_EQ(compared({{"1", "1"}, {"1.00000000000000000001", "1"}}).value().finding.worst_state,
             1U);
   EXPECT_TRUE(compared({{"0.05~0.05", "1"}}).value().finding.passed);
+}
+
+TEST(Tolerance, AFailureThatDoublesCannotSeeHasItsExactGap) {
+  Claims claims = claims_from({{"0.25", "1e20"}});
+  claims.in_doubles = [](ClaimPlace place) { return Claim{place, 1e20, {1e20, 1e4}, {0, 2e4}}; };
+  EXPECT_EQ(compare(model_from("0>0", 1), claims, ToleranceRule(tenth, claims))
+                .value()
+                .failures.at(0)
+                .gap,
+            0.25);
+}
+
+TEST(Tolerance, TheUncertaintyCoversEveryClaimAndNotOnlyTheWorst) {
+  // Only fractions decide the first two claims, and doubles the last.
+  for (const Row& vague : {Row{"0.05~0.05", "1"}, Row{"0.1", "1~0.05"}, Row{"0", "1~0.05"}}) {
+    const Finding finding = compared({{"0.1", "1"}, vague, {"0.1", "1"}}).value().finding;
+    EXPECT_EQ(finding.worst_state, 0U);
+    EXPECT_GE(finding.uncertainty, fraction(1, 20));
+  }
+}
+
+TEST(Tolerance, OfTwoStepsTheWorseStandsAndTheEarlierAmongEquals) {
+  const auto at = [](std::uint64_t step, bool passed, int error, int uncertainty) {
+    return Finding{
+        .passed = passed, .error = Rational(error), .uncertainty = uncertainty, .worst_step = step};
+  };
+  for (auto [first, later, worst_step] : {std::tuple(at(0, true, 1, 7), at(1, true, 2, 0), 1U),
+                                          std::tuple(at(0, true, 1, 0), at(1, true, 1, 7), 0U),
+                                          std::tuple(at(0, true, 2, 7), at(1, false, 1, 7), 1U),
+                                          std::tuple(at(0, false, 1, 7), at(1, true, 2, 0), 0U)}) {
+    merge_later_step(first, later);
+    EXPECT_EQ(first.worst_step, worst_step);
+    EXPECT_EQ(first.uncertainty, 7);
+  }
 }
 
 }  // namespace

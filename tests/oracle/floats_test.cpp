@@ -11,34 +11,13 @@
 #include "exactmdp/exactmdp.hpp"
 #include "judge/second_reading/held_model.hpp"
 #include "judge/second_reading/second_reading.hpp"
+#include "tests/support/doubles.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/random_arrays.hpp"
 #include "tests/support/search.hpp"
 
 namespace exactmdp::test {
 namespace {
-
-bool holds(Ball ball, const Rational& x) {
-  return abs(x - exact_value(ball.center)) <= exact_value(ball.radius);
-}
-
-/// The doubles must have the signs of the exact numbers, and lie within their radii of them.
-void check_doubles(const Model& model) {
-  const DoubleRows& rows = model.doubles();
-  for (Choice choice = 0; choice < model.choice_count(); ++choice) {
-    RC_ASSERT(exact_value(rows.rewards[choice]).sign() == model.reward(choice).sign());
-    RC_ASSERT(holds(rows.reward(choice), model.reward(choice)));
-    std::map<State, std::pair<Rational, Rational>> seen;  // A sum and its radius.
-    rows.for_each(choice, [&](State next, double p) {
-      RC_ASSERT(p > 0);
-      seen[next].first += exact_value(p);
-      seen[next].second += exact_value(rows.radius.around(p).radius);
-    });
-    RC_ASSERT(seen.size() == model.exact_rows().row(choice).size());
-    for (const auto& [next, p] : model.transitions(choice))
-      RC_ASSERT(abs(seen[next].first - p) <= seen[next].second);
-  }
-}
 
 /// The model and its adjustments by the definition: each row through repair_row().
 template <class Float>

@@ -38,8 +38,7 @@ Balls transient_step_counts(const Model& chain, const StateSet& transient,
   UnfilledVector<double> steps(chain.state_count());
   for (const State state : chain.states()) steps[state] = transient[state] ? 1 : 0;
   const Model counting = chain.stopped_at(complement(transient)).paying(std::move(steps));
-  return solve(counting, {.tolerance = power(10, -9), .relative = true, .keeps_digits = false},
-               options)
+  return solve(counting, {.tolerance = power(10, -9), .relative = true}, options)
       .values.enclosures();
 }
 
@@ -63,10 +62,11 @@ class HeldIteration {
     StateSet transient = transient_states(chain, ends_);
     const ChoiceGraph graph(chain);
     // An infinite total is that under either reading. A chain's choices are its states.
-    const StateSet earns_for_ever = graph.can_reach(graph.states_where([&](State state) {
+    const StateSet earns_again = graph.states_where([&](State state) {
       return !target_ && !transient[state] && chain.doubles().rewards[state] != 0;
-    }),
-                                                    transient);
+    });
+    const StateSet earns_for_ever =
+        graph.can_reach(earns_again, ChoiceSet(chain.choice_count(), true));
     const PackedValues exact =
         has_any(earns_for_ever) ? solve(chain, options_).values : PackedValues();
     for (const State state : chain.states()) {
@@ -76,8 +76,9 @@ class HeldIteration {
 
     std::vector<Rational> weight;
     for (const Ball steps : transient_step_counts(chain, transient, options_)) {
-      if (!std::isfinite(4 * steps.center)) return std::nullopt;
-      weight.push_back(1 + exact_value(std::ceil(4 * steps.center)));
+      const double multiple = std::ceil(4 * steps.center);
+      if (!std::isfinite(multiple)) return std::nullopt;
+      weight.push_back(1 + exact_value(multiple));
     }
     const std::optional<Model> scaled =
         leaking_chain(model_, discount_, [&](State state) -> std::optional<Action> {
@@ -96,15 +97,15 @@ class HeldIteration {
     return values;
   }
 
-  /// Takes each strictly better action. Returns whether there was one.
+  /// Takes each strictly better action. The exact reading has settled the infinite ones. Returns whether there was one.
   bool improve(Policy& policy, const std::vector<Extended>& values) const {
     const Policy before = policy;
     for (const State state : model_.states()) {
-      if (ends_[state] || !values[state].is_finite()) continue;
+      if (ends_[state]) continue;
       Extended best = values[state];
       for (const Choice choice : model_.choices(state)) {
         Extended candidate = q_value(held_.action(state, choice), values);
-        if (!is_better(model_.objective(), candidate, best)) continue;
+        if (!candidate.is_finite() || !is_better(model_.objective(), candidate, best)) continue;
         best = std::move(candidate);
         policy[state] = choice;
       }
@@ -112,11 +113,16 @@ class HeldIteration {
     return policy != before;
   }
 
-  [[nodiscard]] std::vector<Extended> q_values(const std::vector<Extended>& values) const {
+  /// Between both infinities the gains decide, and so an infinite one is that of the exact reading.
+  [[nodiscard]] std::vector<Extended> q_values(const std::vector<Extended>& values,
+                                               const Estimates& exact) const {
     std::vector<Extended> q;
     for (const State state : model_.states()) {
-      for (const Choice choice : model_.choices(state))
-        q.push_back(q_value(held_.action(state, choice), values));
+      for (const Choice choice : model_.choices(state)) {
+        q.push_back(exact.balls[choice].is_no_real_number()
+                        ? exact.at(choice).value
+                        : q_value(held_.action(state, choice), values));
+      }
     }
     return q;
   }
@@ -136,9 +142,7 @@ class HeldIteration {
       if (!wants_probability()) mean.reward += share * action.reward;
       for (const auto& [next, probability] : action.successors) {
         mean.successors.push_back({next, share * probability});
-        if (wants_probability() && next < model_.state_count() && target_->states[next]) {
-          mean.reward += share * probability;
-        }
+        if (wants_probability() && target_->states[next]) mean.reward += share * probability;
       }
     }
     return mean;
@@ -185,11 +189,11 @@ StateSet transient_states(const Model& chain, const std::vector<bool>& ends) {
 }
 
 std::optional<Reference> iterated_held_reference(const HeldModel& held, const Question& question,
-                                                 Policy first, const SoughtValues& sought,
+                                                 const Reference& first, const SoughtValues& sought,
                                                  const OracleOptions& options) {
   const auto iteration = std::make_shared<const HeldIteration>(held, question, options);
   const Model& model = held.model();
-  Policy policy = std::move(first);
+  Policy policy = first.policy;
   const bool optimises = sought.of_policies.empty();
   auto values =
       iteration->evaluate(optimises ? as_stochastic(model, policy)
@@ -206,15 +210,16 @@ std::optional<Reference> iterated_held_reference(const HeldModel& held, const Qu
   const auto exactly = [](std::vector<Extended> numbers) {
     return estimates_within(std::move(numbers), 0);
   };
-  return Reference{exactly(*values),
-                   question.q_values ? exactly(iteration->q_values(*values)) : Estimates(),
-                   std::move(policy),
-                   0,
-                   false,
-                   [iteration, model, exactly](const PolicySequence& given) {
-                     auto attained = iteration->evaluate(as_stochastic_step(model, given.front()));
-                     return attained ? std::optional(exactly(*attained)) : std::nullopt;
-                   }};
+  return Reference{
+      exactly(*values),
+      question.q_values ? exactly(iteration->q_values(*values, first.q_values)) : Estimates(),
+      std::move(policy),
+      0,
+      false,
+      [iteration, model, exactly](const PolicySequence& given) {
+        auto attained = iteration->evaluate(as_stochastic_step(model, given.front()));
+        return attained ? std::optional(exactly(*attained)) : std::nullopt;
+      }};
 }
 
 }  // namespace exactmdp

@@ -30,8 +30,11 @@ class RoundingEffect {
       for (const State state : slice.each()) {
         const Ball value = optimum.values.balls[state];
         if (!value.is_no_real_number()) part.merge({0, std::abs(value.center)});
-        for (const Choice choice : model_.choices(state))
+        for (const Choice choice : model_.choices(state)) {
           part.merge({held.drift(state, choice), held.outcome_reward_size(choice)});
+          // Rewards may cancel in the values of the first step, and not in those of the others.
+          if (trial.question.horizon) part.merge({0, std::abs(model_.doubles().rewards[choice])});
+        }
       }
       return part;
     });
@@ -52,7 +55,7 @@ class RoundingEffect {
           const double size =
               std::max(failure.size, trial_.question.pays_rewards() ? largest_.size : 0);
           return std::isfinite(failure.excess) &&
-                 failure.excess <= reach_of_rounding * steps * largest_.drift * size;
+                 failure.excess <= reach_of_rounding * largest_.drift * size * steps;
         });
       });
     };
@@ -130,6 +133,7 @@ References references_with_hidden_end(const Model& model, const OracleOptions& o
     if (question.target) question.target->states.resize(model.state_count());
     if (question.target && !question.target->avoid.empty())
       question.target->avoid.resize(model.state_count());
+    require_fits(model, question);
     Reference reference = references(question, is_first);
     reference.evaluate = [model, evaluate = reference.evaluate](const PolicySequence& policies) {
       return evaluate(with_hidden_end(model, policies));
@@ -161,7 +165,7 @@ std::optional<Findings> find_as_held(const Trial& trial, const HeldModel& held,
          "the answer fails for the exact rows; trying the rows as a solver holds them takes exact "
          "values, which may take long");
   }
-  auto reference = iterated_held_reference(held, question, first.reference.policy, sought, options);
+  auto reference = iterated_held_reference(held, question, first.reference, sought, options);
   return reference ? find(trial, question, *std::move(reference)) : std::nullopt;
 }
 
