@@ -34,6 +34,7 @@ foreach(module IN ITEMS
         number
         model
         question
+        graph
         dp
         problems
         certificate

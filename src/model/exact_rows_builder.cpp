@@ -16,10 +16,11 @@ void ExactRowsBuilder::end_row(NumberId reward) {
   if (!std::ranges::is_sorted(row_, {}, &Entry::next)) std::ranges::sort(row_, {}, &Entry::next);
   for (auto entry = row_.begin(); entry != row_.end();) {
     Entry merged = *entry++;
-    if (entry != row_.end() && entry->next == merged.next) {
+    const auto end =
+        std::find_if(entry, row_.end(), [&](Entry e) { return e.next != merged.next; });
+    if (entry != end) {
       Rational sum = numbers_[merged.probability];
-      for (; entry != row_.end() && entry->next == merged.next; ++entry)
-        sum += numbers_[entry->probability];
+      for (; entry != end; ++entry) sum += numbers_[entry->probability];
       merged.probability = intern(std::move(sum));
     }
     if (!numbers_[merged.probability].is_zero()) rows_.entries.push_back(merged);

@@ -16,7 +16,7 @@ namespace {
 /// A text that parse_written_number() reads as the same number with the same digits.
 std::string spelling_of(const WrittenNumber& number) {
   const std::int32_t places = number.decimal_places;
-  const Rational digits = number.is_fraction ? number.value : number.value * power(10, places);
+  const Rational digits = number.value * power(10, places);
   if (number.is_fraction || denominator(digits) != 1)
     return numerator(number.value).str() + "/" + denominator(number.value).str();
   if (places <= max_exponent) return fmt::format("{}e{}", digits.str(), -places);

@@ -80,7 +80,6 @@ std::optional<SimpleFraction> guess_simple_fraction(double x) {
   SimpleFraction convergent{remainder / divisor, 1};
   for (remainder %= divisor; remainder > reach * convergent.bottom;) {
     const std::uint64_t term = divisor / remainder;
-    if (term > largest_bottom) return std::nullopt;
     divisor = std::exchange(remainder, divisor % remainder);
     earlier = std::exchange(convergent, {term * convergent.top + earlier.top,
                                          term * convergent.bottom + earlier.bottom});

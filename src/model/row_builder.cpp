@@ -67,7 +67,7 @@ void RowBuilder::add_interned_choice(const std::string& action, NumberId reward,
       refuse(action, "a successor is not a state");
   }
   const std::uint32_t name = action_names_.intern(action);
-  latest_state_with_action_.resize(action_names_.size(), end_of_episode);
+  latest_state_with_action_.resize(action_names_.size());
   if (std::exchange(latest_state_with_action_[name], added_states()) == added_states()) {
     refuse(action, "the state already has an action of this name");
   }

@@ -51,7 +51,7 @@ bool is_accepted(const WrittenRow& row) {
 }
 
 ProbabilityRadius radius_of(const RowSurvey& survey) {
-  if (!survey.has_repairs && !survey.needs_scaling) return {};
+  if (!survey.has_repairs) return {};
   return {.share = 1.01 * ((survey.longest_row + 2.0) * unit_roundoff + survey.largest_miss),
           .capped_share = 1.01e-9,
           .cap = 1.01e-15};

@@ -95,13 +95,13 @@ std::vector<WrittenNumber> WrittenRow::numbers() const {
 
 std::optional<double> WrittenRow::short_miss() const {
   const WrittenColumn& column = rows.probabilities;
-  const Wide whole = powers_of_ten[unit_places];
+  constexpr Wide whole = powers_of_ten[unit_places];
   Wide units = 0;
   Wide top = 0;  // The fractions sum to top / bottom.
   std::uint64_t bottom = 1;
   for (const std::uint32_t entry : entries()) {
     const std::optional<ShortNumber> x = column.numbers->short_number(column.id(entry));
-    if (!x || column[entry] > 2 || units > 2 * whole || top > 2 * Wide{bottom}) return std::nullopt;
+    if (!x || column[entry] > 2 || units > 2 * whole) return std::nullopt;
     if (x->digits == 0) continue;
     if (x->bottom == 0) {
       if (x->decimal_places > unit_places) return std::nullopt;
@@ -170,7 +170,7 @@ bool pays_alike(const WrittenRows& rows, std::uint32_t row) {
 Rational expected_reward(const WrittenRows& rows, Choice choice,
                          const std::vector<Rational>& meant) {
   Rational sum = rows.rewards.empty() ? 0 : rows.rewards.written(choice).value;
-  for (std::uint32_t i = 0; i < meant.size() && !rows.outcome_rewards.empty(); ++i) {
+  for (std::uint32_t i = 0; i < meant.size(); ++i) {
     const std::uint32_t entry = rows.first_entry[choice] + i;
     if (rows.outcome_rewards[entry] != 0)
       sum += meant[i] * rows.outcome_rewards.written(entry).value;

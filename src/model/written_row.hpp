@@ -36,7 +36,7 @@ struct WrittenRow {
   [[nodiscard]] bool is_surely_rounded(double miss) const;
 };
 
-/// The exact expected reward of a choice whose row has these probabilities.
+/// The exact expected reward of a choice whose row has these probabilities, or none if no outcome pays.
 Rational expected_reward(const WrittenRows& rows, Choice choice,
                          const std::vector<Rational>& meant);
 

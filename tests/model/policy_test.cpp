@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "exactmdp/errors.hpp"
-#include "exactmdp/graph/termination.hpp"
 #include "tests/support/notation.hpp"
 
 namespace exactmdp::test {
@@ -24,21 +23,13 @@ TEST(induced_chain, keeps_an_end_state_that_the_policy_avoids) {
 
 TEST(require_fits, refuses_a_policy_of_another_model) {
   const Model model = model_from("1>0, 3>1; 0>1", 1);
-  EXPECT_THROW(require_fits(model, Policy{0}), InputError);
-  EXPECT_THROW(require_fits(model, Policy{2, 2}), InputError);
-  EXPECT_THROW(require_fits(model, StochasticPolicy<Rational>{{1, 1, 1}}), InputError);
-  EXPECT_THROW(require_fits(model, StochasticPolicy<Rational>{{2, -1, 1}}), InputError);
-}
-
-TEST(termination, tells_proper_policies_from_improper_ones) {
-  const Model model = model_from("0>1; 0>0, 0>0:1/2 + end:1/2", 1);
-  EXPECT_EQ(trapped_state(model, policy_from(model, {0, 0})), 0);
-  EXPECT_EQ(trapped_state(model, policy_from(model, {0, 1})), std::nullopt);
-  EXPECT_EQ(proper_policy(model), policy_from(model, {0, 1}));
-  EXPECT_EQ(state_with_endless_policy(model), 0);
-  EXPECT_EQ(state_with_endless_policy(model_from("0>1, 0>end; 0>0:1/2 + end:1/2", 1)),
-            std::nullopt);
-  EXPECT_EQ(proper_policy(model_from("0>1:1/2 + end:1/2; 0>1", 1)), std::nullopt);
+  using Shares = StochasticPolicy<Rational>;
+  for (const StepPolicy& policy :
+       PolicySequence{Policy{0}, Policy{2, 2}, Policy{0, 1}, Shares{{1, 1, 1}}, Shares{{2, -1, 1}},
+                      Shares{{1, 0, 0}}, Shares{{1, 0, 1, 0}}}) {
+    EXPECT_THROW(require_fits(model, policy), InputError);
+    EXPECT_THROW(induced_chain(model, policy), InputError);
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "model/repair_rules.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/notation.hpp"
 
@@ -96,6 +97,54 @@ TEST(repair_row, allows_what_the_source_explains) {
   EXPECT_EQ(meaning({"0.50000006", "0.50000006"}, RowRepair::float32), numbers_from("1/2 1/2"));
   EXPECT_THROW(meaning({"0.50000006", "0.50000006"}), InputError);
   EXPECT_THROW(meaning({"0.500006", "0.500006"}, RowRepair::float32), InputError);
+}
+
+TEST(repair_row, takes_each_limit_itself_for_rounding) {
+  const char* noise = "-8.8817841970012523233890533447265625e-16";
+  EXPECT_NO_THROW(meaning({"1", noise}));
+  EXPECT_THROW(meaning({"1", noise}, RowRepair::strict), InputError);
+  EXPECT_NO_THROW(meaning({"0.5", "0.50000001490116119384765625"}));
+  EXPECT_NO_THROW(meaning({"0.499995", "0.499995"}, RowRepair::float32));
+  EXPECT_THAT(refusal([] { meaning({"0.3", "0.3", "0.3"}); }), HasSubstr("too coarse"));
+  EXPECT_THAT(refusal([] { meaning({"0.2", "0.2", "0.2", "0.2", "0"}); }), HasSubstr("missing"));
+  EXPECT_THAT(refusal([] { meaning({"0.33", "0.66"}); }), HasSubstr("missing"));
+}
+
+TEST(repair_row, takes_the_digits_that_were_kept_from_the_longest_entry) {
+  EXPECT_NO_THROW(meaning({"1.23457e-06", "1"}));
+  EXPECT_NO_THROW(meaning({"0.333333", "0.333333", "0.333333", "0"}));
+  EXPECT_NO_THROW(meaning({"0.333333", "0.333333", "0.333333", "-1e-17"}));
+  // The row 0.1234, 0.0012, 0.5, 0 was kept to four places, or to four digits.
+  const std::vector<PrintedDigits> row{{4, 4}, {4, 2}, {1, 1}, {0, 0}};
+  EXPECT_EQ(printing_error<Rational>(row), fraction(2, 10'000));
+  EXPECT_DOUBLE_EQ(printing_error<double>(row), 2e-4);
+  const std::vector<PrintedDigits> small{{9, 2}, {0, 0}};
+  EXPECT_EQ(printing_error<Rational>(small), power(10, -9));
+}
+
+TEST(repair_row, shows_enough_digits_of_what_it_refuses) {
+  const auto why = [](const char* text) {
+    return refusal([&] { meaning({text}, RowRepair::strict); });
+  };
+  EXPECT_THAT(why("1.000000000002"), HasSubstr("sum to 1.000000000002,"));
+  EXPECT_THAT(why("1.000000000001"), HasSubstr("sum to 1 + 1e-12,"));
+  EXPECT_THAT(why("0.999999999999877"), HasSubstr("sum to 1 - 1.23e-13,"));
+  EXPECT_THAT(why("-0.123456789"), HasSubstr("-0.123456789 is"));
+}
+
+TEST(repair_rules, hold_for_numbers_up_to_2) {
+  EXPECT_TRUE(is_float32_value(2));
+  EXPECT_FALSE(is_float32_value(4) || is_float32_value(-4));
+  EXPECT_THAT(guess_simple_fraction(0).value(), ::testing::FieldsAre(0, 1));
+  EXPECT_THAT(guess_simple_fraction(1.5).value(), ::testing::FieldsAre(3, 2));
+  for (const double x : {-1e-30, 2.0, 1.0 / 1'000'001}) EXPECT_FALSE(guess_simple_fraction(x));
+}
+
+TEST(chosen_repair, is_what_the_user_asks_for_or_else_that_of_the_source) {
+  EXPECT_EQ(chosen_repair(RowRepair::float32, false, false), RowRepair::float32);
+  EXPECT_EQ(chosen_repair(RowRepair::float32, true, false), RowRepair::strict);
+  EXPECT_EQ(chosen_repair(RowRepair::float32, false, true), RowRepair::normalize);
+  EXPECT_THROW(chosen_repair(RowRepair::float32, true, true), InputError);
 }
 
 }  // namespace

@@ -287,7 +287,7 @@ def main() -> int:
     parser.add_argument("places", nargs="*", help="files or folders; by default all")
     parser.add_argument(
         "--tests",
-        default="certificate,judge,model,number,oracle,plumbing,question,rounding",
+        default="certificate,graph,judge,model,number,oracle,plumbing,question,rounding",
         help="the folders of tests to run (default: %(default)s)",
     )
     parser.add_argument(
