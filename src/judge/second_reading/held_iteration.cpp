@@ -38,8 +38,7 @@ Balls transient_step_counts(const Model& chain, const StateSet& transient,
   UnfilledVector<double> steps(chain.state_count());
   for (const State state : chain.states()) steps[state] = transient[state] ? 1 : 0;
   const Model counting = chain.stopped_at(complement(transient)).paying(std::move(steps));
-  return solve(counting, {.tolerance = power(10, -9), .relative = true}, options)
-      .values.enclosures();
+  return solve(counting, options).values.enclosures();
 }
 
 /// Policy evaluation and improvement on held rows, which may sum to more than 1.
