@@ -249,6 +249,43 @@ TEST(HeldValues, AreInfiniteWhereTheExactOnesAre) {
   EXPECT_EQ(judge(model, answer).reading, Reading::as_held);
 }
 
+TEST(HeldValues, AQValueIsFiniteWhereTheGainsAfterItCancel) {
+  const Model model = written_model({{0, 0, end_of_episode, "0.96875", "1"},
+                                     {0, 1, 1, "0.5"},
+                                     {0, 1, 2, "0.5"},
+                                     {1, 0, 1, "1", "1"},
+                                     {2, 0, 2, "1", "-1"}},
+                                    {.discount = 1, .repair = RowRepair::normalize});
+  const Answer answer{.q_values = std::vector{0.96875, 0.0, HUGE_VAL, -HUGE_VAL, 0.0}};
+  EXPECT_EQ(judge(model, answer).reading, Reading::as_held);
+}
+
+TEST(HeldValues, ALossOf0NeedsTheBestGainWhereBoundsCannotTellIt) {
+  // State 1 earns 1 for each step in its loop, and 5e-15 more on its way through state 2.
+  std::vector<WrittenOutcome> outcomes{{0, 0, end_of_episode, "0.96875", "1"},
+                                       {1, 0, 1, "1", "1"},
+                                       {1, 1, 2, "1"},
+                                       {2, 0, 1, "1", "2.00000000000001"}};
+  std::vector values{0.96875, HUGE_VAL, HUGE_VAL};
+  values.resize(150);  // A small model would be solved exactly.
+  for (State state = 3; state < values.size(); ++state)
+    outcomes.push_back({state, 0, end_of_episode, "1"});
+  const Model model = written_model(outcomes, {.discount = 1, .repair = RowRepair::normalize});
+  for (const Choice action : {0, 1}) {
+    Policy policy = first_choices(model);
+    policy[1] += action;
+    const Answer answer{.values = values, .policies = {policy}, .policy_loss_bound = Rational(0)};
+    EXPECT_EQ(judge(model, answer).passed(), action == 1);
+  }
+}
+
+TEST(HeldValues, MassThatEveryRowLosesDoesNotMissATarget) {
+  const Model model = written_model({{0, 0, 1, "0.96875", "1"}, {1, 0, 0, "0.96875"}},
+                                    {.discount = 1, .repair = RowRepair::normalize});
+  const Question until{.target = Target{{false, true}, Measure::reward}};
+  EXPECT_EQ(judge(model, until, {.values = std::vector{0.96875, 0.0}}).reading, Reading::as_held);
+}
+
 TEST(HeldValues, APolicyWithoutOneDoesNotPassAsHeld) {
   const State end = end_of_episode;
   const Model model =

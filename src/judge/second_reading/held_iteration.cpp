@@ -112,15 +112,14 @@ class HeldIteration {
     return policy != before;
   }
 
-  /// Between both infinities the gains decide, and so an infinite one is that of the exact reading.
+  /// Between both infinities the gains decide, so beside an infinity it is that of the exact reading.
   [[nodiscard]] std::vector<Extended> q_values(const std::vector<Extended>& values,
                                                const Estimates& exact) const {
     std::vector<Extended> q;
     for (const State state : model_.states()) {
       for (const Choice choice : model_.choices(state)) {
-        q.push_back(exact.balls[choice].is_no_real_number()
-                        ? exact.at(choice).value
-                        : q_value(held_.action(state, choice), values));
+        const Extended own = q_value(held_.action(state, choice), values);
+        q.push_back(own.is_finite() ? own : exact.at(choice).value);
       }
     }
     return q;

@@ -16,7 +16,8 @@ StateSet transient_states(const Model& chain, const std::vector<bool>& ends);
 /// the `first` reading, or else the sought policy's values. Nothing if a policy on the way has no value.
 /// A policy has one if its rewards stop, and its rows lose mass faster than they gain it: some weights
 /// must scale them to a chain in which the same states are transient. Mass that a short row loses does
-/// not count as reaching a target. It keeps the question and the options.
+/// not count as reaching a target. If a value is infinite, `first` must be exact. It keeps the question
+/// and the options.
 std::optional<Reference> iterated_held_reference(const HeldModel& held, const Question& question,
                                                  const Reference& first, const SoughtValues& sought,
                                                  const OracleOptions& options);

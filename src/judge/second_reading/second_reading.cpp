@@ -165,7 +165,14 @@ std::optional<Findings> find_as_held(const Trial& trial, const HeldModel& held,
          "the answer fails for the exact rows; trying the rows as a solver holds them takes exact "
          "values, which may take long");
   }
-  auto reference = iterated_held_reference(held, question, first.reference, sought, options);
+  // The iteration keeps the exact reading's choices and Q-values beside infinite totals, and bounds
+  // leave those open.
+  const bool has_infinity =
+      std::ranges::any_of(first.reference.values.balls, &Ball::is_no_real_number);
+  const Reference start = has_infinity
+                              ? oracle_references(trial.model, options, sought)(question, false)
+                              : first.reference;
+  auto reference = iterated_held_reference(held, question, start, sought, options);
   return reference ? find(trial, question, *std::move(reference)) : std::nullopt;
 }
 
