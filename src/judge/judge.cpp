@@ -98,7 +98,7 @@ void blame_horizon(const Trial& trial, Verdict& verdict) {
     blame_if_passing(trial, trial.question, std::move(reversed), verdict,
                      {CauseKind::reversed_values, "the values" + in_reverse});
   }
-  if (given.policies.size() > 1 && has_failed(verdict.policy) && !given.policy_undefined_at) {
+  if (given.policies.size() > 1 && !given.policy_undefined_at) {
     Answer reversed = numbers();  // Later values say from which steps a policy is judged.
     reversed.policies = {given.policies.rbegin(), given.policies.rend()};
     blame_if_passing(trial, trial.question, std::move(reversed), verdict,

@@ -1,6 +1,7 @@
 #include "judge/scope.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,7 +14,7 @@ namespace {
 
 std::vector<State> members_of(const StateSet& set) {
   std::vector<State> members;
-  for (State state = 0; state < set.size(); ++state) {
+  for (const State state : std::views::iota(std::size_t{0}, set.size())) {
     if (set[state]) members.push_back(state);
   }
   return members;

@@ -164,6 +164,9 @@ TEST(Causes, PoliciesInTheOppositeOrderAreNamed) {
                         .policies = {invest, invest},
                         .later_values = {Doubles{1, 5}}}),
               ElementsAre());
+  const Answer own{.values = Doubles{5, 10}, .policies = {spend, invest}};
+  EXPECT_THAT(kinds(judge(model, {.horizon = 2}, own, {.of_policy = true}).values),
+              ::testing::Contains(reversed_policies));
 }
 
 TEST(Causes, OverSeveralStepsACauseMustHoldWhereverTheyFail) {

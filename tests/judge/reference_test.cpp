@@ -216,6 +216,12 @@ TEST(References, ValuesThatAreNoNumbersNeverServe) {
   }
 }
 
+TEST(References, NorDoValuesWhoseResidualOverflows) {
+  const OracleOptions options;
+  EXPECT_FALSE(residual_reference(model_from("0>1; 0>0", fraction(1, 2)), {.tolerance = 9},
+                                  std::vector{1.7e308, -1.7e308}, {}, false, options));
+}
+
 TEST(References, AnEstimateCoversItsIntervalOrItsBall) {
   const Model model = model_from("0>0; 0>1; 0>2", 1);
   const Solution solution{.values = packed({1, 3, 9}),
